@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Images larger than the device's buffers go through it in bands of whole rows.
+
+#ifndef TESSOCL_IMAGE_BANDS_H_
+#define TESSOCL_IMAGE_BANDS_H_
+
+#include <initializer_list>
+#include <vector>
+
+#include "image/job.h"
+#include "runtime/lane.h"
+
+namespace tessocl {
+
+// Each kind of image has its slot, so that one stage's result is still there for the next.
+constexpr Slot kColourSlot = kLargeSlot;
+constexpr Slot kGreySlot = kSlot1;
+constexpr Slot kBinarySlot = kSlot2;
+
+// What a stage runs with.
+struct ImageWork {
+  Lane& lane;
+  const ProgramPtr& program;
+  const ImageCall& call;
+
+  KernelName Kernel(const char* name) const { return {program, name}; }
+};
+
+// Rows of the job's rectangle.
+struct Band {
+  size_t top;
+  size_t bottom;
+
+  size_t rows() const { return bottom - top; }
+  // With up to `halo` more rows on each side, within `height`.
+  Band Grown(size_t halo, size_t height) const;
+};
+
+struct RowUse {
+  Slot slot;
+  size_t bytes;   // Of each row.
+  size_t halo = 0;  // Rows that are needed beyond each side of a band.
+};
+
+// Cuts `whole` into the fewest bands that fit every use. Throws Declined if not even one row does.
+std::vector<Band> CutIntoBands(const ImageWork& work, Band whole, std::initializer_list<RowUse> uses);
+
+// The job's source on the device, a band at a time. A band that is already there is not sent again.
+class SourceRows {
+ public:
+  SourceRows(const ImageWork& work, Slot slot) : work_(work), slot_(slot) {}
+
+  const Buffer& Get(Band band);
+
+ private:
+  const ImageWork& work_;
+  Slot slot_;
+  Band held_{0, 0};
+  Buffer buffer_;
+};
+
+// Copies a band into result `index`, whose pixels have `depth` bits. The band starts `skipped_rows`
+// into the buffer.
+void DownloadBand(const ImageWork& work, const Buffer& buffer, int index, int depth, Band band,
+                  size_t skipped_rows = 0);
+
+// Lets the next stage use result `index` from `slot`, if one band covered it.
+void KeepResult(const ImageWork& work, const std::vector<Band>& bands, Slot slot, int index);
+
+inline Band AllRows(const TessOclImageJob& job) {
+  return {0, static_cast<size_t>(job.rect_height)};
+}
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_IMAGE_BANDS_H_

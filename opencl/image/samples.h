@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Seeded images for the self-test, the profile and the tests.
+
+#ifndef TESSOCL_IMAGE_SAMPLES_H_
+#define TESSOCL_IMAGE_SAMPLES_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "image/job.h"
+
+namespace tessocl {
+
+// A job on a whole image, with the parameters that Tesseract uses at `resolution`.
+TessOclImageJob TypicalJob(int stage, int width, int height, int resolution = 300);
+// The same job for another depth.
+TessOclImageJob WithDepth(TessOclImageJob job, int depth);
+
+// Noisy paper with dark blots and rules. The padding is noise too.
+std::vector<uint32_t> SampleSource(const TessOclImageJob& job, uint32_t seed);
+
+// Memory for all of a job's results, filled with a pattern that shows what was not written.
+struct ImageResults {
+  explicit ImageResults(const TessOclImageJob& job);
+
+  ImageCall Call(const TessOclImageJob& job, const void* source);
+
+  std::array<std::vector<uint32_t>, TESSOCL_IMAGE_RESULTS> words;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_IMAGE_SAMPLES_H_

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Otsu's method tile by tile. The small map of thresholds is smoothed by Leptonica itself.
+
+#include <algorithm>
+
+#include "image/pix.h"
+#include "image/stages.h"
+#include "runtime/watch.h"
+
+namespace tessocl {
+namespace {
+
+constexpr size_t kHistogramBytes = 256 * sizeof(uint32_t);
+constexpr size_t kPixelsPerGroup = 16384;
+
+class TiledOtsu {
+ public:
+  explicit TiledOtsu(const ImageWork& work)
+      : work_(work),
+        job_(work.call.job),
+        tiles_x_(TileCount(job_.width, job_.sizes[0])),
+        tiles_y_(TileCount(job_.height, job_.sizes[0])),
+        tile_width_(job_.width / tiles_x_),
+        tile_height_(job_.height / tiles_y_),
+        source_(work, kGreySlot) {}
+
+  void Run() {
+    const PixPtr map = Smooth(FindThresholds());
+    const Bytes bytes = BytesOf(map);
+    WithCallersMemory([&] { std::memcpy(work_.call.results[1], bytes.data, bytes.size); });
+    const LevelMap levels{
+        work_.lane.Place(kLargeSlot, bytes), 0, tiles_x_, tiles_y_, tile_width_, tile_height_};
+    const std::vector<Band> bands = BandsOf(AllRows(job_));
+    for (const Band band : bands) {
+      ApplyLevels(work_, source_.Get(band), band.top, levels, band);
+    }
+    KeepResult(work_, bands, kBinarySlot, 0);
+  }
+
+ private:
+  std::vector<Band> BandsOf(Band rows) const {
+    return CutIntoBands(work_, rows, {{kGreySlot, static_cast<size_t>(job_.stride)}});
+  }
+
+  PixPtr FindThresholds() {
+    PixPtr map = Own(pixCreate(static_cast<int>(tiles_x_), static_cast<int>(tiles_y_), 8));
+    // The histograms have the large slot, and their scores take as much of a small one.
+    const size_t fitting = std::max<size_t>(
+        1, work_.lane.Capacity(kSlot3) / (kHistogramBytes * tiles_x_));
+    for (size_t first = 0; first < tiles_y_; first += fitting) {
+      const size_t rows = std::min(fitting, tiles_y_ - first);
+      const std::vector<float> levels = Split(Count(first, rows), rows * tiles_x_);
+      for (size_t i = 0; i < levels.size(); ++i) {
+        pixSetPixel(map.get(), static_cast<int>(i % tiles_x_),
+                    static_cast<int>(first + i / tiles_x_), static_cast<uint32_t>(levels[i]));
+      }
+    }
+    return map;
+  }
+
+  // The histograms of some rows of tiles.
+  Buffer Count(size_t first, size_t rows) {
+    const size_t tiles = rows * tiles_x_;
+    Buffer totals = work_.lane.Scratch(kLargeSlot, tiles * kHistogramBytes);
+    work_.lane.Zero(totals, tiles * kHistogramBytes);
+    const size_t tallest = job_.height - (tiles_y_ - 1) * tile_height_;
+    const size_t group_rows = std::min(tallest, DivideUp(kPixelsPerGroup, tile_width_));
+    const size_t groups_per_tile = DivideUp(tallest, group_rows);
+    const size_t bottom = first + rows == tiles_y_ ? job_.height : (first + rows) * tile_height_;
+    // If the whole image fits, it is uploaded once for every step.
+    const bool whole = BandsOf(AllRows(job_)).size() == 1;
+    for (const Band band : BandsOf(whole ? AllRows(job_) : Band{first * tile_height_, bottom})) {
+      work_.lane.Run(work_.Kernel("tile_histograms"),
+                     {tiles * groups_per_tile, 128,
+                      8.0 * static_cast<double>(group_rows * tile_width_ + 256)},
+                     {source_.Get(band), job_.stride / 4, job_.width, job_.height, band.top,
+                      band.bottom, tiles_x_, tiles_y_, first, groups_per_tile, group_rows, totals});
+    }
+    return totals;
+  }
+
+  std::vector<float> Split(const Buffer& totals, size_t tiles) {
+    std::vector<float> values(tiles);
+    const Buffer scores = work_.lane.Scratch(kSlot3, tiles * kHistogramBytes);
+    const Buffer per_tile = work_.lane.Scratch(kSlot4, BytesOf(values).size);
+    work_.lane.RunItems(work_.Kernel("split_scores"), tiles, 16384, {totals, scores, per_tile});
+    work_.lane.Download(per_tile, 0, {MutableBytesOf(values)});
+    // numaSplitDistribution takes this one product in 64-bit floats.
+    for (float& value : values) {
+      value = static_cast<float>((1.0 - job_.factor) * value);
+    }
+    work_.lane.Upload(per_tile, {BytesOf(values)});
+    work_.lane.RunItems(work_.Kernel("choose_splits"), tiles, 2048, {totals, scores, per_tile});
+    work_.lane.Download(per_tile, 0, {MutableBytesOf(values)});
+    return values;
+  }
+
+  PixPtr Smooth(const PixPtr& map) const {
+    const auto reach = [&](size_t tiles) {
+      return std::min(job_.sizes[1], static_cast<int>(tiles - 1) / 2);
+    };
+    return Own(pixBlockconv(map.get(), reach(tiles_x_), reach(tiles_y_)));
+  }
+
+  const ImageWork& work_;
+  const TessOclImageJob& job_;
+  size_t tiles_x_;
+  size_t tiles_y_;
+  size_t tile_width_;
+  size_t tile_height_;
+  SourceRows source_;
+};
+
+}  // namespace
+
+void ApplyLevels(const ImageWork& work, const Buffer& grey, size_t grey_top, const LevelMap& map,
+                 Band band) {
+  const TessOclImageJob& job = work.call.job;
+  const size_t words = RowWords(job.width, 1);
+  const Buffer binary = work.lane.Scratch(kBinarySlot, band.rows() * words * 4);
+  work.lane.RunItems(work.Kernel("apply_levels"), band.rows() * words, 512,
+                     {grey, job.stride / 4, band.top - grey_top, job.width, map.levels,
+                      RowWords(map.tiles_x, 8), band.top - map.first_row, map.tile_width,
+                      map.tile_height, map.tiles_x, map.tiles_y, words, binary});
+  DownloadBand(work, binary, 0, 1, band);
+}
+
+void RunTiledOtsu(const ImageWork& work) {
+  TiledOtsu(work).Run();
+}
+
+}  // namespace tessocl

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The image stages on the host: Leptonica where stock calls it, plain loops where stock has its own.
+
+#ifndef TESSOCL_IMAGE_TWINS_H_
+#define TESSOCL_IMAGE_TWINS_H_
+
+#include <string>
+
+#include "image/job.h"
+
+namespace tessocl {
+
+// Fills the results of a call that CheckJob has passed.
+void RunOnHost(const ImageCall& call);
+
+// Names the Leptonica that RunOnHost calls.
+std::string TwinsVersion();
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_IMAGE_TWINS_H_

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The start of every program.
+
+// Stock rounds each product before it adds.
+#pragma OPENCL FP_CONTRACT OFF
+
+// A long job is cut into several launches. Each kernel's first argument is the number of its
+// launch's first work-group.
+uint group_number(uint first_group) {
+  return first_group + (uint)get_group_id(0);
+}
+
+uint item_number(uint first_group) {
+  return group_number(first_group) * (uint)get_local_size(0) + (uint)get_local_id(0);
+}
+
+// Leptonica packs bytes into words from the most significant end.
+uint byte_of(global const uint* row, uint index) {
+  return (row[index >> 2] >> (24 - 8 * (index & 3))) & 255;
+}
+
+// The correctly rounded quotient of a finite number and a normal one. It may be subnormal.
+float exact_divide(float dividend, float divisor) {
+#ifdef EXACT_DIVISION
+  return dividend / divisor;
+#else
+  const uint a = as_uint(dividend);
+  const uint b = as_uint(divisor);
+  const uint sign = (a ^ b) & 0x80000000u;
+  if ((a & 0x7f800000u) == 0) {
+    return as_float(sign);
+  }
+  const ulong top = (ulong)((a & 0x7fffffu) | 0x800000u) << 26;
+  const ulong bottom = (b & 0x7fffffu) | 0x800000u;
+  // 27 or 28 bits, the last of which stands for any remainder.
+  const uint quotient = ((uint)(top / bottom) << 1) | (top % bottom != 0 ? 1u : 0u);
+  const int high = quotient >> 27;
+  const int exponent = (int)((a >> 23) & 255) - (int)((b >> 23) & 255) + 126 + high;
+  const int dropped = min(3 + high + max(0, 1 - exponent), 31);
+  const uint rounded =
+      (quotient + (1u << (dropped - 1)) - 1 + ((quotient >> dropped) & 1)) >> dropped;
+  return as_float(sign | (((uint)max(exponent - 1, 0) << 23) + rounded));
+#endif
+}

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// One work-group counts one channel of a few rows in local memory, then adds its counts to the
+// total. A work-item counts runs, because most of a page has one value and atomics on one address
+// take turns.
+
+void count_rectangle(global const uint* rows, uint words, uint first_byte, uint byte_step,
+                     uint width, uint height, local uint* counts, global uint* total) {
+  const uint item = get_local_id(0);
+  const uint size = get_local_size(0);
+  for (uint bin = item; bin < 256; bin += size) {
+    counts[bin] = 0;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  uint value = 0;
+  uint run = 0;
+  for (uint i = item; i < width * height; i += size) {
+    const uint next = byte_of(rows + i / width * words, first_byte + i % width * byte_step);
+    if (next != value) {
+      atomic_add(&counts[value], run);
+      value = next;
+      run = 0;
+    }
+    ++run;
+  }
+  atomic_add(&counts[value], run);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (uint bin = item; bin < 256; bin += size) {
+    if (counts[bin] != 0) {
+      atomic_add(&total[bin], counts[bin]);
+    }
+  }
+}
+
+kernel void histogram(uint first_group, global const uint* source, uint words, uint channels,
+                      uint left, uint width, uint height, uint group_rows, global uint* totals,
+                      uint first_total) {
+  local uint counts[256];
+  const uint channel = group_number(first_group) % channels;
+  const uint top = group_number(first_group) / channels * group_rows;
+  count_rectangle(source + top * words, words, left * channels + channel, channels, width,
+                  min(group_rows, height - top), counts, totals + (first_total + channel) * 256);
+}

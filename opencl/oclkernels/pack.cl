@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// One work-item turns one pixel's three or four bytes into a word, red highest.
+
+kernel void pack(uint first_group, uint items, global const uchar* source, uint stride,
+                 uint channels, uint width, global uint* packed) {
+  const uint item = item_number(first_group);
+  if (item >= items) {
+    return;
+  }
+  global const uchar* pixel = source + item / width * stride + item % width * channels;
+  const uint alpha = channels == 4 ? pixel[3] : 0;
+  packed[item] = (uint)pixel[0] << 24 | (uint)pixel[1] << 16 | (uint)pixel[2] << 8 | alpha;
+}

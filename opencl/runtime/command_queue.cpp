@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "runtime/command_queue.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/watch.h"
+
+namespace tessocl {
+namespace {
+
+// The host copies one chunk while the device transfers the one before.
+constexpr size_t kChunks = 8;
+constexpr size_t kMaxChunkBytes = size_t{1} << 20;
+
+// Walks through pieces of memory as if they were one.
+template <typename Piece>
+class Cursor {
+ public:
+  explicit Cursor(const std::vector<Piece>& pieces) : piece_(pieces.begin()) {
+    for (const Piece& piece : pieces) {
+      total_ += piece.size;
+    }
+  }
+
+  size_t total() const { return total_; }
+
+  // Calls copy(piece, offset in the piece, offset in this step, size) to cover the next `bytes`.
+  template <typename Copy>
+  void Advance(size_t bytes, const Copy& copy) {
+    WithCallersMemory([&] {
+      for (size_t done = 0; done < bytes;) {
+        const size_t size = std::min(bytes - done, piece_->size - offset_);
+        if (size > 0) {
+          copy(*piece_, offset_, done, size);
+        }
+        done += size;
+        offset_ += size;
+        if (offset_ == piece_->size) {
+          ++piece_;
+          offset_ = 0;
+        }
+      }
+    });
+  }
+
+ private:
+  typename std::vector<Piece>::const_iterator piece_;
+  size_t offset_ = 0;
+  size_t total_ = 0;
+};
+
+}  // namespace
+
+CommandQueue::CommandQueue(const cl::Context& context, const DeviceInfo& device,
+                           size_t max_staging_bytes)
+    : queue_(context, cl::Device(static_cast<cl_device_id>(device.id)), CL_QUEUE_PROFILING_ENABLE),
+      staging_bytes_(std::clamp(max_staging_bytes, kChunks, kChunks * kMaxChunkBytes)),
+      chunk_bytes_(staging_bytes_ / kChunks),
+      staging_buffer_(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, staging_bytes_),
+      staging_(static_cast<char*>(queue_.enqueueMapBuffer(
+          staging_buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, staging_bytes_))) {}
+
+CommandQueue::~CommandQueue() {
+  // The C calls, because nothing can be done here about an error.
+  clEnqueueUnmapMemObject(queue_(), staging_buffer_(), staging_, 0, nullptr, nullptr);
+  clFinish(queue_());
+}
+
+char* CommandQueue::TakeStaging(size_t bytes) {
+  if (staging_used_ + bytes > staging_bytes_) {
+    Finish();
+  }
+  char* const start = staging_ + staging_used_;
+  staging_used_ = std::min(staging_bytes_, RoundUp(staging_used_ + bytes, 64));
+  return start;
+}
+
+cl::Event* CommandQueue::NewCommand() {
+  return &pending_.emplace_back().event;
+}
+
+void CommandQueue::Write(const cl::Buffer& buffer, const std::vector<Bytes>& pieces) {
+  Cursor<Bytes> cursor(pieces);
+  for (size_t offset = 0; offset < cursor.total(); offset += chunk_bytes_) {
+    const size_t bytes = std::min(chunk_bytes_, cursor.total() - offset);
+    char* const chunk = TakeStaging(bytes);
+    cursor.Advance(bytes, [&](const Bytes& piece, size_t from, size_t to, size_t size) {
+      std::memcpy(chunk + to, static_cast<const char*>(piece.data) + from, size);
+    });
+    queue_.enqueueWriteBuffer(buffer, CL_FALSE, offset, bytes, chunk, nullptr, NewCommand());
+    queue_.flush();
+  }
+}
+
+void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
+                        const std::vector<MutableBytes>& pieces) {
+  Cursor<MutableBytes> cursor(pieces);
+  const size_t round_bytes = kChunks * chunk_bytes_;
+  for (size_t start = 0; start < cursor.total(); start += round_bytes) {
+    const size_t bytes = std::min(round_bytes, cursor.total() - start);
+    // The queue runs in order, so earlier writes have left the staging memory before these reads.
+    const size_t first_command = pending_.size();
+    for (size_t at = 0; at < bytes; at += chunk_bytes_) {
+      queue_.enqueueReadBuffer(buffer, CL_FALSE, offset + start + at,
+                               std::min(chunk_bytes_, bytes - at), staging_ + at, nullptr,
+                               NewCommand());
+    }
+    queue_.flush();
+    for (size_t at = 0; at < bytes; at += chunk_bytes_) {
+      pending_[first_command + at / chunk_bytes_].event.wait();
+      cursor.Advance(std::min(chunk_bytes_, bytes - at),
+                     [&](const MutableBytes& piece, size_t to, size_t from, size_t size) {
+                       std::memcpy(static_cast<char*>(piece.data) + to, staging_ + at + from, size);
+                     });
+    }
+    Finish();
+  }
+}
+
+void CommandQueue::Zero(const cl::Buffer& buffer, size_t bytes) {
+  queue_.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes, nullptr, NewCommand());
+}
+
+void CommandQueue::Launch(const cl::Kernel& kernel, size_t groups, size_t group_size, Pacer& pacer,
+                          double cost) {
+  queue_.enqueueNDRangeKernel(kernel, cl::NullRange, groups * group_size, group_size, nullptr,
+                              NewCommand());
+  pending_.back().pacer = &pacer;
+  pending_.back().cost = cost;
+}
+
+void CommandQueue::Finish() {
+  if (pending_.empty()) {
+    return;
+  }
+  queue_.finish();
+  NoteProgress();
+  for (const Command& command : pending_) {
+    const cl_int status = command.event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+    if (status < 0) {
+      throw cl::Error(status, "a queued command");
+    }
+    if (command.pacer != nullptr) {
+      const cl_ulong start = command.event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+      const cl_ulong end = command.event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+      command.pacer->Record(command.cost, static_cast<double>(std::max(start, end) - start) * 1e-9);
+    }
+  }
+  pending_.clear();
+  staging_used_ = 0;
+}
+
+}  // namespace tessocl

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A command queue whose copies go through pinned memory, and whose commands are all checked.
+//
+// The driver never sees a caller's pointer, so a driver that wakes up after it was given up can
+// harm nothing.
+
+#ifndef TESSOCL_RUNTIME_COMMAND_QUEUE_H_
+#define TESSOCL_RUNTIME_COMMAND_QUEUE_H_
+
+#include <vector>
+
+#include "runtime/bytes.h"
+#include "runtime/device_info.h"
+#include "runtime/opencl.h"
+#include "runtime/pacer.h"
+
+namespace tessocl {
+
+class CommandQueue {
+ public:
+  CommandQueue(const cl::Context& context, const DeviceInfo& device, size_t max_staging_bytes);
+  ~CommandQueue();
+  CommandQueue(const CommandQueue&) = delete;
+  CommandQueue& operator=(const CommandQueue&) = delete;
+
+  void Write(const cl::Buffer& buffer, const std::vector<Bytes>& pieces);
+  void Read(const cl::Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
+  void Zero(const cl::Buffer& buffer, size_t bytes);
+  // Finish tells `pacer` how long the launch took.
+  void Launch(const cl::Kernel& kernel, size_t groups, size_t group_size, Pacer& pacer, double cost);
+  void Finish();
+
+ private:
+  struct Command {
+    cl::Event event;
+    Pacer* pacer = nullptr;
+    double cost = 0;
+  };
+
+  // The next free part of the staging memory, waiting for the queue if it is used up.
+  char* TakeStaging(size_t bytes);
+  cl::Event* NewCommand();
+
+  cl::CommandQueue queue_;
+  size_t staging_bytes_;
+  size_t chunk_bytes_;
+  cl::Buffer staging_buffer_;
+  char* staging_;
+  size_t staging_used_ = 0;
+  std::vector<Command> pending_;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_RUNTIME_COMMAND_QUEUE_H_

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// An open device: its context, its lanes, and the count of its failures.
+
+#ifndef TESSOCL_RUNTIME_DEVICE_H_
+#define TESSOCL_RUNTIME_DEVICE_H_
+
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "runtime/cache.h"
+#include "runtime/device_info.h"
+#include "runtime/lane.h"
+#include "runtime/program.h"
+
+namespace tessocl {
+
+class Device : public std::enable_shared_from_this<Device> {
+ public:
+  // The device is given up after this many failures in a row, or when it is stuck once.
+  static constexpr int kMaxFailures = 3;
+
+  // Uses at most `memory_bytes` of the device, and never over half of it. Throws Failure.
+  static std::shared_ptr<Device> Open(const DeviceInfo& info, const Cache& cache,
+                                      size_t memory_bytes);
+  ~Device();
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  const DeviceInfo& info() const { return info_; }
+  const Cache& cache() const { return cache_; }
+  size_t lane_count() const { return lane_count_; }
+  // The part of the memory that is left for Lane::Constant.
+  size_t constant_bytes() const { return memory_bytes_ / 8; }
+  bool given_up() const;
+
+  // Runs `work` with a lane, under RunWatched, whose rules it must follow. Throws Failure or
+  // Declined. Work that compiles passes kBuildPatience.
+  void Execute(std::function<void(Lane&)> work, double patience = 1);
+
+  // Call it inside Execute.
+  ProgramPtr Build(const ProgramSource& source) const;
+
+ private:
+  Device(DeviceInfo info, Cache cache, size_t memory_bytes);
+
+  void WorkInLane(const std::function<void(Lane&)>& work);
+  void Acquire();
+  void Release(int failures);
+
+  DeviceInfo info_;
+  Cache cache_;
+  size_t memory_bytes_;
+  size_t lane_count_;
+  std::unique_ptr<cl::Context> context_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable released_;
+  std::vector<std::unique_ptr<Lane>> idle_lanes_;
+  size_t busy_lanes_ = 0;
+  int failures_ = 0;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_RUNTIME_DEVICE_H_

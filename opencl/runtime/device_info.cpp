@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "runtime/device_info.h"
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+#include "runtime/crash_guard.h"
+#include "runtime/log.h"
+#include "runtime/opencl.h"
+#include "runtime/os.h"
+#include "runtime/watch.h"
+
+namespace tessocl {
+namespace {
+
+// Drivers pad names with spaces and NULs.
+std::string Trimmed(const std::string& text) {
+  const std::string cut = text.substr(0, text.find('\0'));
+  const size_t first = cut.find_first_not_of(' ');
+  return first == std::string::npos ? "" : cut.substr(first, cut.find_last_not_of(' ') - first + 1);
+}
+
+bool HostIsLittleEndian() {
+  const uint32_t word = 1;
+  char first = 0;
+  std::memcpy(&first, &word, 1);
+  return first == 1;
+}
+
+std::string WhyUnusable(const cl::Device& device) {
+  const std::string version = device.getInfo<CL_DEVICE_VERSION>();
+  if (version.rfind("OpenCL 1.0", 0) == 0 || version.rfind("OpenCL 1.1", 0) == 0) {
+    return "it is older than OpenCL 1.2";
+  }
+  if (device.getInfo<CL_DEVICE_AVAILABLE>() == CL_FALSE) {
+    return "the driver reports it as unavailable";
+  }
+  if (device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_FALSE) {
+    return "the driver has no compiler";
+  }
+  if ((device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() != CL_FALSE) != HostIsLittleEndian()) {
+    return "its byte order is not the host's";
+  }
+  if (Trimmed(device.getInfo<CL_DEVICE_PROFILE>()) != "FULL_PROFILE") {
+    return "it has only the embedded profile, whose arithmetic may be inexact";
+  }
+  return "";
+}
+
+void Query(const cl::Platform& platform, const cl::Device& device, DeviceInfo& info) {
+  info.name = Trimmed(device.getInfo<CL_DEVICE_NAME>());
+  info.platform = Trimmed(platform.getInfo<CL_PLATFORM_NAME>());
+  info.driver = Trimmed(device.getInfo<CL_DRIVER_VERSION>());
+  info.extensions = Trimmed(device.getInfo<CL_DEVICE_EXTENSIONS>());
+  const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+  // A simulator claims every type, and is neither.
+  info.gpu = (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_GPU;
+  info.cpu = (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_CPU;
+  info.shares_host_memory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != CL_FALSE;
+  const cl_device_fp_config floats = device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>();
+  info.exact_division = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  info.denormals = (floats & CL_FP_DENORM) != 0;
+  info.compute_units = std::max<cl_uint>(1, device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
+  info.megahertz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
+  const std::vector<size_t> item_sizes = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+  info.max_group_size = std::max<size_t>(
+      1, std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                  item_sizes.empty() ? size_t{1} : item_sizes.front()));
+  info.local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+  info.global_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
+  info.max_buffer_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+  info.unusable = WhyUnusable(device);
+}
+
+void AddDevices(const cl::Platform& platform, std::vector<DeviceInfo>& found) {
+  std::vector<cl::Device> devices;
+  platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+  for (const cl::Device& device : devices) {
+    DeviceInfo& info = found.emplace_back();
+    info.id = device();
+    info.number = static_cast<int>(found.size());
+    try {
+      Query(platform, device, info);
+    } catch (const cl::Error& error) {
+      info.unusable = Describe(error);
+    }
+  }
+}
+
+std::vector<DeviceInfo> Enumerate() {
+  std::vector<cl::Platform> platforms;
+  try {
+    cl::Platform::get(&platforms);
+  } catch (const cl::Error& error) {
+    // The loader also gives an error when no driver is installed.
+    Log(LogLevel::kDebug, Describe(error));
+    platforms.clear();
+  }
+  std::vector<DeviceInfo> found;
+  for (const cl::Platform& platform : platforms) {
+    try {
+      AddDevices(platform, found);
+    } catch (const cl::Error& error) {
+      Log(LogLevel::kInfo, "a platform is passed over: " + Describe(error));
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::string DeviceInfo::Identity() const {
+  return platform + "\n" + name + "\n" + driver;
+}
+
+bool DeviceInfo::HasExtension(const std::string& extension) const {
+  return (" " + extensions + " ").find(" " + extension + " ") != std::string::npos;
+}
+
+std::vector<DeviceInfo> ListDevices(const Cache& cache) {
+  const auto found = std::make_shared<std::vector<DeviceInfo>>();
+  RunWatched(GetSettings().timeout_seconds * kBuildPatience, [found, cache] {
+    RunGuarded(cache, os::DriverFingerprint(), "loading the OpenCL drivers",
+               [&] { *found = Enumerate(); });
+  });
+  return *found;
+}
+
+}  // namespace tessocl

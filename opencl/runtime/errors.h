@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The three ways in which work returns to the host.
+
+#ifndef TESSOCL_RUNTIME_ERRORS_H_
+#define TESSOCL_RUNTIME_ERRORS_H_
+
+#include <stdexcept>
+
+namespace tessocl {
+
+// The work is outside what the device takes. Nothing is wrong.
+struct Declined : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The device or the server went wrong. Fatal in strict mode.
+struct Failure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The driver stopped answering, so it must not be called again.
+struct Stuck : Failure {
+  using Failure::Failure;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_RUNTIME_ERRORS_H_

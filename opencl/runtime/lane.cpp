@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "runtime/lane.h"
+
+#include <algorithm>
+#include <map>
+
+#include "runtime/command_queue.h"
+#include "runtime/watch.h"
+
+namespace tessocl {
+namespace {
+
+constexpr size_t kLargeSlotShares = 5;
+constexpr size_t kItemsPerGroup = 128;
+
+struct ScratchBuffer {
+  Buffer buffer;
+  size_t bytes = 0;
+  size_t remembered_bytes = 0;
+  std::string remembered_hash;
+};
+
+// Each lane has its own, because setting a kernel's arguments is not thread-safe.
+struct Kernel {
+  cl::Kernel handle;
+  size_t max_group_size = 1;
+  uint64_t local_bytes = 0;
+  Pacer* pacer = nullptr;
+};
+
+std::string HashCallers(Bytes content) {
+  std::string hash;
+  WithCallersMemory([&] { hash = Hash(content); });
+  return hash;
+}
+
+}  // namespace
+
+struct Lane::State {
+  State(cl::Context shared_context, DeviceInfo info, size_t memory_bytes)
+      : context(std::move(shared_context)),
+        device(std::move(info)),
+        share_bytes(memory_bytes / (kLargeSlotShares + kSlotCount - 1)),
+        queue(context, device, Capacity(kLargeSlot)) {}
+
+  size_t Capacity(Slot slot) const {
+    const uint64_t bytes = share_bytes * (slot == kLargeSlot ? kLargeSlotShares : 1);
+    return static_cast<size_t>(std::min(bytes, device.max_buffer_bytes));
+  }
+
+  Kernel& Find(const KernelName& name) {
+    Kernel& kernel = kernels[{name.program, name.name}];
+    if (kernel.pacer == nullptr) {
+      const cl::Device target(static_cast<cl_device_id>(device.id));
+      kernel.handle = cl::Kernel(name.program->handle(), name.name.c_str());
+      kernel.max_group_size = std::clamp<size_t>(
+          kernel.handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(target), 1,
+          device.max_group_size);
+      kernel.local_bytes = kernel.handle.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(target);
+      kernel.pacer = &name.program->PacerOf(name.name);
+    }
+    return kernel;
+  }
+
+  void SetArguments(Kernel& kernel, cl_uint index, Arguments arguments) const {
+    uint64_t local_bytes = kernel.local_bytes;
+    for (const Argument& argument : arguments) {
+      if (argument.buffer != nullptr) {
+        kernel.handle.setArg(index++, *argument.buffer);
+      } else if (argument.local_bytes != 0) {
+        local_bytes += argument.local_bytes;
+        kernel.handle.setArg(index++, cl::Local(argument.local_bytes));
+      } else {
+        kernel.handle.setArg(index++, cl_uint{argument.bits});
+      }
+    }
+    if (local_bytes > device.local_bytes) {
+      throw Declined("the device has too little local memory");
+    }
+  }
+
+  void Launch(Kernel& kernel, const Groups& groups, size_t first, size_t count) {
+    kernel.handle.setArg(0, static_cast<cl_uint>(first));
+    queue.Launch(kernel.handle, count, std::min(groups.preferred_size, kernel.max_group_size),
+                 *kernel.pacer, groups.cost_each * static_cast<double>(count));
+  }
+
+  void LaunchPaced(Kernel& kernel, const Groups& groups) {
+    for (size_t first = 0; first < groups.count;) {
+      const auto left = static_cast<double>(groups.count - first);
+      const auto count =
+          static_cast<size_t>(std::clamp(kernel.pacer->allowance() / groups.cost_each, 1.0, left));
+      Launch(kernel, groups, first, count);
+      first += count;
+      if (first < groups.count) {
+        queue.Finish();
+      }
+    }
+  }
+
+  cl::Context context;
+  DeviceInfo device;
+  size_t share_bytes;
+  std::array<ScratchBuffer, kSlotCount> slots;
+  std::map<std::pair<ProgramPtr, std::string>, Kernel> kernels;
+  size_t uploaded_bytes = 0;
+  // Last, so that it has finished before the buffers and kernels go.
+  CommandQueue queue;
+};
+
+Lane::Lane(const cl::Context& context, const DeviceInfo& device, size_t memory_bytes)
+    : state_(std::make_unique<State>(context, device, memory_bytes)) {}
+
+Lane::~Lane() = default;
+
+const DeviceInfo& Lane::device() const {
+  return state_->device;
+}
+
+size_t Lane::Capacity(Slot slot) const {
+  return state_->Capacity(slot);
+}
+
+Buffer Lane::Scratch(Slot slot, size_t bytes) {
+  if (bytes > Capacity(slot)) {
+    throw Declined("the work does not fit the device's memory");
+  }
+  ScratchBuffer& scratch = state_->slots[slot];
+  scratch.remembered_bytes = 0;
+  if (!scratch.buffer || bytes > scratch.bytes) {
+    // Commands in flight would keep the old buffer alive beside the new one.
+    Finish();
+    scratch = {};
+    const size_t roomy = std::min(Capacity(slot), RoundUp(bytes + bytes / 2 + 1, 4096));
+    scratch.buffer = std::make_shared<cl::Buffer>(state_->context, CL_MEM_READ_WRITE, roomy);
+    scratch.bytes = roomy;
+  }
+  return scratch.buffer;
+}
+
+Buffer Lane::Constant(Bytes content) {
+  if (content.size > device().max_buffer_bytes) {
+    throw Declined("the model does not fit the device's buffers");
+  }
+  auto buffer = std::make_shared<cl::Buffer>(state_->context, CL_MEM_READ_ONLY, content.size);
+  Upload(buffer, {content});
+  Finish();
+  return buffer;
+}
+
+void Lane::Upload(const Buffer& buffer, const std::vector<Bytes>& pieces) {
+  for (const Bytes& piece : pieces) {
+    state_->uploaded_bytes += piece.size;
+  }
+  state_->queue.Write(*buffer, pieces);
+}
+
+void Lane::Download(const Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces) {
+  state_->queue.Read(*buffer, offset, pieces);
+}
+
+void Lane::Zero(const Buffer& buffer, size_t bytes) {
+  state_->queue.Zero(*buffer, bytes);
+}
+
+void Lane::Remember(Slot slot, Bytes content) {
+  state_->slots[slot].remembered_hash = HashCallers(content);
+  state_->slots[slot].remembered_bytes = content.size;
+}
+
+Buffer Lane::Place(Slot slot, Bytes content) {
+  // By content, not by address: the program may have drawn on the image in between.
+  const ScratchBuffer& scratch = state_->slots[slot];
+  if (scratch.remembered_bytes == content.size && scratch.remembered_hash == HashCallers(content)) {
+    return Scratch(slot, content.size);
+  }
+  Buffer buffer = Scratch(slot, content.size);
+  Upload(buffer, {content});
+  return buffer;
+}
+
+size_t Lane::uploaded_bytes() const {
+  return state_->uploaded_bytes;
+}
+
+size_t Lane::GroupSize(const KernelName& kernel, size_t preferred) {
+  return std::min(preferred, state_->Find(kernel).max_group_size);
+}
+
+void Lane::Run(const KernelName& kernel, const Groups& groups, Arguments arguments) {
+  Kernel& found = state_->Find(kernel);
+  state_->SetArguments(found, 1, arguments);
+  state_->LaunchPaced(found, groups);
+}
+
+void Lane::RunItems(const KernelName& kernel, size_t items, double cost_each, Arguments arguments) {
+  Kernel& found = state_->Find(kernel);
+  state_->SetArguments(found, 1, {items});
+  state_->SetArguments(found, 2, arguments);
+  const size_t size = std::min(kItemsPerGroup, found.max_group_size);
+  state_->LaunchPaced(found, {DivideUp(items, size), size,
+                              cost_each * static_cast<double>(std::min(items, size))});
+}
+
+void Lane::RunOnce(const KernelName& kernel, const Groups& groups, Arguments arguments) {
+  Kernel& found = state_->Find(kernel);
+  state_->SetArguments(found, 1, arguments);
+  state_->Launch(found, groups, 0, groups.count);
+}
+
+void Lane::Finish() {
+  state_->queue.Finish();
+}
+
+}  // namespace tessocl

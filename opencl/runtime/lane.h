@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// What a stage works with: a command queue, scratch buffers, copies and bounded launches. One call
+// holds a lane at a time, on a watched thread.
+
+#ifndef TESSOCL_RUNTIME_LANE_H_
+#define TESSOCL_RUNTIME_LANE_H_
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "runtime/bytes.h"
+#include "runtime/device_info.h"
+#include "runtime/program.h"
+
+namespace cl {
+class Buffer;
+}
+
+namespace tessocl {
+
+using Buffer = std::shared_ptr<cl::Buffer>;
+
+// The scratch buffers, which stages reuse from call to call. The first may be five times as large.
+enum Slot { kLargeSlot, kSlot1, kSlot2, kSlot3, kSlot4, kSlotCount };
+
+struct LocalMemory {
+  size_t bytes;
+};
+
+// A kernel's argument. Every integer is passed as 32 bits.
+struct Argument {
+  // NOLINTBEGIN(google-explicit-constructor): arguments are written as a plain list.
+  Argument(const Buffer& value) : buffer(value.get()) {}
+  Argument(LocalMemory value) : local_bytes(value.bytes) {}
+  Argument(float value) { std::memcpy(&bits, &value, sizeof bits); }
+  template <typename T, typename = std::enable_if_t<std::is_integral_v<T>>>
+  Argument(T value) : bits(static_cast<uint32_t>(value)) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  const cl::Buffer* buffer = nullptr;
+  size_t local_bytes = 0;
+  uint32_t bits = 0;
+};
+
+using Arguments = std::initializer_list<Argument>;
+
+struct KernelName {
+  const ProgramPtr& program;
+  std::string name;
+};
+
+// Every kernel is one-dimensional. Its first argument, which the lane supplies, is the number of the
+// launch's first work-group; see common.cl.
+struct Groups {
+  size_t count;
+  size_t preferred_size;  // Lowered to what the device allows for the kernel.
+  double cost_each;       // For the Pacer.
+};
+
+class Lane {
+ public:
+  Lane(const cl::Context& context, const DeviceInfo& device, size_t memory_bytes);
+  ~Lane();
+  Lane(const Lane&) = delete;
+  Lane& operator=(const Lane&) = delete;
+
+  const DeviceInfo& device() const;
+
+  size_t Capacity(Slot slot) const;
+  // The slot's buffer, with undefined content. Throws Declined beyond the capacity.
+  Buffer Scratch(Slot slot, size_t bytes);
+  // A buffer of its own that any lane may read once this returns.
+  Buffer Constant(Bytes content);
+
+  // The pieces lie one after another in the buffer. Both are done with the pieces on return.
+  void Upload(const Buffer& buffer, const std::vector<Bytes>& pieces);
+  void Download(const Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
+  void Zero(const Buffer& buffer, size_t bytes);
+
+  // Notes that the slot holds these bytes, so that a later Place need not upload them.
+  void Remember(Slot slot, Bytes content);
+  // Scratch and Upload in one.
+  Buffer Place(Slot slot, Bytes content);
+  size_t uploaded_bytes() const;
+
+  size_t GroupSize(const KernelName& kernel, size_t preferred);
+  // Runs the groups in as many launches as the kernel's Pacer asks for.
+  void Run(const KernelName& kernel, const Groups& groups, Arguments arguments);
+  // Likewise for independent work-items. The kernel gets `items` as its second argument.
+  void RunItems(const KernelName& kernel, size_t items, double cost_each, Arguments arguments);
+  // One launch, for a caller that sizes the work itself.
+  void RunOnce(const KernelName& kernel, const Groups& groups, Arguments arguments);
+
+  // Waits for all commands, and checks how each ended.
+  void Finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_RUNTIME_LANE_H_

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Messages to standard error.
+
+#ifndef TESSOCL_RUNTIME_LOG_H_
+#define TESSOCL_RUNTIME_LOG_H_
+
+#include <string>
+
+#include "runtime/settings.h"
+
+namespace tessocl {
+
+// Prints one line if TESSERACT_OPENCL_LOG asks for that level.
+void Log(LogLevel level, const std::string& message);
+
+// Prints one line at any level.
+void Warn(const std::string& message);
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_RUNTIME_LOG_H_

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The OpenCL headers, as the runtime's own files use them. Stages see only lane.h.
+
+#ifndef TESSOCL_RUNTIME_OPENCL_H_
+#define TESSOCL_RUNTIME_OPENCL_H_
+
+#define CL_HPP_ENABLE_EXCEPTIONS
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#include <CL/opencl.hpp>
+#include <string>
+
+#include "runtime/errors.h"
+
+namespace tessocl {
+
+// Names the call and the error.
+std::string Describe(const cl::Error& error);
+
+// Calls `work`, turning an OpenCL error into a Failure.
+template <typename Work>
+auto CallingOpenCl(const Work& work) {
+  try {
+    return work();
+  } catch (const cl::Error& error) {
+    throw Failure(Describe(error));
+  }
+}
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_RUNTIME_OPENCL_H_

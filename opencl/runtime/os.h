@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Everything that the module needs from the operating system beyond standard C++.
+
+#ifndef TESSOCL_RUNTIME_OS_H_
+#define TESSOCL_RUNTIME_OS_H_
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tessocl::os {
+
+// Empty if the variable is unset, or if the process runs with borrowed privileges.
+std::string Getenv(const char* name);
+
+long ProcessId();
+
+// The user's directory for caches; empty if there is none.
+std::filesystem::path CacheHome();
+
+// Text that changes when the host or its set of OpenCL drivers does. No driver is loaded.
+std::string DriverFingerprint();
+
+// Creates the directory if it is missing. False unless it is this user's and no other can write it.
+bool EnsurePrivateDirectory(const std::filesystem::path& path);
+
+// Nothing unless this is a regular file of at most `limit` bytes that only this user can write.
+std::optional<std::string> ReadPrivateFile(const std::filesystem::path& path, size_t limit);
+
+// Creates a file that only this user can open. False if it exists or cannot be written whole.
+bool WritePrivateFile(const std::filesystem::path& path, std::string_view content);
+
+// Appends in one write, so that the lines of several processes do not mix.
+bool AppendToFile(const std::filesystem::path& path, std::string_view content);
+
+// A one-byte number in a file, with a lock that ends when its holder does.
+class LockedCounter {
+ public:
+  explicit LockedCounter(const std::filesystem::path& path);
+  ~LockedCounter();
+  LockedCounter(const LockedCounter&) = delete;
+  LockedCounter& operator=(const LockedCounter&) = delete;
+
+  // False if anyone else holds a lock, or if the file could not be opened.
+  bool TryLockAlone() const;
+  void Share() const;
+  int Read() const;
+  void Write(int value) const;
+
+ private:
+  int file_;
+};
+
+// Runs `work` on a detached thread that takes none of the program's signals and has the default
+// floating-point state. A driver's own threads inherit both.
+void StartThread(std::function<void()> work);
+
+// Runs `work`, then takes back any signal handler that a newly loaded library installed meanwhile.
+void KeepingSignalHandlers(const std::function<void()>& work);
+
+}  // namespace tessocl::os
+
+#endif  // TESSOCL_RUNTIME_OS_H_

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "runtime/os.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#if __has_include(<link.h>)
+#include <link.h>
+#endif
+
+#include <array>
+#include <cfenv>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <memory>
+#include <set>
+#include <system_error>
+
+namespace tessocl::os {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Some compilers inside drivers recurse deeply, and musl's default stack is 128 KB.
+constexpr size_t kThreadStackBytes = size_t{8} << 20;
+
+bool IsPrivate(const struct stat& status) {
+  return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+bool WriteFile(const fs::path& path, int flags, mode_t mode, std::string_view content) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, mode);
+  if (file < 0) {
+    return false;
+  }
+  const ssize_t written = write(file, content.data(), content.size());
+  return close(file) == 0 && written == static_cast<ssize_t>(content.size());
+}
+
+void* RunThread(void* argument) {
+  const std::unique_ptr<std::function<void()>> work(static_cast<std::function<void()>*>(argument));
+  std::fesetenv(FE_DFL_ENV);
+  (*work)();
+  return nullptr;
+}
+
+using Handlers = std::array<struct sigaction, NSIG>;
+
+Handlers CurrentHandlers() {
+  Handlers handlers{};
+  for (int number = 1; number < NSIG; ++number) {
+    sigaction(number, nullptr, &handlers[number]);
+  }
+  return handlers;
+}
+
+// Whether the code at `address` belongs to a library that came after the first call.
+bool IsInNewLibrary(const void* address) {
+  Dl_info owner{};
+#if __has_include(<link.h>)
+  static const auto* const known = [] {
+    auto* names = new std::set<std::string>;
+    dl_iterate_phdr(
+        [](dl_phdr_info* info, size_t, void* out) {
+          static_cast<std::set<std::string>*>(out)->insert(info->dlpi_name);
+          return 0;
+        },
+        names);
+    return names;
+  }();
+  if (dladdr(address, &owner) == 0 || known->count(owner.dli_fname) != 0) {
+    return false;
+  }
+  // The program itself has no name in that list, and cannot be opened by the one dladdr gives.
+  void* const library = dlopen(owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  return library != nullptr && dlclose(library) == 0;
+#else
+  return dladdr(address, &owner) != 0;
+#endif
+}
+
+}  // namespace
+
+std::string Getenv(const char* name) {
+#ifdef HAVE_SECURE_GETENV
+  const char* const value = secure_getenv(name);
+#else
+  const bool borrowed = getuid() != geteuid() || getgid() != getegid();
+  const char* const value = borrowed ? nullptr : std::getenv(name);
+#endif
+  return value == nullptr ? "" : value;
+}
+
+long ProcessId() {
+  return getpid();
+}
+
+fs::path CacheHome() {
+  // A relative path would put files in the working directory; the XDG rules say to ignore it.
+  fs::path path = Getenv("XDG_CACHE_HOME");
+  if (path.is_absolute()) {
+    return path;
+  }
+  path = Getenv("HOME");
+  return path.is_absolute() ? path / ".cache" : fs::path();
+}
+
+std::string DriverFingerprint() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  std::string text = host.data();
+  for (const char* name : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "CUDA_VISIBLE_DEVICES"}) {
+    text += "\n" + Getenv(name);
+  }
+  const std::string chosen = Getenv("OCL_ICD_VENDORS");
+  std::set<std::string> drivers;
+  std::error_code error;
+  for (fs::directory_iterator entry(chosen.empty() ? "/etc/OpenCL/vendors" : chosen, error), end;
+       !error && entry != end; entry.increment(error)) {
+    std::string library;
+    std::getline(std::ifstream(entry->path()), library);
+    drivers.insert(library);
+  }
+  for (const std::string& driver : drivers) {
+    text += "\n" + driver;
+  }
+  return text;
+}
+
+bool EnsurePrivateDirectory(const fs::path& path) {
+  std::error_code ignored;
+  fs::create_directories(path.parent_path(), ignored);
+  mkdir(path.c_str(), S_IRWXU);
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && IsPrivate(status);
+}
+
+std::optional<std::string> ReadPrivateFile(const fs::path& path, size_t limit) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+  if (file < 0) {
+    return std::nullopt;
+  }
+  std::optional<std::string> content;
+  struct stat status {};
+  if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) && IsPrivate(status) &&
+      static_cast<uintmax_t>(status.st_size) <= limit) {
+    content.emplace(static_cast<size_t>(status.st_size), '\0');
+    if (read(file, content->data(), content->size()) != status.st_size) {
+      content.reset();
+    }
+  }
+  close(file);
+  return content;
+}
+
+bool WritePrivateFile(const fs::path& path, std::string_view content) {
+  return WriteFile(path, O_EXCL, S_IRUSR | S_IWUSR, content);
+}
+
+bool AppendToFile(const fs::path& path, std::string_view content) {
+  return WriteFile(path, O_APPEND, 0666, content);
+}
+
+LockedCounter::LockedCounter(const fs::path& path)
+    : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR)) {}
+
+LockedCounter::~LockedCounter() {
+  if (file_ >= 0) {
+    // A forked child shares the lock, so closing alone would not end it.
+    flock(file_, LOCK_UN);
+    close(file_);
+  }
+}
+
+bool LockedCounter::TryLockAlone() const {
+  return flock(file_, LOCK_EX | LOCK_NB) == 0;
+}
+
+void LockedCounter::Share() const {
+  flock(file_, LOCK_SH | LOCK_NB);
+}
+
+int LockedCounter::Read() const {
+  char digit = 0;
+  return pread(file_, &digit, 1, 0) == 1 && digit >= '0' && digit <= '9' ? digit - '0' : 0;
+}
+
+void LockedCounter::Write(int value) const {
+  const char digit = static_cast<char>('0' + value);
+  [[maybe_unused]] const ssize_t written = pwrite(file_, &digit, 1, 0);
+}
+
+void StartThread(std::function<void()> work) {
+  auto owned = std::make_unique<std::function<void()>>(std::move(work));
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&attributes, kThreadStackBytes);
+
+  sigset_t blocked;
+  sigset_t previous;
+  sigfillset(&blocked);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
+    sigdelset(&blocked, fault);
+  }
+  pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+  pthread_t thread{};
+  const int error = pthread_create(&thread, &attributes, RunThread, owned.get());
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) {
+    throw std::system_error(error, std::generic_category(), "pthread_create");
+  }
+  [[maybe_unused]] auto* const now_the_threads = owned.release();
+}
+
+void KeepingSignalHandlers(const std::function<void()>& work) {
+  IsInNewLibrary(nullptr);
+  struct Restorer {
+    Handlers before = CurrentHandlers();
+    ~Restorer() {
+      const Handlers after = CurrentHandlers();
+      for (int number = 1; number < NSIG; ++number) {
+        const auto* const old_handler = reinterpret_cast<const void*>(before[number].sa_handler);
+        const auto* const handler = reinterpret_cast<const void*>(after[number].sa_handler);
+        // The old one is a driver's when another thread's driver call overlapped this one.
+        if (handler != old_handler && IsInNewLibrary(handler) && !IsInNewLibrary(old_handler)) {
+          sigaction(number, &before[number], nullptr);
+        }
+      }
+    }
+  } restorer;
+  work();
+}
+
+}  // namespace tessocl::os

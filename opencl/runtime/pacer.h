@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Sizes a kernel's launches from its measured speed, to stay far below any display watchdog.
+
+#ifndef TESSOCL_RUNTIME_PACER_H_
+#define TESSOCL_RUNTIME_PACER_H_
+
+#include <atomic>
+
+namespace tessocl {
+
+// Costs are in rough multiply-adds. Only their proportions within one kernel matter.
+class Pacer {
+ public:
+  // A fifth of the promised 100 ms, since speed varies with the data and with other users.
+  static constexpr double kTargetSeconds = 0.02;
+
+  // The cost that the next launch may have.
+  double allowance() const { return allowance_; }
+
+  void Record(double cost, double seconds);
+
+ private:
+  // What a very slow device does in the target time.
+  std::atomic<double> allowance_ = 2e6;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_RUNTIME_PACER_H_

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Kernels compiled for one device, through the cache of binaries.
+
+#ifndef TESSOCL_RUNTIME_PROGRAM_H_
+#define TESSOCL_RUNTIME_PROGRAM_H_
+
+#include <initializer_list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "runtime/cache.h"
+#include "runtime/device_info.h"
+#include "runtime/errors.h"
+#include "runtime/pacer.h"
+
+namespace cl {
+class Context;
+class Program;
+}  // namespace cl
+
+namespace tessocl {
+
+struct ProgramSource {
+  std::string name;  // For messages.
+  std::string text;
+  std::string options;
+
+  // Joins common.cl and the named files of oclkernels/, and adds the options that `device` needs.
+  static ProgramSource Assemble(const DeviceInfo& device, std::string name,
+                                std::initializer_list<const char*> files, std::string options);
+
+  // Covers all that decides the binary.
+  std::string Key(const DeviceInfo& device) const;
+};
+
+// The compiler rejected the source, as opposed to a call that failed.
+struct CompileError : Failure {
+  using Failure::Failure;
+};
+
+class Program {
+ public:
+  Program(const cl::Context& context, const DeviceInfo& device, const ProgramSource& source,
+          const Cache& cache);
+  ~Program();
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  const cl::Program& handle() const { return *handle_; }
+  Pacer& PacerOf(const std::string& kernel) const;
+
+ private:
+  std::unique_ptr<cl::Program> handle_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Pacer> pacers_;
+};
+
+using ProgramPtr = std::shared_ptr<const Program>;
+
+// The text of oclkernels/NAME.cl, which the build embeds. Null for an unknown name.
+const char* KernelFile(const char* name);
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_RUNTIME_PROGRAM_H_

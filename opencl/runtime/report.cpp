@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "runtime/report.h"
+
+#include "runtime/json.h"
+
+namespace tessocl {
+
+Report::Report() : stages_{{"threshold", {}}, {"line_masks", {}}, {"network", {}}} {}
+
+void Report::SetDevice(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  device_ = name;
+}
+
+void Report::Add(const std::string& stage, const Stage& amounts) {
+  const std::lock_guard lock(mutex_);
+  Stage& total = stages_[stage];
+  total.device += amounts.device;
+  total.host += amounts.host;
+  total.milliseconds += amounts.milliseconds;
+  total.host_milliseconds += amounts.host_milliseconds;
+  total.host_work += amounts.host_work;
+}
+
+void Report::AddFailure() {
+  const std::lock_guard lock(mutex_);
+  ++failures_;
+}
+
+std::string Report::Json() const {
+  const std::lock_guard lock(mutex_);
+  JsonValue stages;
+  for (const auto& [name, stage] : stages_) {
+    stages[name] = {{"device", stage.device}, {"host", stage.host}, {"ms", stage.milliseconds}};
+  }
+  stages["network"]["host_ms"] = stages_.at("network").host_milliseconds;
+  stages["network"]["host_work"] = stages_.at("network").host_work;
+  return ToText({{"device", device_}, {"stages", stages}, {"failures", failures_}}) + "\n";
+}
+
+}  // namespace tessocl

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// What ran where, for TESSERACT_OPENCL_REPORT.
+
+#ifndef TESSOCL_RUNTIME_REPORT_H_
+#define TESSOCL_RUNTIME_REPORT_H_
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+
+namespace tessocl {
+
+class Report {
+ public:
+  struct Stage {
+    int64_t device = 0;
+    int64_t host = 0;
+    double milliseconds = 0;  // In calls to the device, copies included.
+    // For the network only.
+    double host_milliseconds = 0;
+    double host_work = 0;
+  };
+
+  Report();
+
+  void SetDevice(const std::string& name);
+  void Add(const std::string& stage, const Stage& amounts);
+  void AddFailure();
+
+  // One line, with its line feed.
+  std::string Json() const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::string device_ = "none";
+  std::map<std::string, Stage> stages_;
+  int64_t failures_ = 0;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_RUNTIME_REPORT_H_

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The module's environment variables.
+
+#ifndef TESSOCL_RUNTIME_SETTINGS_H_
+#define TESSOCL_RUNTIME_SETTINGS_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace tessocl {
+
+enum class LogLevel { kNone, kError, kInfo, kDebug };
+
+struct Settings {
+  std::string device;   // As Normalize leaves it.
+  std::string variant;  // Likewise; empty to let the device choose.
+  std::string report;
+  std::string server;
+  bool strict = false;
+  LogLevel log = LogLevel::kNone;
+  // How long a device may go without finishing anything.
+  double timeout_seconds = 20;
+  size_t memory_bytes = size_t{960} << 20;
+
+  static Settings FromEnvironment();
+};
+
+// The process's settings, read at the first call.
+const Settings& GetSettings();
+
+// Lower case, without the spaces and quotes around it.
+std::string Normalize(std::string_view text);
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_RUNTIME_SETTINGS_H_

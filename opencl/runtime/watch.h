@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Every call into a driver runs on a thread of its own while the caller waits, so that a call that
+// never returns costs a thread and not the job.
+
+#ifndef TESSOCL_RUNTIME_WATCH_H_
+#define TESSOCL_RUNTIME_WATCH_H_
+
+#include <functional>
+
+namespace tessocl {
+
+// Starting a driver or compiling may take this many times the timeout.
+constexpr double kBuildPatience = 6;
+
+// Runs `work` and rethrows what it throws. Throws Stuck once `seconds` pass without a NoteProgress.
+// The work may then outlive the call: it must own what it uses, and touch the caller's memory only
+// inside WithCallersMemory.
+void RunWatched(double seconds, std::function<void()> work);
+
+// Both throw Stuck if the caller has given up.
+void NoteProgress();
+void WithCallersMemory(const std::function<void()>& access);
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_RUNTIME_WATCH_H_

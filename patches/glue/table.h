@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The C function table through which libtesseract uses the module.
+//
+// The table only grows: a new function goes at its end, and a caller checks `size` before it uses
+// one. `version` changes only if an existing entry changes its meaning. Every function may be
+// called from any thread, keeps the caller's floating-point state, and lets no exception out.
+
+#ifndef TESSOCL_GLUE_TABLE_H_
+#define TESSOCL_GLUE_TABLE_H_
+
+// NOLINTBEGIN(modernize-*): this header is C.
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TESSOCL_TABLE_VERSION 1
+#define TESSOCL_ENTRY_POINT "tessocl_table"
+
+// No image with a longer side, and no longer text line, goes to a device.
+#define TESSOCL_MAX_SIDE 32767
+
+// Images are in Leptonica's layout: rows of 32-bit words, first pixel in the highest bits. Results
+// are as large as the job's rectangle, with the least whole number of words a row.
+enum TessOclStage {
+  // Source: rows of bytes, `depth` 24 or 32. Result 0: the same at 32 bits a pixel.
+  TESSOCL_PACK = 0,
+  // Source: 32 bits a pixel. Result 0: grey, 8 bits a pixel.
+  TESSOCL_GREY = 1,
+  // Tesseract's global Otsu method on `depth / 8` channels. Result 0: the binary image. Result 1,
+  // optional, for a depth of 32: as TESSOCL_GREY. Result 2, optional: a TessOclHistograms.
+  TESSOCL_THRESHOLD = 2,
+  // Source: 1 bit a pixel. `sizes`: the closing brick, the widest line and the shortest line.
+  // Results: the closed image, the vertical lines and the horizontal lines.
+  TESSOCL_LINE_MASKS = 3,
+  // pixOtsuAdaptiveThreshold. `sizes`: the tile and the smoothing's half width. `factor`: the score
+  // fraction. Results: the binary image, and the thresholds at one 8-bit pixel a tile.
+  TESSOCL_TILED_OTSU = 4,
+  // pixSauvolaBinarize with a mirrored border. `sizes`: the window's half width. `factor`: k.
+  // Results: the binary image, and the thresholds at 8 bits a pixel.
+  TESSOCL_SAUVOLA = 5
+};
+
+#define TESSOCL_IMAGE_RESULTS 3
+
+typedef struct TessOclImageJob {
+  int32_t stage;
+  int32_t width;
+  int32_t height;
+  int32_t depth;
+  int32_t stride;  // Bytes from one source row to the next.
+  // Only TESSOCL_GREY and TESSOCL_THRESHOLD take a rectangle smaller than the source.
+  int32_t left;
+  int32_t top;
+  int32_t rect_width;
+  int32_t rect_height;
+  int32_t sizes[3];
+  float factor;
+} TessOclImageJob;
+
+typedef struct TessOclHistograms {
+  int32_t channels[4][256];
+  // Otsu's threshold for the grey result if there is one, else for channel 0. -1 without two classes.
+  int32_t grey_threshold;
+} TessOclHistograms;
+
+// A network is a convolution, a max-pool, a column LSTM, any number of LSTMs along the line, and a
+// softmax, in that order.
+enum TessOclLayerKind {
+  TESSOCL_CONVOLUTION = 0,  // An x by y window of one channel, a matrix, tanh.
+  TESSOCL_MAXPOOL = 1,      // Over x by y.
+  TESSOCL_COLUMN_LSTM = 2,  // Down each column; the last output is kept.
+  TESSOCL_LSTM = 3,
+  TESSOCL_REVERSED_LSTM = 4,
+  TESSOCL_SOFTMAX = 5
+};
+
+typedef struct TessOclLayer {
+  int32_t kind;
+  int32_t x;
+  int32_t y;
+  int32_t rows;
+  int32_t columns;  // Without the bias, which follows them in each row.
+  // An LSTM has four matrices: cell input, input gate, forget gate, output gate. Others have one or
+  // none. They hold int8_t in an integer model, which also has a scale for each row, else float.
+  const void* weights[4];
+  const float* scales[4];
+} TessOclLayer;
+
+// The caller's own arithmetic, as it was compiled. The module follows it or refuses the model.
+typedef struct TessOclArithmetic {
+  float (*tanh)(float x);
+  float (*logistic)(float x);
+  float (*cell)(float state, float forget_gate, float input, float input_gate);
+  float (*dot)(const float* u, const float* v, int count);
+  void (*softmax)(int count, float* values);
+} TessOclArithmetic;
+
+#define TESSOCL_ACTIVATION_TABLE_SIZE 4096
+
+typedef struct TessOclNetwork {
+  int32_t integer;
+  int32_t height;
+  int32_t layer_count;
+  int32_t noise_count;
+  const TessOclLayer* layers;
+  const float* noise;  // What the convolution's taps outside a line read, in the order of use.
+  const float* tanh_table;
+  const float* logistic_table;
+  TessOclArithmetic arithmetic;
+} TessOclNetwork;
+
+typedef struct TessOclLine {
+  const uint32_t* pixels;  // 8 bits a pixel, at the network's height.
+  const float* levels;     // The network's input for each of the 256 greys.
+  float* outputs;          // `width / pool x` rows, each with the softmax's outputs.
+  int32_t width;
+  int32_t done;  // Set by run_lines. The caller computes the lines that are left at 0.
+} TessOclLine;
+
+typedef struct TessOclModel TessOclModel;
+
+typedef struct TessOclTable {
+  uint32_t version;
+  uint32_t size;
+
+  // Whether run_image would take the job. A refusal counts as a page on the host.
+  int (*accepts_image)(const TessOclImageJob* job);
+  // Returns 0 if the caller must do the job; the results are then undefined.
+  int (*run_image)(const TessOclImageJob* job, const void* source,
+                   void* const results[TESSOCL_IMAGE_RESULTS]);
+
+  // Says how much network work is in sight, in weights times time steps. Returns whether a device
+  // is, or may soon be, there for it.
+  int (*wants_network)(int integer, double work);
+  // Copies the network. Returns NULL if no device can give the caller's bits.
+  TessOclModel* (*open_model)(const TessOclNetwork* network);
+  void (*close_model)(TessOclModel* model);
+  // Whether run_lines would use a device now. It waits only for a device that the user named.
+  int (*model_ready)(TessOclModel* model);
+  void (*run_lines)(TessOclModel* model, TessOclLine* lines, int32_t count);
+  // Records a text line whose result was used, for the report. `work` is as for wants_network.
+  void (*count_line)(int on_device, double work, double host_milliseconds);
+  // Logs why the caller keeps a stage on the host.
+  void (*log_reason)(const char* stage, const char* reason);
+
+  // Waits, for a bounded time, until no driver is starting or compiling. Call it before a thread
+  // that used the table ends: exit() would take the driver apart under that work.
+  void (*settle)(void);
+  // Ends all use of the table and writes the report. Returns nonzero if a driver has been loaded;
+  // the process may then end with _Exit(), with no need to settle.
+  int (*finish)(void);
+} TessOclTable;
+
+// The module's one symbol. Returns NULL unless the module implements `version`.
+typedef const TessOclTable* (*TessOclEntryPoint)(uint32_t version);
+
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(modernize-*)
+
+#endif  // TESSOCL_GLUE_TABLE_H_

@@ -67,9 +67,9 @@ typedef struct TessOclHistograms {
 } TessOclHistograms;
 
 // A network is a convolution, a max-pool, a column LSTM, any number of LSTMs along the line, and a
-// softmax, in that order.
+// softmax, in that order. A row of an LSTM's matrix has the inputs' weights, then the recurrent ones.
 enum TessOclLayerKind {
-  TESSOCL_CONVOLUTION = 0,  // An x by y window of one channel, a matrix, tanh.
+  TESSOCL_CONVOLUTION = 0,  // An x by y window (3 by 3) of one channel, a matrix, tanh.
   TESSOCL_MAXPOOL = 1,      // Over x by y.
   TESSOCL_COLUMN_LSTM = 2,  // Down each column; the last output is kept.
   TESSOCL_LSTM = 3,
@@ -106,7 +106,9 @@ typedef struct TessOclNetwork {
   int32_t layer_count;
   int32_t noise_count;
   const TessOclLayer* layers;
-  const float* noise;  // What the convolution's taps outside a line read, in the order of use.
+  // What the convolution's taps outside a line read, in the order of use. It limits a line's width.
+  // Like a line's levels, it holds whole numbers for an integer model.
+  const float* noise;
   const float* tanh_table;
   const float* logistic_table;
   TessOclArithmetic arithmetic;

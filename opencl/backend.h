@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Something that does the table's coarse calls: a device of this process, or a server.
+
+#ifndef TESSOCL_BACKEND_H_
+#define TESSOCL_BACKEND_H_
+
+#include <cstddef>
+#include <string>
+
+#include "image/job.h"
+#include "network/model.h"
+
+namespace tessocl {
+
+// Any thread may call any function. They block, and throw Declined or Failure.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // The device's name, for the report.
+  virtual std::string name() const = 0;
+  // Whether it has failed so often that it declines everything.
+  virtual bool given_up() const = 0;
+
+  // Does what would make the first RunImage of that stage slow, and throws what it would throw.
+  virtual void PrepareImageStage(int stage) = 0;
+  virtual void RunImage(const ImageCall& call) = 0;
+
+  // Likewise for RunLines.
+  virtual void PrepareModel(const ModelPtr& model) = 0;
+  // Sets `done` in the lines that it computed, also when it throws for the others.
+  virtual void RunLines(const ModelPtr& model, TessOclLine* lines, size_t count) = 0;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_BACKEND_H_

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "engine.h"
+
+#include <utility>
+
+#include "image/self_test.h"
+#include "image/stages.h"
+#include "image/twins.h"
+
+namespace tessocl {
+
+Engine::Engine(std::shared_ptr<Device> device, std::string variant)
+    : device_(std::move(device)), network_(device_, std::move(variant)) {}
+
+ProgramPtr Engine::ImageProgram(int stage) {
+  const std::lock_guard lock(image_mutex_);
+  if (compile_error_) {
+    std::rethrow_exception(compile_error_);
+  }
+  if (!image_program_) {
+    try {
+      image_program_ = BuildAndVerify(*device_, ImageProgramSource(device_->info()), TwinsVersion(),
+                                      TestImageStages);
+    } catch (const CompileError&) {
+      compile_error_ = std::current_exception();
+      throw;
+    }
+  }
+  if (image_program_->wrong.count(StageName(stage)) != 0) {
+    throw Failure(std::string("the self-test of ") + StageName(stage) + " gave wrong results");
+  }
+  return image_program_->program;
+}
+
+void Engine::PrepareImageStage(int stage) {
+  ImageProgram(stage);
+}
+
+void Engine::RunImage(const ImageCall& call) {
+  CheckJob(call.job);
+  device_->Execute([program = ImageProgram(call.job.stage), call](Lane& lane) {
+    RunImageStage({lane, program, call});
+  });
+}
+
+}  // namespace tessocl

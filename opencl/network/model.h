@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A network with all that decides its bits, as one checked block of bytes that can cross a socket.
+
+#ifndef TESSOCL_NETWORK_MODEL_H_
+#define TESSOCL_NETWORK_MODEL_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "table.h"
+
+namespace tessocl {
+
+// How the caller sums the products of a float model.
+enum class DotOrder : int32_t {
+  kSequential = 0,   // One running sum, unfused.
+  kEightLanes = 1,   // Unfused; the lanes are added from left to right, then the tail.
+  kSixteenFused = 2  // Fused; the lanes are folded in halves, then the tail is fused on.
+};
+
+// What open_model learns by trying the caller's arithmetic.
+struct HostHabits {
+  DotOrder dot_order = DotOrder::kSequential;
+  // The caller's expf is not the one that the kernels imitate. Lines then get the softmax's inputs,
+  // and the caller's own softmax must be applied to each row.
+  bool host_softmax = false;
+};
+
+class Model;
+using ModelPtr = std::shared_ptr<const Model>;
+
+class Model {
+ public:
+  static constexpr size_t kMaxBytes = size_t{64} << 20;
+  static constexpr int kMaxHeight = 256;
+  static constexpr int kMaxUnits = 1024;
+  static constexpr int kMaxOutputs = 16384;
+
+  // Both throw Declined, with the reason, for a network that is malformed or beyond a limit.
+  // ProbeHost gives the habits.
+  static ModelPtr FromNetwork(const TessOclNetwork& network, HostHabits habits);
+  static ModelPtr FromBytes(std::string bytes);
+
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  const std::string& bytes() const { return bytes_; }
+  // Hash(bytes()).
+  const std::string& identity() const { return identity_; }
+
+  // Its pointers lead into bytes(). It has no arithmetic.
+  const TessOclNetwork& network() const { return network_; }
+  const std::vector<TessOclLayer>& layers() const { return layers_; }
+  const HostHabits& habits() const { return habits_; }
+  bool integer() const { return network_.integer != 0; }
+  size_t outputs() const { return static_cast<size_t>(layers_.back().rows); }
+
+  // Whether a line of that width can go to a device. The next four hold for those that can.
+  bool Takes(int32_t width) const;
+  size_t Steps(int32_t width) const { return static_cast<size_t>(width / layers_[1].x); }
+  size_t PixelBytes(int32_t width) const;
+  size_t OutputBytes(int32_t width) const { return Steps(width) * outputs() * sizeof(float); }
+  // Weights times time steps, as in the table's wants_network.
+  double Work(int32_t width) const { return weights_ * static_cast<double>(Steps(width)); }
+
+ private:
+  explicit Model(std::string bytes);
+
+  std::string bytes_;
+  std::string identity_;
+  TessOclNetwork network_{};
+  std::vector<TessOclLayer> layers_;
+  HostHabits habits_;
+  double weights_ = 0;
+};
+
+constexpr size_t kGreyLevels = 256;
+
+// Whether a line's levels are within what the model's arithmetic allows: whole numbers up to 127 in
+// magnitude for an integer model, else finite and moderate.
+bool LevelsAreValid(const Model& model, const float* levels);
+
+constexpr bool IsLstm(int32_t kind) {
+  return kind == TESSOCL_COLUMN_LSTM || kind == TESSOCL_LSTM || kind == TESSOCL_REVERSED_LSTM;
+}
+
+constexpr int MatrixCount(int32_t kind) {
+  return IsLstm(kind) ? 4 : kind == TESSOCL_MAXPOOL ? 0 : 1;
+}
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_NETWORK_MODEL_H_

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The network on one device: its programs, the models that it holds, and shared batches.
+
+#ifndef TESSOCL_NETWORK_RUNNER_H_
+#define TESSOCL_NETWORK_RUNNER_H_
+
+#include <memory>
+#include <string>
+
+#include "network/model.h"
+#include "network/twin.h"
+#include "network/variants.h"
+#include "runtime/device.h"
+
+namespace tessocl {
+
+// Any thread may call any function. They throw Declined or Failure.
+class NetworkRunner {
+ public:
+  // An empty `variant` means the first of VariantsFor that compiles and passes the self-test.
+  NetworkRunner(std::shared_ptr<Device> device, std::string variant);
+  ~NetworkRunner();
+  NetworkRunner(const NetworkRunner&) = delete;
+  NetworkRunner& operator=(const NetworkRunner&) = delete;
+
+  // Builds and tests the kernels, and returns the name of their variant.
+  std::string PrepareKernels(ModelKind kind);
+  // Also copies the weights. The models used longest ago make room for them.
+  void Prepare(const ModelPtr& model);
+
+  // Lines that threads bring for one model at the same time share a batch. A line that the model
+  // does not take, or that alone exceeds the device's memory, is left with `done` at 0.
+  void Run(const ModelPtr& model, TessOclLine* lines, size_t count);
+
+  // Runs one line and reads every layer back, for tests.
+  LayerTrace Trace(const ModelPtr& model, const TessOclLine& line);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_NETWORK_RUNNER_H_

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The network on the host, in plain loops. It is the kernels' measure, and is not fast.
+
+#ifndef TESSOCL_NETWORK_TWIN_H_
+#define TESSOCL_NETWORK_TWIN_H_
+
+#include <vector>
+
+#include "network/model.h"
+
+namespace tessocl {
+
+// What the max-pool and each LSTM hand on, position by position. The max-pool's positions are
+// columns from top to bottom. An integer model's values are whole numbers.
+using LayerTrace = std::vector<std::vector<float>>;
+
+// Fills the line's outputs.
+LayerTrace RunLineOnHost(const Model& model, const TessOclLine& line);
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_NETWORK_TWIN_H_

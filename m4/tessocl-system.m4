@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: Apache-2.0
+
+# TESSOCL_SYSTEM
+# What opencl/runtime/os_*.cpp needs.
+AC_DEFUN([TESSOCL_SYSTEM], [
+  AS_CASE([$host_os], [mingw*], [tessocl_windows=yes], [tessocl_windows=no])
+  AM_CONDITIONAL([OS_WINDOWS], [test "$tessocl_windows" = yes])
+  AS_IF([test "$tessocl_windows" = no], [AC_SEARCH_LIBS([dlopen], [dl])])
+  AC_CHECK_FUNCS([secure_getenv])
+])

@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: Apache-2.0
+
+noinst_LTLIBRARIES += %D%/libimage.la
+%C%_libimage_la_SOURCES = \
+  %D%/bands.cpp \
+  %D%/grey.cpp \
+  %D%/job.cpp \
+  %D%/line_masks.cpp \
+  %D%/otsu.cpp \
+  %D%/pack.cpp \
+  %D%/samples.cpp \
+  %D%/sauvola.cpp \
+  %D%/self_test.cpp \
+  %D%/stages.cpp \
+  %D%/threshold.cpp \
+  %D%/tiled_otsu.cpp \
+  %D%/twins.cpp
+%C%_libimage_la_LIBADD = $(LEPTONICA_LIBS)
+
+KERNEL_FILES += \
+  opencl/oclkernels/grey.cl \
+  opencl/oclkernels/histogram.cl \
+  opencl/oclkernels/line_masks.cl \
+  opencl/oclkernels/pack.cl \
+  opencl/oclkernels/sauvola.cl \
+  opencl/oclkernels/threshold.cl \
+  opencl/oclkernels/tiled_otsu.cl

@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: Apache-2.0
+
+noinst_LTLIBRARIES += %D%/libruntime.la
+%C%_libruntime_la_SOURCES = \
+  %D%/bytes.cpp \
+  %D%/cache.cpp \
+  %D%/command_queue.cpp \
+  %D%/crash_guard.cpp \
+  %D%/device.cpp \
+  %D%/device_info.cpp \
+  %D%/lane.cpp \
+  %D%/log.cpp \
+  %D%/opencl.cpp \
+  %D%/pacer.cpp \
+  %D%/program.cpp \
+  %D%/report.cpp \
+  %D%/settings.cpp \
+  %D%/verified_program.cpp \
+  %D%/watch.cpp
+if OS_WINDOWS
+%C%_libruntime_la_SOURCES += %D%/os_windows.cpp
+else
+%C%_libruntime_la_SOURCES += %D%/os_posix.cpp
+endif
+nodist_%C%_libruntime_la_SOURCES = opencl/oclkernels/embedded.cpp
+%C%_libruntime_la_LIBADD = $(OPENCL_LIBS)

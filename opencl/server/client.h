@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The backend that sends its work to `tesseract-opencl serve`.
+//
+// It holds no descriptor and no lock between calls, so a forked child may go on using it. It gives
+// up after one timeout, or when three calls in a row get no proper answer.
 
 #ifndef TESSOCL_SERVER_CLIENT_H_
 #define TESSOCL_SERVER_CLIENT_H_
@@ -9,11 +12,13 @@
 #include <string>
 
 #include "backend.h"
+#include "runtime/settings.h"
 
 namespace tessocl {
 
 // Throws Failure if no server of this user and this protocol answers at `socket_path`.
-std::shared_ptr<Backend> ConnectToServer(const std::string& socket_path);
+std::shared_ptr<Backend> ConnectToServer(const std::string& socket_path,
+                                         double timeout_seconds = GetSettings().timeout_seconds);
 
 }  // namespace tessocl
 

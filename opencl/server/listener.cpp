@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "server/listener.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <filesystem>
+#include <thread>
+#include <utility>
+
+namespace tessocl {
+namespace {
+
+// Keeps two servers that start together from taking each other's socket for a stale one. The wait
+// is bounded, since any user can lock a shared directory.
+Descriptor LockDirectoryOf(const std::string& path) {
+  const std::filesystem::path parent = std::filesystem::path(path).parent_path() / ".";
+  Descriptor directory(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    if (flock(directory.number(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {
+      break;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return directory;
+}
+
+Descriptor Claim(const std::string& path, struct stat& file) {
+  const Descriptor lock = LockDirectoryOf(path);
+  Listener::CheckVacant(path);
+  unlink(path.c_str());
+  Descriptor descriptor = Socket::Listen(path);
+  lstat(path.c_str(), &file);
+  return descriptor;
+}
+
+}  // namespace
+
+void Listener::CheckVacant(const std::string& path) {
+  struct stat file {};
+  if (lstat(path.c_str(), &file) == 0 && !S_ISSOCK(file.st_mode)) {
+    throw Failure(path + " exists and is not a socket");
+  }
+  try {
+    Socket::Connect(path, 0);
+  } catch (const NobodyListens&) {
+    return;
+  } catch (const Failure& failure) {
+    throw Failure("cannot use " + path + ": " + failure.what());
+  }
+  throw Failure("a server already listens at " + path);
+}
+
+Listener::Listener(std::string path) : path_(std::move(path)), descriptor_(Claim(path_, file_)) {}
+
+std::optional<Socket> Listener::Accept(double wait_seconds, double timeout_seconds) const {
+  pollfd waited{descriptor_.number(), POLLIN, 0};
+  poll(&waited, 1, static_cast<int>(wait_seconds * 1000));
+  return Socket::Accept(descriptor_, timeout_seconds);
+}
+
+void Listener::RemoveFile() const {
+  struct stat file {};
+  if (lstat(path_.c_str(), &file) == 0 && file.st_dev == file_.st_dev &&
+      file.st_ino == file_.st_ino) {
+    unlink(path_.c_str());
+  }
+}
+
+}  // namespace tessocl

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A listening socket and its file.
+
+#ifndef TESSOCL_SERVER_LISTENER_H_
+#define TESSOCL_SERVER_LISTENER_H_
+
+#include <sys/stat.h>
+
+#include <optional>
+#include <string>
+
+#include "server/socket.h"
+
+namespace tessocl {
+
+class Listener {
+ public:
+  // Throws Failure unless nothing is at `path`, or only a socket that no process listens on.
+  static void CheckVacant(const std::string& path);
+
+  // Replaces such a socket. Throws Failure.
+  explicit Listener(std::string path);
+  ~Listener() { RemoveFile(); }
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+
+  // Nothing if no client comes within `wait_seconds`. Throws Failure.
+  std::optional<Socket> Accept(double wait_seconds, double timeout_seconds) const;
+
+  // Leaves a file alone that someone has put in its place.
+  void RemoveFile() const;
+
+ private:
+  std::string path_;
+  struct stat file_ {};
+  Descriptor descriptor_;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_SERVER_LISTENER_H_

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "tool/serve.h"
+
+#include <pthread.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <functional>
+#include <memory>
+
+#include "engine.h"
+#include "runtime/crash_guard.h"
+#include "runtime/log.h"
+#include "runtime/os.h"
+#include "server/server.h"
+#include "tool/common.h"
+
+namespace tessocl {
+namespace {
+
+std::atomic<bool> serving = false;
+std::atomic<bool> stop = false;
+
+// exit() would take the driver apart under the threads that are still inside it.
+[[noreturn]] void End(int status) {
+  ForgiveRunningSteps();
+  std::_Exit(status);
+}
+
+// The signals are waited for, not handled, since a driver's compiler installs handlers of its own.
+void StopOnSignals() {
+  // Standard error may be a pipe whose reader has gone.
+  std::signal(SIGPIPE, SIG_IGN);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  os::StartThread([signals] {
+    int number = 0;
+    sigwait(&signals, &number);
+    stop = true;
+    if (!serving) {
+      End(EXIT_SUCCESS);
+    }
+  });
+}
+
+// Compiles what nearly every client needs. The kernels for a float model depend on the client's
+// arithmetic, so they wait for the first call that brings one.
+void Warm(Engine& engine) {
+  bool useful = false;
+  const auto prepare = [&](const std::string& what, const std::function<void()>& step) {
+    try {
+      step();
+      useful = true;
+    } catch (const std::runtime_error& error) {
+      Warn(what + " stays on the host: " + error.what());
+    }
+  };
+  for (int stage = 0; stage < kImageStageCount; ++stage) {
+    prepare(StageName(stage), [&] { engine.PrepareImageStage(stage); });
+  }
+  prepare("the network", [&] { engine.network().PrepareKernels(ModelKind()); });
+  if (!useful || engine.given_up()) {
+    throw Failure(engine.name() + " does not work");
+  }
+}
+
+}  // namespace
+
+int RunServe(const ServeOptions& options) {
+  StopOnSignals();
+  Listener::CheckVacant(options.socket);
+  const Settings& settings = GetSettings();
+  const auto engine = std::make_shared<Engine>(
+      Device::Open(ChooseToolDevice(options.device), Cache(), settings.memory_bytes),
+      settings.variant);
+  Warm(*engine);
+
+  ServerLimits limits;
+  limits.connections = options.connections;
+  limits.buffer_bytes = options.buffer_megabytes << 20;
+  limits.models = options.models;
+  serving = true;
+  Server server(options.socket, engine, limits);
+  Warn("serving " + engine->name() + " at " + options.socket);
+  server.Run(stop);
+  if (engine->given_up()) {
+    Warn(engine->name() + " was given up after it failed");
+    End(EXIT_FAILURE);
+  }
+  End(EXIT_SUCCESS);
+}
+
+}  // namespace tessocl

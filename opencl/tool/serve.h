@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// `tesseract-opencl serve`
+
+#ifndef TESSOCL_TOOL_SERVE_H_
+#define TESSOCL_TOOL_SERVE_H_
+
+#include <string>
+
+#include "server/service.h"
+
+namespace tessocl {
+
+struct ServeOptions {
+  std::string socket;
+  std::string device = GetSettings().device;
+  size_t connections = ServerLimits().connections;
+  size_t buffer_megabytes = ServerLimits().buffer_bytes >> 20;
+  size_t models = ServerLimits().models;
+};
+
+// Ends the process, unless it throws because it cannot start.
+int RunServe(const ServeOptions& options);
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_TOOL_SERVE_H_

@@ -22,6 +22,10 @@ enum class DotOrder : int32_t {
   kSixteenFused = 2  // Fused; the lanes are folded in halves, then the tail is fused on.
 };
 
+constexpr size_t DotLanes(DotOrder order) {
+  return order == DotOrder::kSequential ? 1 : order == DotOrder::kEightLanes ? 8 : 16;
+}
+
 // What open_model learns by trying the caller's arithmetic.
 struct HostHabits {
   DotOrder dot_order = DotOrder::kSequential;
@@ -59,6 +63,9 @@ class Model {
   bool integer() const { return network_.integer != 0; }
   size_t outputs() const { return static_cast<size_t>(layers_.back().rows); }
 
+  // The positions in a column after the max-pool.
+  size_t ColumnSteps() const { return static_cast<size_t>(network_.height / layers_[1].y); }
+
   // Whether a line of that width can go to a device. The next four hold for those that can.
   bool Takes(int32_t width) const;
   size_t Steps(int32_t width) const { return static_cast<size_t>(width / layers_[1].x); }
@@ -83,6 +90,11 @@ constexpr size_t kGreyLevels = 256;
 // Whether a line's levels are within what the model's arithmetic allows: whole numbers up to 127 in
 // magnitude for an integer model, else finite and moderate.
 bool LevelsAreValid(const Model& model, const float* levels);
+
+// How many taps of the convolution fall outside a line.
+constexpr int32_t NoiseCount(int32_t width, int32_t height) {
+  return 6 * width + 6 * height - 4;
+}
 
 constexpr bool IsLstm(int32_t kind) {
   return kind == TESSOCL_COLUMN_LSTM || kind == TESSOCL_LSTM || kind == TESSOCL_REVERSED_LSTM;

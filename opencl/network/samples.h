@@ -22,6 +22,8 @@ struct SampleShape {
   int outputs = 111;
   HostHabits habits;
   int max_width = 4000;
+  int pool_x = 3;
+  int pool_y = 3;
 };
 
 ModelPtr SampleModel(const SampleShape& shape, uint32_t seed);

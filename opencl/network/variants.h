@@ -5,6 +5,7 @@
 #ifndef TESSOCL_NETWORK_VARIANTS_H_
 #define TESSOCL_NETWORK_VARIANTS_H_
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -23,10 +24,22 @@ struct ModelKind {
   std::string Name() const;
 };
 
-// The best first, "portable" last.
+struct Variant {
+  const char* name;
+  size_t lanes;   // The units that a work-item computes at once.
+  bool resident;  // Whether layers of kResidentUnits have kernels of their own.
+};
+
+constexpr std::array<size_t, 4> kResidentUnits = {64, 96, 128, 192};
+
+// Throws Declined for an unknown name.
+const Variant& FindVariant(const std::string& name);
+
+// Any of them runs on any device, if slowly.
+std::vector<std::string> AllVariants(ModelKind kind);
+// Those that suit the device: the best first, "portable" last.
 std::vector<std::string> VariantsFor(const DeviceInfo& device, ModelKind kind);
 
-// Throws Declined for a name that VariantsFor gives for no device.
 ProgramSource NetworkProgramSource(const DeviceInfo& device, const std::string& variant,
                                    ModelKind kind);
 

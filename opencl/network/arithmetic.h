@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Stock's arithmetic on the host, as the kernels do it.
+
+#ifndef TESSOCL_NETWORK_ARITHMETIC_H_
+#define TESSOCL_NETWORK_ARITHMETIC_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "network/model.h"
+
+namespace tessocl {
+
+float Tanh(const TessOclNetwork& network, float x);
+float Logistic(const TessOclNetwork& network, float x);
+
+// Takes the four gates before their activations, and returns the output.
+float AdvanceCell(const TessOclNetwork& network, const std::array<float, 4>& gates, float& cell);
+
+float Dot(DotOrder order, const float* u, const float* v, size_t count);
+
+// The table of oclkernels/exp.cl, and that file's function.
+const std::array<int64_t, 32>& ExpPowers();
+float ImitateExp(float x);
+
+void Softmax(float* values, size_t count, float (*exp)(float) = ImitateExp);
+
+uint32_t BitsOf(float value);
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_NETWORK_ARITHMETIC_H_

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Joins the lines that several threads bring for one model.
+//
+// There is no thread of its own and no waiting for more work: a caller that finds a free lane takes
+// along the lines that have queued up for its model.
+
+#ifndef TESSOCL_NETWORK_BATCHER_H_
+#define TESSOCL_NETWORK_BATCHER_H_
+
+#include <condition_variable>
+#include <cstddef>
+#include <exception>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <vector>
+
+#include "network/model.h"
+
+namespace tessocl {
+
+class Batcher {
+ public:
+  using Lines = std::vector<TessOclLine*>;
+  using Work = std::function<void(const ModelPtr& model, Lines lines)>;
+
+  // At most `lanes` threads are in `work` at a time.
+  Batcher(size_t lanes, Work work);
+
+  // Returns once `work` has had the lines, and throws what it threw.
+  void Run(const ModelPtr& model, Lines lines);
+
+ private:
+  struct Request {
+    const Model* model;
+    Lines lines;
+    bool taken = false;
+    bool ended = false;
+    std::exception_ptr error = nullptr;
+  };
+
+  std::vector<Request*> TakeWith(const Request& first);
+
+  const Work work_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  size_t free_lanes_;
+  std::list<Request*> waiting_;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_NETWORK_BATCHER_H_

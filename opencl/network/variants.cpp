@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "network/variants.h"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/errors.h"
+
+namespace tessocl {
+namespace {
+
+constexpr const char* kNvidiaExtension = "cl_nv_device_attribute_query";
+
+constexpr std::array<Variant, 3> kVariants = {{
+    {"nvidia", 1, true},
+    {"cpu", 16, false},
+    {"portable", 1, false},
+}};
+
+bool Suits(const Variant& variant, const DeviceInfo& device) {
+  return (!variant.resident || device.HasExtension(kNvidiaExtension)) &&
+         (variant.lanes == 1 || (device.cpu && !device.gpu));
+}
+
+}  // namespace
+
+ModelKind ModelKind::Of(const Model& model) {
+  return {model.integer(), model.integer() ? DotOrder::kSequential : model.habits().dot_order};
+}
+
+std::vector<ModelKind> ModelKind::All() {
+  return {{true, DotOrder::kSequential},
+          {false, DotOrder::kSequential},
+          {false, DotOrder::kEightLanes},
+          {false, DotOrder::kSixteenFused}};
+}
+
+std::string ModelKind::Name() const {
+  return integer ? "integer" : "float" + std::to_string(DotLanes(dot_order));
+}
+
+const Variant& FindVariant(const std::string& name) {
+  const auto* found = std::find_if(kVariants.begin(), kVariants.end(),
+                                   [&](const Variant& variant) { return name == variant.name; });
+  if (found == kVariants.end()) {
+    throw Declined("the network's kernels have no variant named " + name);
+  }
+  return *found;
+}
+
+std::vector<std::string> AllVariants(ModelKind kind) {
+  std::vector<std::string> names;
+  for (const Variant& variant : kVariants) {
+    if (kind.integer || !variant.resident) {
+      names.emplace_back(variant.name);
+    }
+  }
+  return names;
+}
+
+std::vector<std::string> VariantsFor(const DeviceInfo& device, ModelKind kind) {
+  std::vector<std::string> names = AllVariants(kind);
+  const auto unsuited = [&](const std::string& name) { return !Suits(FindVariant(name), device); };
+  names.erase(std::remove_if(names.begin(), names.end(), unsuited), names.end());
+  return names;
+}
+
+ProgramSource NetworkProgramSource(const DeviceInfo& device, const std::string& variant,
+                                   ModelKind kind) {
+  const Variant& traits = FindVariant(variant);
+  std::string options = "-DLANES=" + std::to_string(traits.lanes) +
+                        " -DDOT_LANES=" + std::to_string(DotLanes(kind.dot_order));
+  if (kind.integer) {
+    options += " -DINTEGER";
+  }
+  if (kind.integer && traits.resident) {
+    // Without PTX, the rest of the variant can be tested on any device.
+    options += device.HasExtension(kNvidiaExtension) ? " -DRESIDENT -DPTX" : " -DRESIDENT";
+  }
+  return ProgramSource::Assemble(
+      device, variant + " " + kind.Name() + " network",
+      {"network", "products", "convolution", "lstm", "resident_lstm", "exp", "softmax"}, options);
+}
+
+}  // namespace tessocl

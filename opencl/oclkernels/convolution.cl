@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The 3 by 3 convolution, the max-pool and tanh. A work-item makes all features of one pooled
+// position. Positions run down each column, and columns through all lines of the batch.
+//
+// A batch starts with a Line for each text line. `data` is the offset of its 256 levels, which its
+// pixels follow. Floats serve integer models too: their sums stay below 2^24.
+
+typedef struct {
+  uint width;
+  uint data;
+  uint first_step;
+  uint steps;
+} Line;
+
+INLINE Line line_of_step(global const Line* lines, uint count, uint step) {
+  uint low = 0;
+  while (count > 1) {
+    const uint skipped = count / 2;
+    low += lines[low + skipped].first_step <= step ? skipped : 0;
+    count -= skipped;
+  }
+  return lines[low];
+}
+
+// How many draws Convolve::Forward has made before this pixel: 5 at a corner, 3 along an edge.
+INLINE uint draws_before(uint x, uint y, uint width, uint height) {
+  const uint above = y == 0 ? 0 : 3 * width + 6 * y - 2;
+  return above + (x == 0 ? 0 : y == 0 || y == height - 1 ? 3 * x + 2 : 3);
+}
+
+// For each 16 features the matrix has nine vectors of weights, the biases and the scales.
+kernel void convolve(uint first_group, uint items, global const uint* model, uint offset,
+                     uint noise_offset, global const uint* batch, uint line_count, uint height,
+                     uint pool_x, uint pool_y, uint features, global value* outputs) {
+  const uint item = item_number(first_group);
+  if (item >= items) {
+    return;
+  }
+  const uint rows = height / pool_y;
+  const Line line = line_of_step((global const Line*)batch, line_count, item / rows);
+  const uint left = (item / rows - line.first_step) * pool_x;
+  const uint top = item % rows * pool_y;
+  global const float* levels = (global const float*)(batch + line.data);
+  global const uint* pixels = batch + line.data + 256;
+  const uint row_words = (line.width + 3) / 4;
+
+  for (uint first = 0; first < features; first += 16) {
+    global const float16* matrix = (global const float16*)(model + offset) + first / 16 * 11;
+    float16 best = -MAXFLOAT;
+    for (uint y = top; y < top + pool_y; ++y) {
+      for (uint x = left; x < left + pool_x; ++x) {
+        global const float* noise =
+            (global const float*)(model + noise_offset) + draws_before(x, y, line.width, height);
+        // With nine inputs, each of stock's orders comes down to one running sum.
+        float16 sum = 0.0f;
+#pragma unroll
+        for (uint tap = 0; tap < 9; ++tap) {
+          const uint tap_x = x + tap / 3 - 1;
+          const uint tap_y = y + tap % 3 - 1;
+          const float level = tap_x < line.width && tap_y < height
+                                  ? levels[byte_of(pixels + tap_y * row_words, tap_x)]
+                                  : *noise++;
+          sum = multiply_add(matrix[tap], (float16)(level), sum);
+        }
+        sum = (sum + matrix[9]) * matrix[10];
+        best = sum > best ? sum : best;
+      }
+    }
+    // Tanh never falls, so it may come after the pool.
+    float pooled[16];
+    vstore16(best, 0, pooled);
+#pragma unroll
+    for (uint block = 0; block < 16 / LANES; ++block) {
+      const real feature = table_tanh(model, load_block(block, pooled));
+      store_block(to_values(feature), block, outputs + (size_t)item * features + first);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The types and the activations of the network's kernels.
+//
+// A work-item computes a block of LANES units: 1 on a GPU, 16 on a CPU, whose work-groups have one
+// item. Layers hand on rows of words; a word holds four int8 values (INTEGER) or one float.
+//
+// A model is one buffer. It starts with the two activation tables, and each layer has an offset in
+// words; see network/weights.h.
+
+#define INLINE static inline __attribute__((always_inline))
+
+#if LANES == 1
+typedef float real;
+typedef int whole;
+#define to_real convert_float
+#define to_whole convert_int
+#define to_bytes convert_char
+#define as_real as_float
+#define load_block(block, values) ((values)[block])
+#define store_block(lanes, block, values) ((values)[block] = (lanes))
+#define synchronise() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+typedef float16 real;
+typedef int16 whole;
+#define to_real convert_float16
+#define to_whole convert_int16
+#define to_bytes convert_char16
+#define as_real as_float16
+#define load_block vload16
+#define store_block vstore16
+#define synchronise()
+#endif
+
+#ifdef INTEGER
+typedef char value;
+typedef int word;
+typedef whole term;
+// NetworkIO::WriteTimeStepPart. No activation exceeds 1, so there is nothing to clip.
+#define to_values(x) to_bytes(to_whole((x) * 127.0f + ((x) < 0.0f ? (real)(-0.5f) : (real)(0.5f))))
+#else
+typedef float value;
+typedef float word;
+typedef real term;
+#define to_values(x) (x)
+#endif
+
+#if DOT_LANES == 16
+#define multiply_add(a, b, c) fma(a, b, c)
+#else
+#define multiply_add(a, b, c) ((a) * (b) + (c))
+#endif
+
+// Four matrix rows for each unit of a block: an LSTM's gates, or four blocks of a plain matrix.
+typedef struct __attribute__((aligned(16))) {
+  term row[4];
+} Quad;
+
+#define EACH_ROW(row) _Pragma("unroll") for (int row = 0; row < 4; ++row)
+#define EACH_OF_GROUP(i, count) for (uint i = get_local_id(0); i < (count); i += get_local_size(0))
+
+// An entry holds a value and the step to the next one. The last is {1, 0}.
+#define TABLE_SIZE 4096
+
+INLINE real interpolate(global const float2* table, real x) {
+  const real scaled = fabs(x) * 256.0f;
+  const real place = scaled < TABLE_SIZE - 1.0f ? scaled : (real)(TABLE_SIZE - 1.0f);
+  const whole index = to_whole(place);
+#if LANES == 1
+  const float2 entry = table[index];
+  return entry.x + entry.y * (place - to_real(index));
+#else
+  const float16 low = (float16)(table[index.s0], table[index.s1], table[index.s2], table[index.s3],
+                                table[index.s4], table[index.s5], table[index.s6], table[index.s7]);
+  const float16 high = (float16)(table[index.s8], table[index.s9], table[index.sa], table[index.sb],
+                                 table[index.sc], table[index.sd], table[index.se], table[index.sf]);
+  return (real)(low.even, high.even) + (real)(low.odd, high.odd) * (place - to_real(index));
+#endif
+}
+
+// Tanh and Logistic in stock's functions.h.
+INLINE real table_tanh(global const uint* model, real x) {
+  const real size = interpolate((global const float2*)model, x);
+  return x < 0.0f ? -size : size;
+}
+
+INLINE real table_logistic(global const uint* model, real x) {
+  const real upper = interpolate((global const float2*)model + TABLE_SIZE, x);
+  return x < 0.0f ? 1.0f - upper : upper;
+}
+
+// One step of LSTM::Forward after the products. Returns the output.
+INLINE real advance_cell(global const uint* model, const real gates[4], real* cell) {
+  const real input = table_tanh(model, gates[0]) * table_logistic(model, gates[1]);
+  const real kept = *cell * table_logistic(model, gates[2]);
+  const real output_gate = table_logistic(model, gates[3]);
+  const real sum = kept + input;
+  *cell = sum < -100.0f ? (real)(-100.0f) : sum > 100.0f ? (real)(100.0f) : sum;
+  return table_tanh(model, *cell) * output_gate;
+}

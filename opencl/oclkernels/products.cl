@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A block's four rows of a matrix times a row of words.
+//
+// A matrix is an array of Quads, `blocks` to a line: a line of biases, one of scales, then one for
+// each word of the input.
+
+#define BIASES(matrix, blocks) (matrix)
+#define SCALES(matrix, blocks) ((matrix) + (blocks))
+#define WEIGHTS(matrix, blocks) ((matrix) + 2 * (blocks))
+
+#ifdef INTEGER
+
+// dot4 adds the products of each lane's four int8 weights with four int8 values.
+#if defined(PTX)
+INLINE int dot4(int weights, int values, int sum) {
+  int result;
+  asm("dp4a.s32.s32 %0, %1, %2, %3;" : "=r"(result) : "r"(weights), "r"(values), "r"(sum));
+  return result;
+}
+#elif LANES == 1
+INLINE int dot4(int weights, int values, int sum) {
+  const int4 products = convert_int4(as_char4(weights)) * convert_int4(as_char4(values));
+  return sum + products.x + products.y + products.z + products.w;
+}
+#else
+// Multiplies 16-bit numbers and adds each pair.
+INLINE int8 multiply_pairs(short16 a, short16 b) {
+#ifdef __AVX2__
+  return __builtin_ia32_pmaddwd256(a, b);
+#else
+  return convert_int8(a.even) * convert_int8(b.even) + convert_int8(a.odd) * convert_int8(b.odd);
+#endif
+}
+
+INLINE int8 half_dot4(short16 weights, short16 values) {
+  return multiply_pairs(weights >> 8, values >> 8) +
+         multiply_pairs((weights << 8) >> 8, (values << 8) >> 8);
+}
+
+INLINE int16 dot4(int16 weights, int values, int16 sum) {
+#ifdef __AVX512BW__
+  typedef short short32 __attribute__((ext_vector_type(32)));
+  const short32 a = __builtin_astype(weights, short32);
+  const short32 b = __builtin_astype((int16)(values), short32);
+  return sum + (int16)__builtin_ia32_pmaddwd512(a >> 8, b >> 8) +
+         (int16)__builtin_ia32_pmaddwd512((a << 8) >> 8, (b << 8) >> 8);
+#else
+  const short16 spread = as_short16((int8)(values));
+  return sum + (int16)(half_dot4(as_short16(weights.lo), spread),
+                       half_dot4(as_short16(weights.hi), spread));
+#endif
+}
+#endif
+
+// Integer sums are exact, so they may start with the bias or with a part computed earlier.
+INLINE void add_products(Quad* sums, global const Quad* weights, uint blocks,
+                         local const word* values, uint count) {
+  // Rows are padded to four words.
+  for (uint start = 0; start < count; start += 4) {
+#pragma unroll
+    for (uint i = 0; i < 4; ++i) {
+      const Quad quad = weights[(start + i) * blocks];
+      const word four = values[start + i];
+      EACH_ROW(row) {
+        sums->row[row] = dot4(quad.row[row], four, sums->row[row]);
+      }
+    }
+  }
+}
+
+// IntSimdMatrix::MatrixDotVector.
+INLINE void scale_sums(real results[4], const Quad* sums, const Quad* scales) {
+  EACH_ROW(row) {
+    results[row] = to_real(sums->row[row]) * as_real(scales->row[row]);
+  }
+}
+
+#else
+
+INLINE void add_product(Quad* sums, global const Quad* weights, float factor) {
+  const Quad quad = *weights;
+  EACH_ROW(row) {
+    sums->row[row] = multiply_add(quad.row[row], (real)(factor), sums->row[row]);
+  }
+}
+
+// Stock's DotProduct with DOT_LANES running sums, and then the bias, which `sums` holds.
+INLINE void add_products(Quad* sums, global const Quad* weights, uint blocks,
+                         local const word* values, uint count) {
+  Quad lanes[DOT_LANES];
+#pragma unroll
+  for (int lane = 0; lane < DOT_LANES; ++lane) {
+    EACH_ROW(row) {
+      lanes[lane].row[row] = 0.0f;
+    }
+  }
+  uint next = 0;
+  for (; next + DOT_LANES <= count; next += DOT_LANES) {
+#pragma unroll
+    for (int lane = 0; lane < DOT_LANES; ++lane) {
+      add_product(&lanes[lane], weights + (next + lane) * blocks, values[next + lane]);
+    }
+  }
+  Quad total;
+  EACH_ROW(row) {
+#define L(lane) lanes[lane].row[row]
+#if DOT_LANES == 16
+#define FOURTH(lane) ((L(lane) + L(lane + 8)) + (L(lane + 4) + L(lane + 12)))
+    total.row[row] = (FOURTH(0) + FOURTH(2)) + (FOURTH(1) + FOURTH(3));
+#elif DOT_LANES == 8
+    total.row[row] = L(0) + L(1) + L(2) + L(3) + L(4) + L(5) + L(6) + L(7);
+#else
+    total.row[row] = L(0);
+#endif
+  }
+  for (; next < count; ++next) {
+    add_product(&total, weights + next * blocks, values[next]);
+  }
+  EACH_ROW(row) {
+    sums->row[row] += total.row[row];
+  }
+}
+
+INLINE void scale_sums(real results[4], const Quad* sums, const Quad* scales) {
+  (void)scales;
+  EACH_ROW(row) {
+    results[row] = sums->row[row];
+  }
+}
+
+#endif
+
+// A work-group multiplies one row of `inputs` by the first `count` words of a matrix. The results
+// are integer sums for an LSTM to go on with, or else (`finish`) floats.
+kernel void multiply(uint first_group, global const uint* model, uint offset, uint blocks,
+                     global const word* inputs, uint stride, uint count, global Quad* results,
+                     uint finish, local word* values) {
+  const size_t step = group_number(first_group);
+  global const Quad* matrix = (global const Quad*)(model + offset);
+  EACH_OF_GROUP(i, count) {
+    values[i] = inputs[step * stride + i];
+  }
+  synchronise();
+  EACH_OF_GROUP(block, blocks) {
+    Quad sums = BIASES(matrix, blocks)[block];
+    add_products(&sums, WEIGHTS(matrix, blocks) + block, blocks, values, count);
+    if (finish) {
+      const Quad scales = SCALES(matrix, blocks)[block];
+      real finished[4];
+      scale_sums(finished, &sums, &scales);
+      EACH_ROW(row) {
+        store_block(finished[row], row, (global float*)(results + step * blocks + block));
+      }
+    } else {
+      results[step * blocks + block] = sums;
+    }
+  }
+}

@@ -3,6 +3,7 @@
 #include "runtime/cache.h"
 
 #include <algorithm>
+#include <chrono>
 #include <random>
 #include <tuple>
 #include <vector>
@@ -18,6 +19,10 @@ namespace fs = std::filesystem;
 // Small entries count as a disk block, so that their number is bounded too.
 constexpr uintmax_t kBlockBytes = 4096;
 
+constexpr const char* kDraft = "draft";
+// An older draft was left by a process that was killed.
+constexpr std::chrono::hours kDraftLife(1);
+
 fs::path DefaultDirectory() {
   const fs::path home = os::CacheHome();
   return home.empty() ? home : home / "tesseract-opencl";
@@ -27,12 +32,27 @@ std::string Checksum(std::string_view name, std::string_view content) {
   return Hash(BytesOf(std::string(name) + Hash(BytesOf(content))));
 }
 
+std::string EntryName(std::string_view kind, std::string_view key) {
+  return std::string(kind) + "-" + Hash(BytesOf(key));
+}
+
+// Empty for a file that is not ours.
+std::string KindOf(const fs::path& path) {
+  const std::string name = path.filename().string();
+  const size_t dash = name.find_last_not_of("0123456789abcdef");
+  const bool ours =
+      dash != std::string::npos && name[dash] == '-' && name.size() == dash + 1 + kHashLength;
+  return ours ? name.substr(0, dash) : "";
+}
+
 std::vector<fs::path> Entries(const fs::path& directory) {
   std::vector<fs::path> paths;
   std::error_code error;
   for (fs::directory_iterator entry(directory, error), end; !error && entry != end;
        entry.increment(error)) {
-    paths.push_back(entry->path());
+    if (!KindOf(entry->path()).empty()) {
+      paths.push_back(entry->path());
+    }
   }
   return paths;
 }
@@ -59,7 +79,7 @@ fs::path Cache::Reserve(std::string_view kind, std::string_view key) const {
   if (directory_.empty() || !os::EnsurePrivateDirectory(directory_)) {
     return {};
   }
-  return directory_ / (std::string(kind) + "-" + Hash(BytesOf(key)));
+  return directory_ / EntryName(kind, key);
 }
 
 std::optional<std::string> Cache::Load(std::string_view kind, std::string_view key) const {
@@ -77,8 +97,8 @@ bool Cache::Store(std::string_view kind, std::string_view key, std::string_view 
   if (path.empty() || content.size() + kHashLength > limit_) {
     return false;
   }
-  const fs::path draft = directory_ / ("draft-" + std::to_string(os::ProcessId()) + "-" +
-                                       std::to_string(std::random_device()()));
+  const fs::path draft = directory_ / EntryName(kDraft, std::to_string(os::ProcessId()) + " " +
+                                                            std::to_string(std::random_device()()));
   std::error_code error;
   bool stored = os::WritePrivateFile(draft, Seal(path.filename().string(), content));
   if (stored) {
@@ -91,9 +111,8 @@ bool Cache::Store(std::string_view kind, std::string_view key, std::string_view 
 }
 
 void Cache::RemoveAll(std::string_view kind) const {
-  const std::string prefix = std::string(kind) + "-";
   for (const fs::path& path : Entries(directory_)) {
-    if (path.filename().string().compare(0, prefix.size(), prefix) == 0) {
+    if (KindOf(path) == kind) {
       std::error_code ignored;
       fs::remove(path, ignored);
     }
@@ -105,10 +124,12 @@ void Cache::Trim() const {
   std::vector<std::tuple<bool, fs::file_time_type, uintmax_t, fs::path>> files;
   std::error_code error;
   for (const fs::path& path : Entries(directory_)) {
+    const fs::file_time_type time = fs::last_write_time(path, error);
     const uintmax_t size = fs::file_size(path, error);
-    if (!error) {
-      files.emplace_back(size <= kBlockBytes, fs::last_write_time(path, error),
-                         std::max(size, kBlockBytes), path);
+    if (KindOf(path) == kDraft && time < fs::file_time_type::clock::now() - kDraftLife) {
+      fs::remove(path, error);
+    } else if (!error) {
+      files.emplace_back(size <= kBlockBytes, time, std::max(size, kBlockBytes), path);
     }
   }
   std::sort(files.rbegin(), files.rend());

@@ -13,6 +13,8 @@ namespace {
 // The host copies one chunk while the device transfers the one before.
 constexpr size_t kChunks = 8;
 constexpr size_t kMaxChunkBytes = size_t{1} << 20;
+// The watch hears of progress only when the queue is drained.
+constexpr size_t kMaxPending = 64;
 
 // Walks through pieces of memory as if they were one.
 template <typename Piece>
@@ -120,11 +122,17 @@ void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
 }
 
 void CommandQueue::Zero(const cl::Buffer& buffer, size_t bytes) {
-  queue_.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes, nullptr, NewCommand());
+  if (bytes > 0) {
+    queue_.enqueueFillBuffer(buffer, cl_uint{0}, 0, RoundUp(bytes, sizeof(cl_uint)), nullptr,
+                             NewCommand());
+  }
 }
 
 void CommandQueue::Launch(const cl::Kernel& kernel, size_t groups, size_t group_size, Pacer& pacer,
                           double cost) {
+  if (pending_.size() >= kMaxPending) {
+    Finish();
+  }
   queue_.enqueueNDRangeKernel(kernel, cl::NullRange, groups * group_size, group_size, nullptr,
                               NewCommand());
   pending_.back().pacer = &pacer;
@@ -145,7 +153,9 @@ void CommandQueue::Finish() {
     if (command.pacer != nullptr) {
       const cl_ulong start = command.event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
       const cl_ulong end = command.event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
-      command.pacer->Record(command.cost, static_cast<double>(std::max(start, end) - start) * 1e-9);
+      // Some drivers have no timer. Believing them would let the launches grow without bound.
+      command.pacer->Record(command.cost, end > start ? static_cast<double>(end - start) * 1e-9
+                                                      : command.age.Milliseconds() * 1e-3);
     }
   }
   pending_.clear();

@@ -14,6 +14,7 @@
 #include "runtime/device_info.h"
 #include "runtime/opencl.h"
 #include "runtime/pacer.h"
+#include "runtime/stopwatch.h"
 
 namespace tessocl {
 
@@ -36,6 +37,7 @@ class CommandQueue {
     cl::Event event;
     Pacer* pacer = nullptr;
     double cost = 0;
+    Stopwatch age;
   };
 
   // The next free part of the staging memory, waiting for the queue if it is used up.

@@ -3,10 +3,13 @@
 #include "runtime/crash_guard.h"
 
 #include <map>
+#include <memory>
 #include <mutex>
 
 #include "runtime/errors.h"
 #include "runtime/os.h"
+#include "runtime/per_process.h"
+#include "runtime/watch.h"
 
 namespace tessocl {
 namespace {
@@ -14,72 +17,84 @@ namespace {
 constexpr const char* kKind = "unfinished";
 constexpr int kMaxUnfinished = 2;
 
-// The counters that this process has raised, with their values before.
+struct Undo {
+  int value;
+  std::function<bool()> stuck;
+};
+
+// The counters that this process has raised.
 struct Raised {
-  long process = os::ProcessId();
   std::mutex mutex;
-  std::map<const os::LockedCounter*, int> counters;
+  std::map<const os::LockedCounter*, Undo> counters;
   bool exiting = false;
 };
 
-Raised& GetRaised() {
-  static auto* const raised = new Raised;
-  return *raised;
+std::unique_ptr<os::LockedCounter> OpenCounter(const Cache& cache, const std::string& key) {
+  auto counter = std::make_unique<os::LockedCounter>(cache.Reserve(kKind, key));
+  if (!counter->is_open()) {
+    // A service with no home directory needs the guard most: nobody is watching it.
+    counter = std::make_unique<os::LockedCounter>(Cache(os::SpareDirectory()).Reserve(kKind, key));
+  }
+  return counter;
 }
 
 class Attempt {
  public:
-  Attempt(const std::filesystem::path& path, const std::string& what) : counter_(path) {
-    const bool alone = counter_.TryLockAlone();
-    const int before = counter_.Read();
+  Attempt(const Cache& cache, const std::string& key, const std::string& what)
+      : counter_(OpenCounter(cache, key)) {
+    const bool alone = counter_->TryLockAlone();
+    const int before = counter_->Read();
     // Whoever holds the lock has already counted its own attempt.
     if (before >= kMaxUnfinished + (alone ? 0 : 1)) {
-      throw Failure(what + " was left unfinished twice in a row, so it is skipped; " +
+      // So that those who come while this process holds the lock stop too.
+      counter_->Write(kMaxUnfinished + 1);
+      throw Crashes(what + " was left unfinished twice in a row, so the device is skipped; " +
                     "run 'tesseract-opencl selftest' to try again");
     }
-    const std::lock_guard lock(GetRaised().mutex);
-    if (alone && !GetRaised().exiting) {
-      counter_.Write(before + 1);
-      GetRaised().counters[&counter_] = before;
+    const std::lock_guard lock(raised_.mutex);
+    if (alone && !raised_.exiting) {
+      counter_->Write(before + 1);
+      raised_.counters[counter_.get()] = {before, AbandonmentTest()};
     }
-    counter_.Share();
+    counter_->Share();
   }
 
   ~Attempt() {
-    const std::lock_guard lock(GetRaised().mutex);
-    GetRaised().counters.erase(&counter_);
-    counter_.Write(0);
+    const std::lock_guard lock(raised_.mutex);
+    raised_.counters.erase(counter_.get());
+    counter_->Write(0);
   }
 
   Attempt(const Attempt&) = delete;
   Attempt& operator=(const Attempt&) = delete;
 
  private:
-  os::LockedCounter counter_;
+  Raised& raised_ = PerProcess<Raised>();
+  const std::unique_ptr<os::LockedCounter> counter_;
 };
 
 }  // namespace
 
 void RunGuarded(const Cache& cache, const std::string& key, const std::string& what,
                 const std::function<void()>& step) {
-  const Attempt attempt(cache.Reserve(kKind, key), what);
+  const Attempt attempt(cache, key, what);
   os::KeepingSignalHandlers(step);
 }
 
 void ForgiveRunningSteps() {
-  Raised& raised = GetRaised();
-  if (raised.process != os::ProcessId()) {
-    return;
-  }
+  auto& raised = PerProcess<Raised>();
   const std::lock_guard lock(raised.mutex);
   raised.exiting = true;
-  for (const auto& [counter, before] : raised.counters) {
-    counter->Write(before);
+  for (const auto& [counter, undo] : raised.counters) {
+    if (!undo.stuck()) {
+      counter->Write(undo.value);
+    }
   }
 }
 
 void ClearCrashCounters(const Cache& cache) {
   cache.RemoveAll(kKind);
+  Cache(os::SpareDirectory()).RemoveAll(kKind);
 }
 
 }  // namespace tessocl

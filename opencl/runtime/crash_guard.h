@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Keeps a driver that crashes the process while it starts or compiles from doing so in every run.
+// Keeps a driver that crashes the process while it starts, compiles or first launches a kernel
+// from doing so in every run.
 //
 // A counter in the cache goes up before the step and back to 0 after it. After two unfinished
 // attempts in a row the step is skipped, until `tesseract-opencl selftest` clears the counters.
@@ -16,11 +17,11 @@
 
 namespace tessocl {
 
-// Runs `step`, or throws Failure. `what` names the step in that message.
+// Runs `step`, or throws Crashes. `what` names the step in that message.
 void RunGuarded(const Cache& cache, const std::string& key, const std::string& what,
                 const std::function<void()>& step);
 
-// For an orderly exit: the steps that are still running did not crash.
+// For an orderly exit: the steps that are still running did not crash. One that is stuck counts.
 void ForgiveRunningSteps();
 
 void ClearCrashCounters(const Cache& cache);

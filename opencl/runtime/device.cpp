@@ -33,8 +33,16 @@ std::shared_ptr<Device> Device::Open(const DeviceInfo& info, const Cache& cache,
   RunWatched(GetSettings().timeout_seconds * kBuildPatience, [device] {
     const DeviceInfo& own = device->info_;
     RunGuarded(device->cache_, own.Identity(), "opening " + own.name, [&] {
-      device->context_ = CallingOpenCl([&] {
-        return std::make_unique<cl::Context>(cl::Device(static_cast<cl_device_id>(own.id)));
+      CallingOpenCl([&] {
+        device->context_ =
+            std::make_unique<cl::Context>(cl::Device(static_cast<cl_device_id>(own.id)));
+        try {
+          device->idle_lanes_.push_back(device->NewLane());
+        } catch (...) {
+          // Here, where the call is watched.
+          device->context_.reset();
+          throw;
+        }
       });
     });
   });
@@ -58,10 +66,16 @@ void Device::Acquire() {
 void Device::Release(int failures) {
   const std::lock_guard lock(mutex_);
   --busy_lanes_;
-  if (failures_ < kMaxFailures) {
-    failures_ = failures == 0 ? 0 : failures_ + failures;
+  failures_ += failures;
+  good_calls_ = failures == 0 ? std::min(good_calls_ + 1, kCallsToRecover) : 0;
+  if (good_calls_ == kCallsToRecover && failures_ < kMaxFailures) {
+    failures_ = 0;
   }
   released_.notify_all();
+}
+
+std::unique_ptr<Lane> Device::NewLane() const {
+  return std::make_unique<Lane>(*context_, info_, (memory_bytes_ - constant_bytes()) / lane_count_);
 }
 
 void Device::WorkInLane(const std::function<void(Lane&)>& work) {
@@ -70,18 +84,25 @@ void Device::WorkInLane(const std::function<void(Lane&)>& work) {
     lane = std::move(idle_lanes_.back());
     idle_lanes_.pop_back();
   }
-  if (!lane) {
-    lane = std::make_unique<Lane>(*context_, info_,
-                                  (memory_bytes_ - constant_bytes()) / lane_count_);
-  }
-  // Any other exception discards the lane, whose state is then unknown.
   std::exception_ptr declined;
   try {
-    work(*lane);
-  } catch (const Declined&) {
-    declined = std::current_exception();
+    if (!lane) {
+      lane = NewLane();
+    }
+    try {
+      work(*lane);
+    } catch (const Declined&) {
+      declined = std::current_exception();
+    }
+    lane->Finish();
+  } catch (...) {
+    // This lane's state is unknown. The idle ones go too: the device may be short of memory, or
+    // about to be given up.
+    std::vector<std::unique_ptr<Lane>> idle;
+    const std::lock_guard lock(mutex_);
+    idle.swap(idle_lanes_);
+    throw;
   }
-  lane->Finish();
   const std::lock_guard lock(mutex_);
   idle_lanes_.push_back(std::move(lane));
   if (declined) {
@@ -99,7 +120,14 @@ void Device::Execute(std::function<void(Lane&)> work, double patience) {
   } catch (const Declined&) {
     Release(0);
     throw;
+  } catch (const CompileError&) {
+    // The caller remembers it, and another variant may serve.
+    Release(0);
+    throw;
   } catch (const Stuck&) {
+    Release(kMaxFailures);
+    throw;
+  } catch (const Crashes&) {
     Release(kMaxFailures);
     throw;
   } catch (...) {

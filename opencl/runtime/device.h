@@ -21,8 +21,11 @@ namespace tessocl {
 
 class Device : public std::enable_shared_from_this<Device> {
  public:
-  // The device is given up after this many failures in a row, or when it is stuck once.
+  // The device is given up after this many failures, or at once if it is stuck or crashes.
   static constexpr int kMaxFailures = 3;
+  // Failures are forgotten after this many good calls in a row. One is not enough: a driver may
+  // fail one stage of every page and do the others.
+  static constexpr int kCallsToRecover = 32;
 
   // Uses at most `memory_bytes` of the device, and never over half of it. Throws Failure.
   static std::shared_ptr<Device> Open(const DeviceInfo& info, const Cache& cache,
@@ -48,6 +51,7 @@ class Device : public std::enable_shared_from_this<Device> {
  private:
   Device(DeviceInfo info, Cache cache, size_t memory_bytes);
 
+  std::unique_ptr<Lane> NewLane() const;
   void WorkInLane(const std::function<void(Lane&)>& work);
   void Acquire();
   void Release(int failures);
@@ -63,6 +67,7 @@ class Device : public std::enable_shared_from_this<Device> {
   std::vector<std::unique_ptr<Lane>> idle_lanes_;
   size_t busy_lanes_ = 0;
   int failures_ = 0;
+  int good_calls_ = 0;
 };
 
 }  // namespace tessocl

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The three ways in which work returns to the host.
+// The ways in which work returns to the host.
 
 #ifndef TESSOCL_RUNTIME_ERRORS_H_
 #define TESSOCL_RUNTIME_ERRORS_H_
@@ -21,6 +21,11 @@ struct Failure : std::runtime_error {
 
 // The driver stopped answering, so it must not be called again.
 struct Stuck : Failure {
+  using Failure::Failure;
+};
+
+// The step ended earlier processes, so the driver must not be called again.
+struct Crashes : Failure {
   using Failure::Failure;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "runtime/command_queue.h"
 #include "runtime/watch.h"
@@ -27,6 +28,9 @@ struct Kernel {
   size_t max_group_size = 1;
   uint64_t local_bytes = 0;
   Pacer* pacer = nullptr;
+  const Program* program = nullptr;
+  std::string name;
+  bool launched = false;
 };
 
 std::string HashCallers(Bytes content) {
@@ -46,7 +50,8 @@ struct Lane::State {
 
   size_t Capacity(Slot slot) const {
     const uint64_t bytes = share_bytes * (slot == kLargeSlot ? kLargeSlotShares : 1);
-    return static_cast<size_t>(std::min(bytes, device.max_buffer_bytes));
+    // Kernels read whole words.
+    return static_cast<size_t>(std::min(bytes, device.max_buffer_bytes)) / 4 * 4;
   }
 
   Kernel& Find(const KernelName& name) {
@@ -54,10 +59,12 @@ struct Lane::State {
     if (kernel.pacer == nullptr) {
       const cl::Device target(static_cast<cl_device_id>(device.id));
       kernel.handle = cl::Kernel(name.program->handle(), name.name.c_str());
-      kernel.max_group_size = std::clamp<size_t>(
-          kernel.handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(target), 1,
-          device.max_group_size);
+      kernel.max_group_size =
+          std::clamp<size_t>(kernel.handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(target), 1,
+                             device.max_group_size);
       kernel.local_bytes = kernel.handle.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(target);
+      kernel.program = name.program.get();
+      kernel.name = name.name;
       kernel.pacer = &name.program->PacerOf(name.name);
     }
     return kernel;
@@ -81,9 +88,22 @@ struct Lane::State {
   }
 
   void Launch(Kernel& kernel, const Groups& groups, size_t first, size_t count) {
-    kernel.handle.setArg(0, static_cast<cl_uint>(first));
-    queue.Launch(kernel.handle, count, std::min(groups.preferred_size, kernel.max_group_size),
-                 *kernel.pacer, groups.cost_each * static_cast<double>(count));
+    if (count == 0) {
+      return;
+    }
+    const auto enqueue = [&] {
+      kernel.handle.setArg(0, static_cast<cl_uint>(first));
+      queue.Launch(kernel.handle, count, std::min(groups.preferred_size, kernel.max_group_size),
+                   *kernel.pacer, groups.cost_each * static_cast<double>(count));
+    };
+    if (std::exchange(kernel.launched, true)) {
+      enqueue();
+      return;
+    }
+    kernel.program->GuardLaunch(kernel.name, [&] {
+      enqueue();
+      queue.Finish();
+    });
   }
 
   void LaunchPaced(Kernel& kernel, const Groups& groups) {
@@ -199,8 +219,8 @@ void Lane::RunItems(const KernelName& kernel, size_t items, double cost_each, Ar
   state_->SetArguments(found, 1, {items});
   state_->SetArguments(found, 2, arguments);
   const size_t size = std::min(kItemsPerGroup, found.max_group_size);
-  state_->LaunchPaced(found, {DivideUp(items, size), size,
-                              cost_each * static_cast<double>(std::min(items, size))});
+  state_->LaunchPaced(
+      found, {DivideUp(items, size), size, cost_each * static_cast<double>(std::min(items, size))});
 }
 
 void Lane::RunOnce(const KernelName& kernel, const Groups& groups, Arguments arguments) {

@@ -22,6 +22,9 @@ long ProcessId();
 // The user's directory for caches; empty if there is none.
 std::filesystem::path CacheHome();
 
+// A place of this user's among the temporary files, which need not exist; empty if there is none.
+std::filesystem::path SpareDirectory();
+
 // Text that changes when the host or its set of OpenCL drivers does. No driver is loaded.
 std::string DriverFingerprint();
 
@@ -37,7 +40,7 @@ bool WritePrivateFile(const std::filesystem::path& path, std::string_view conten
 // Appends in one write, so that the lines of several processes do not mix.
 bool AppendToFile(const std::filesystem::path& path, std::string_view content);
 
-// A one-byte number in a file, with a lock that ends when its holder does.
+// A digit in a file, with a lock that ends when its holder does. A damaged file reads as 0.
 class LockedCounter {
  public:
   explicit LockedCounter(const std::filesystem::path& path);
@@ -45,6 +48,7 @@ class LockedCounter {
   LockedCounter(const LockedCounter&) = delete;
   LockedCounter& operator=(const LockedCounter&) = delete;
 
+  bool is_open() const { return file_ != -1; }
   // False if anyone else holds a lock, or if the file could not be opened.
   bool TryLockAlone() const;
   void Share() const;

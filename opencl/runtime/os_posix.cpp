@@ -110,6 +110,12 @@ fs::path CacheHome() {
   return path.is_absolute() ? path / ".cache" : fs::path();
 }
 
+fs::path SpareDirectory() {
+  const fs::path chosen = Getenv("TMPDIR");
+  return (chosen.is_absolute() ? chosen : "/tmp") /
+         ("tesseract-opencl-" + std::to_string(geteuid()));
+}
+
 std::string DriverFingerprint() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
@@ -137,7 +143,9 @@ bool EnsurePrivateDirectory(const fs::path& path) {
   fs::create_directories(path.parent_path(), ignored);
   mkdir(path.c_str(), S_IRWXU);
   struct stat status {};
-  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && IsPrivate(status);
+  // Another user's link could lead to any directory of ours.
+  return lstat(path.c_str(), &status) == 0 && status.st_uid == geteuid() &&
+         stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && IsPrivate(status);
 }
 
 std::optional<std::string> ReadPrivateFile(const fs::path& path, size_t limit) {
@@ -185,14 +193,16 @@ void LockedCounter::Share() const {
   flock(file_, LOCK_SH | LOCK_NB);
 }
 
+// The digit is there twice, so that no flipped bit makes it another.
 int LockedCounter::Read() const {
-  char digit = 0;
-  return pread(file_, &digit, 1, 0) == 1 && digit >= '0' && digit <= '9' ? digit - '0' : 0;
+  std::array<char, 2> digits{};
+  const bool whole = pread(file_, digits.data(), digits.size(), 0) == 2 && digits[0] == digits[1];
+  return whole && digits[0] >= '0' && digits[0] <= '9' ? digits[0] - '0' : 0;
 }
 
 void LockedCounter::Write(int value) const {
-  const char digit = static_cast<char>('0' + value);
-  [[maybe_unused]] const ssize_t written = pwrite(file_, &digit, 1, 0);
+  const std::string digits(2, static_cast<char>('0' + value));
+  [[maybe_unused]] const ssize_t written = pwrite(file_, digits.data(), digits.size(), 0);
 }
 
 void StartThread(std::function<void()> work) {

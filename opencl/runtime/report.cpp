@@ -28,6 +28,11 @@ void Report::AddFailure() {
   ++failures_;
 }
 
+void Report::NoteModel(bool integer) {
+  const std::lock_guard lock(mutex_);
+  float_model_ = float_model_ || !integer;
+}
+
 std::string Report::Json() const {
   const std::lock_guard lock(mutex_);
   JsonValue stages;
@@ -36,6 +41,7 @@ std::string Report::Json() const {
   }
   stages["network"]["host_ms"] = stages_.at("network").host_milliseconds;
   stages["network"]["host_work"] = stages_.at("network").host_work;
+  stages["network"]["float"] = float_model_;
   return ToText({{"device", device_}, {"stages", stages}, {"failures", failures_}}) + "\n";
 }
 

@@ -28,6 +28,7 @@ class Report {
   void SetDevice(const std::string& name);
   void Add(const std::string& stage, const Stage& amounts);
   void AddFailure();
+  void NoteModel(bool integer);
 
   // One line, with its line feed.
   std::string Json() const;
@@ -37,6 +38,7 @@ class Report {
   std::string device_ = "none";
   std::map<std::string, Stage> stages_;
   int64_t failures_ = 0;
+  bool float_model_ = false;
 };
 
 }  // namespace tessocl

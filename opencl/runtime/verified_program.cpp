@@ -36,12 +36,16 @@ VerifiedProgram BuildAndVerify(Device& device, const ProgramSource& source,
   device.Execute(
       [&device, source, reference, test, result](Lane& lane) {
         const std::string key = source.Key(device.info());
-        // Some drivers compile at the first launch, so the guard covers the test too.
+        // A test may fail for want of room, which says nothing about a run with more.
+        const std::string limits = std::to_string(lane.Capacity(kSlot1)) + " " +
+                                   std::to_string(lane.device().max_group_size) + " " +
+                                   std::to_string(lane.device().local_bytes);
         RunGuarded(device.cache(), key, "building the " + source.name + " kernels", [&] {
-          result->program = device.Build(source);
+          const ProgramPtr program = device.Build(source);
           NoteProgress();
-          result->wrong = Verdict(device.cache(), key + "\n" + reference,
-                                  [&] { return test(lane, result->program); });
+          result->wrong = Verdict(device.cache(), key + "\n" + reference + "\n" + limits,
+                                  [&] { return test(lane, program); });
+          result->program = program;
         });
       },
       kBuildPatience);

@@ -2,64 +2,135 @@
 
 #include "runtime/watch.h"
 
+#include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "runtime/errors.h"
 #include "runtime/os.h"
+#include "runtime/per_process.h"
 
 namespace tessocl {
 namespace {
 
 // The wait counts ticks rather than reading a clock, so a suspended process loses only one.
 constexpr std::chrono::duration<double> kTick(0.1);
+// Drivers set up state for each new thread, so a thread waits this long for more work.
+constexpr std::chrono::seconds kLinger(2);
 
-struct Watch {
+struct Worker {
   std::mutex mutex;
-  std::condition_variable ended;
-  bool finished = false;
-  bool abandoned = false;
+  std::condition_variable changed;
+  std::function<void()> work;
+  bool busy = false;
+  std::atomic<bool> abandoned = false;
   double idle_seconds = 0;
   std::exception_ptr error;
 };
 
-thread_local Watch* current_watch = nullptr;
+using WorkerPtr = std::shared_ptr<Worker>;
+
+class IdleWorkers {
+ public:
+  void Add(WorkerPtr worker) {
+    const std::lock_guard lock(mutex_);
+    workers_.push_back(std::move(worker));
+  }
+
+  // Null if there is none.
+  WorkerPtr Take() {
+    const std::lock_guard lock(mutex_);
+    WorkerPtr worker;
+    if (!workers_.empty()) {
+      worker = std::move(workers_.back());
+      workers_.pop_back();
+    }
+    return worker;
+  }
+
+  // False if a caller has the worker.
+  bool Retire(const WorkerPtr& worker) {
+    const std::lock_guard lock(mutex_);
+    const auto found = std::find(workers_.begin(), workers_.end(), worker);
+    if (found == workers_.end()) {
+      return false;
+    }
+    workers_.erase(found);
+    return true;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<WorkerPtr> workers_;
+};
+
+thread_local const WorkerPtr* this_worker = nullptr;
+
+// What the work owns may hold driver objects; they go here, while the caller still watches.
+std::exception_ptr RunAndDestroy(std::function<void()>& work) {
+  try {
+    std::exchange(work, nullptr)();
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
+void Serve(const WorkerPtr& worker) {
+  this_worker = &worker;
+  std::unique_lock lock(worker->mutex);
+  while (!worker->abandoned || worker->busy) {
+    if (worker->changed.wait_for(lock, kLinger, [&] { return worker->busy; })) {
+      lock.unlock();
+      std::exception_ptr error = RunAndDestroy(worker->work);
+      lock.lock();
+      worker->error = std::move(error);
+      worker->busy = false;
+      worker->changed.notify_all();
+    } else if (PerProcess<IdleWorkers>().Retire(worker)) {
+      break;
+    }
+  }
+  this_worker = nullptr;
+}
+
+WorkerPtr Hire() {
+  WorkerPtr worker = PerProcess<IdleWorkers>().Take();
+  if (!worker) {
+    worker = std::make_shared<Worker>();
+    os::StartThread([worker] { Serve(worker); });
+  }
+  return worker;
+}
 
 }  // namespace
 
 void RunWatched(double seconds, std::function<void()> work) {
-  const auto watch = std::make_shared<Watch>();
-  os::StartThread([watch, work = std::move(work)]() mutable {
-    current_watch = watch.get();
-    std::exception_ptr error;
-    try {
-      work();
-    } catch (...) {
-      error = std::current_exception();
-    }
-    // What the work owns may hold driver objects; they go while the caller still watches.
-    work = nullptr;
-    const std::lock_guard lock(watch->mutex);
-    watch->error = std::move(error);
-    watch->finished = true;
-    watch->ended.notify_one();
-  });
-
-  std::unique_lock lock(watch->mutex);
-  while (!watch->ended.wait_for(lock, kTick, [&] { return watch->finished; })) {
-    watch->idle_seconds += kTick.count();
-    if (watch->idle_seconds >= seconds) {
-      watch->abandoned = true;
+  const WorkerPtr worker = Hire();
+  std::unique_lock lock(worker->mutex);
+  worker->work = std::move(work);
+  worker->busy = true;
+  worker->idle_seconds = 0;
+  worker->changed.notify_all();
+  while (!worker->changed.wait_for(lock, kTick, [&] { return !worker->busy; })) {
+    worker->idle_seconds += kTick.count();
+    if (worker->idle_seconds >= seconds) {
+      worker->abandoned = true;
       throw Stuck("the driver gave no answer for " + std::to_string(static_cast<int>(seconds)) +
                   " s");
     }
   }
-  if (watch->error) {
-    std::rethrow_exception(std::exchange(watch->error, nullptr));
+  const std::exception_ptr error = std::exchange(worker->error, nullptr);
+  lock.unlock();
+  PerProcess<IdleWorkers>().Add(worker);
+  if (error) {
+    std::rethrow_exception(error);
   }
 }
 
@@ -68,12 +139,19 @@ void NoteProgress() {
 }
 
 void WithCallersMemory(const std::function<void()>& access) {
-  const std::lock_guard lock(current_watch->mutex);
-  if (current_watch->abandoned) {
+  Worker& worker = **this_worker;
+  const std::lock_guard lock(worker.mutex);
+  if (worker.abandoned) {
     throw Stuck("the caller has given up");
   }
-  current_watch->idle_seconds = 0;
+  worker.idle_seconds = 0;
   access();
+}
+
+std::function<bool()> AbandonmentTest() {
+  return [worker = this_worker == nullptr ? nullptr : *this_worker] {
+    return worker && worker->abandoned;
+  };
 }
 
 }  // namespace tessocl

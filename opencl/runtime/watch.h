@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Every call into a driver runs on a thread of its own while the caller waits, so that a call that
+// Every call into a driver runs on another thread while the caller waits, so that a call that
 // never returns costs a thread and not the job.
 
 #ifndef TESSOCL_RUNTIME_WATCH_H_
@@ -21,6 +21,9 @@ void RunWatched(double seconds, std::function<void()> work);
 // Both throw Stuck if the caller has given up.
 void NoteProgress();
 void WithCallersMemory(const std::function<void()>& access);
+
+// Gives a test, for any thread, of whether the caller has given up the work on this one.
+std::function<bool()> AbandonmentTest();
 
 }  // namespace tessocl
 

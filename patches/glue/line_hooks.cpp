@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Decides how far to work ahead of Tesseract's loop over a page's lines, and hands over the
+// results.
+
+#include "line_hooks.h"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "line_reader.h"
+#include "loader.h"
+#include "parallel_for.h"
+#include "tesseractclass.h"
+
+namespace tessocl::glue {
+namespace {
+
+using State = TextLine::State;
+using tesseract::WordData;
+
+constexpr size_t kUnlimited = std::numeric_limits<size_t>::max();
+// What the outputs of a device's batch may take, unless it would then be under kLeastBatchSteps.
+constexpr size_t kBatchBytes = size_t{32} << 20;
+constexpr size_t kLeastBatchSteps = 4096;
+// A caller's progress and cancel functions are not called during a batch.
+constexpr size_t kWatchedBatchLines = 32;
+
+thread_local Sheet* current_sheet = nullptr;
+
+// The lines of a page as one language reads them.
+class Reading {
+ public:
+  // `slot` is the language's place in WordData::lang_words. The lines before `first` are past.
+  Reading(const std::vector<WordData>& page, size_t slot, size_t first, bool watched,
+          const tesseract::Tesseract& language, LineReader& reader, double worst_certainty)
+      : reader_(reader), lines_(page.size()), watched_(watched) {
+    rules_.cut = [&language](TextLine* line) {
+      return std::unique_ptr<tesseract::ImageData>(
+          language.GetRectImage(line->box, *line->block, tesseract::kImagePadding, &line->box));
+    };
+    if (language.tessedit_do_invert) {
+      rules_.invert_threshold = static_cast<float>(language.invert_threshold);
+    }
+    rules_.worst_dictionary_certainty = worst_certainty;
+    rules_.choice_mode = language.lstm_choice_mode;
+    rules_.choice_iterations = language.lstm_choice_iterations;
+    rules_.defer_search = page[first].lang_words.size() > 1;
+
+    const bool reads_odd_sizes = language.tessedit_ocr_engine_mode == tesseract::OEM_LSTM_ONLY;
+    size_t steps = 0;
+    for (size_t index = first; index < page.size(); ++index) {
+      const WordData& data = page[index];
+      const tesseract::WERD_RES* const word = data.lang_words[slot];
+      if (!data.word->done && (reads_odd_sizes || !word->odd_size)) {
+        lines_[index] = std::make_unique<TextLine>();
+        lines_[index]->block = data.block;
+        lines_[index]->box = language.LSTMWordBox(data.row, word);
+        steps += LikelySteps(*lines_[index]);
+      }
+    }
+    expects_device_ = reader_.ExpectDevice(reader_.layers().weights() * static_cast<double>(steps));
+  }
+
+  // The line is kRead or kLeft, or null if it was not foreseen.
+  std::unique_ptr<TextLine> Take(size_t index) {
+    for (; past_ < index; ++past_) {
+      lines_[past_].reset();
+    }
+    if (lines_[index] && lines_[index]->state == State::kNew) {
+      ReadAhead(index);
+    }
+    if (lines_[index] && lines_[index]->state == State::kScored) {
+      reader_.Search(Next(index, State::kScored, PageThreads(), kUnlimited), rules_);
+    }
+    return std::move(lines_[index]);
+  }
+
+ private:
+  size_t LikelySteps(const TextLine& line) const {
+    const LayerList& layers = reader_.layers();
+    const size_t width = line.box.width() + 2 * tesseract::kImagePadding;
+    const size_t height = line.box.height() + 2 * tesseract::kImagePadding;
+    return width * layers.height() / height / layers.step() + 1;
+  }
+
+  // The lines in that state from `first` on, until one of the limits is reached.
+  std::vector<TextLine*> Next(size_t first, State state, size_t most_lines, size_t most_steps) {
+    std::vector<TextLine*> next;
+    size_t steps = 0;
+    for (size_t index = first;
+         index < lines_.size() && next.size() < most_lines && steps < most_steps; ++index) {
+      if (lines_[index] && lines_[index]->state == state) {
+        next.push_back(lines_[index].get());
+        steps += LikelySteps(*next.back());
+      }
+    }
+    return next;
+  }
+
+  size_t HostWindow() const {
+    const size_t threads = PageThreads();
+    if (threads == 1 || rules_.defer_search) {
+      return threads;  // A line that turns out not to be wanted has then cost no time.
+    }
+    return watched_ || expects_device_ ? 2 * threads : kUnlimited;
+  }
+
+  void ReadAhead(size_t first) {
+    // With a single line, Tesseract's OpenMP threads are the only way to use more cores.
+    std::optional<NoOpenMp> no_open_mp;
+    if (lines_.size() > 1) {
+      no_open_mp.emplace();
+    }
+    if (expects_device_ && reader_.DeviceIsReady()) {
+      const size_t steps =
+          std::max(kBatchBytes / sizeof(float) / reader_.layers().outputs(), kLeastBatchSteps);
+      reader_.ReadOnDevice(
+          Next(first, State::kNew, watched_ ? kWatchedBatchLines : kUnlimited, steps), rules_);
+    } else {
+      reader_.ReadOnHost(Next(first, State::kNew, HostWindow(), kUnlimited), rules_);
+    }
+  }
+
+  LineReader& reader_;
+  ReadingRules rules_;
+  std::vector<std::unique_ptr<TextLine>> lines_;
+  size_t past_ = 0;
+  bool watched_;
+  bool expects_device_ = false;
+};
+
+bool PrintsDebugText(const tesseract::Tesseract& language, tesseract::LSTMRecognizer& recognizer) {
+  const tesseract::Dict* const dictionary = recognizer.GetDict();
+  return language.classify_debug_level > 0 ||
+         (dictionary != nullptr && dictionary->dawg_debug_level > 0);
+}
+
+}  // namespace
+
+// The page that this thread is recognizing.
+class Sheet {
+ public:
+  Sheet(const std::vector<WordData>& page, bool watched) : page_(page), watched_(watched) {
+    if (!OpenMpIsWelcome()) {
+      no_open_mp_.emplace();
+    }
+  }
+
+  std::unique_ptr<TextLine> Take(const tesseract::Tesseract& language, LineReader& reader,
+                                 const tesseract::WERD_RES* word, double worst_certainty) {
+    // The loop only goes forward, and has consumed the words behind it.
+    for (size_t index = position_; index < page_.size(); ++index) {
+      const auto& candidates = page_[index].lang_words;
+      for (size_t slot = 0; slot < candidates.size(); ++slot) {
+        if (candidates[static_cast<int>(slot)] == word) {
+          position_ = index;
+          readings_.resize(candidates.size());
+          if (!readings_[slot]) {
+            readings_[slot] = std::make_unique<Reading>(page_, slot, index, watched_, language,
+                                                        reader, worst_certainty);
+          }
+          return readings_[slot]->Take(index);
+        }
+      }
+    }
+    return nullptr;
+  }
+
+ private:
+  const std::vector<WordData>& page_;
+  bool watched_;
+  size_t position_ = 0;
+  std::vector<std::unique_ptr<Reading>> readings_;
+  std::optional<NoOpenMp> no_open_mp_;
+};
+
+PageScope::PageScope(const std::vector<WordData>& lines, const tesseract::ETEXT_DESC* monitor)
+    : sheet_(std::make_unique<Sheet>(lines, monitor != nullptr)),
+      outer_(std::exchange(current_sheet, sheet_.get())) {}
+
+PageScope::~PageScope() {
+  current_sheet = outer_;
+}
+
+bool RecognizeLine(const tesseract::Tesseract& language, tesseract::LSTMRecognizer& recognizer,
+                   const tesseract::WERD_RES* line, double worst_dictionary_certainty,
+                   tesseract::PointerVector<tesseract::WERD_RES>* words) {
+  const TessOclTable* const table = Table();
+  if (table == nullptr && ProcessThreads() == 1) {
+    return false;
+  }
+  LineReader& reader = LineReader::Of(recognizer);
+  std::unique_ptr<TextLine> result;
+  if (current_sheet != nullptr && reader.layers().obstacle().empty() &&
+      !PrintsDebugText(language, recognizer)) {
+    result = current_sheet->Take(language, reader, line, worst_dictionary_certainty);
+  }
+  if (result && result->state == State::kLeft) {
+    return false;  // It is too small for the network, so it is counted nowhere.
+  }
+  if (table != nullptr) {
+    if (!result) {
+      table->count_line(0, 0, 0);
+    } else if (result->host_work > 0) {
+      table->count_line(0, result->host_work, result->host_milliseconds);
+    } else {
+      table->count_line(1, result->device_work, 0);
+    }
+  }
+  if (result) {
+    words->move(&result->words);
+  }
+  return result != nullptr;
+}
+
+}  // namespace tessocl::glue

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// What Tesseract's loop over a page's lines calls.
+
+#ifndef TESSOCL_GLUE_LINE_HOOKS_H_
+#define TESSOCL_GLUE_LINE_HOOKS_H_
+
+#include <memory>
+#include <vector>
+
+namespace tesseract {
+class ETEXT_DESC;
+class LSTMRecognizer;
+class Tesseract;
+class WERD_RES;
+struct WordData;
+template <typename T>
+class PointerVector;
+}  // namespace tesseract
+
+namespace tessocl::glue {
+
+class Sheet;
+
+// While it lives, RecognizeLine on this thread may work ahead on the page's other lines.
+class PageScope {
+ public:
+  PageScope(const std::vector<tesseract::WordData>& lines, const tesseract::ETEXT_DESC* monitor);
+  ~PageScope();
+  PageScope(const PageScope&) = delete;
+  PageScope& operator=(const PageScope&) = delete;
+
+ private:
+  std::unique_ptr<Sheet> sheet_;
+  Sheet* outer_;
+};
+
+// Does the network's and the beam search's part of Tesseract::LSTMRecognizeWord. If it returns
+// false, it has printed nothing, and Tesseract's own code does the work.
+bool RecognizeLine(const tesseract::Tesseract& language, tesseract::LSTMRecognizer& recognizer,
+                   const tesseract::WERD_RES* line, double worst_dictionary_certainty,
+                   tesseract::PointerVector<tesseract::WERD_RES>* words);
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_LINE_HOOKS_H_

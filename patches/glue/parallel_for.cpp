@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "parallel_for.h"
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+#include <algorithm>
+#include <charconv>
+#include <exception>
+#include <string>
+#include <system_error>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "system.h"
+
+namespace tessocl::glue {
+namespace {
+
+constexpr int kMostThreads = 1024;
+constexpr int kOpenMpTeam = 4;  // What the regions in Tesseract's network ask for.
+
+thread_local const std::atomic<int>* share = nullptr;
+
+// Callers that bring threads of their own, one API object each, divide the helpers among them.
+std::atomic<int> busy_helpers{0};
+
+int ThreadsIn(const char* variable) {
+  const std::string text = GetenvWord(variable);
+  const char* const end = text.data() + text.size();
+  int value = 0;
+  return std::from_chars(text.data(), end, value).ptr == end ? std::clamp(value, 0, kMostThreads)
+                                                             : 0;
+}
+
+int ExchangeOpenMpLevels([[maybe_unused]] int levels) {
+#if defined(_OPENMP) && _OPENMP >= 200805
+  const int before = omp_get_max_active_levels();
+  omp_set_max_active_levels(levels);
+  return before;
+#else
+  return 0;
+#endif
+}
+
+int ClaimHelpers(int wanted) {
+  int busy = busy_helpers;
+  int granted = 0;
+  do {
+    granted = std::clamp(ProcessThreads() - 1 - busy, 0, wanted);
+  } while (!busy_helpers.compare_exchange_weak(busy, busy + granted));
+  return granted;
+}
+
+}  // namespace
+
+int RequestedThreads() {
+  return ThreadsIn("TESSERACT_THREADS");
+}
+
+int ProcessThreads() {
+  static std::atomic<int> known{0};
+  int threads = known;
+  if (threads == 0) {
+    threads = RequestedThreads();
+    threads = threads != 0 ? threads : ThreadsIn("OMP_THREAD_LIMIT");
+    threads = threads != 0 ? threads : std::min(UsableCores(), kMostThreads);
+    known = threads;
+  }
+  return threads;
+}
+
+int PageThreads() {
+  return share != nullptr ? std::max(share->load(), 1) : ProcessThreads();
+}
+
+// Tesseract's regions name their number of threads, which overrides omp_set_num_threads.
+NoOpenMp::NoOpenMp() : outer_levels_(ExchangeOpenMpLevels(0)) {}
+
+NoOpenMp::~NoOpenMp() {
+  ExchangeOpenMpLevels(outer_levels_);
+}
+
+bool OpenMpIsWelcome() {
+  static std::atomic<long> first_process{0};
+  const long process = ProcessId();
+  long first = 0;
+  return (first_process.compare_exchange_strong(first, process) || first == process) &&
+         PageThreads() >= kOpenMpTeam;
+}
+
+ThreadShare::ThreadShare(int threads) : fixed_(threads), outer_(std::exchange(share, &fixed_)) {}
+
+ThreadShare::ThreadShare(const std::atomic<int>* threads) : outer_(std::exchange(share, threads)) {}
+
+ThreadShare::~ThreadShare() {
+  share = outer_;
+}
+
+void ParallelFor(size_t count, int threads,
+                 const std::function<void(size_t index, int worker)>& body) {
+  const auto useful = static_cast<int>(std::min<size_t>(count, std::min(threads, PageThreads())));
+  if (useful <= 1) {
+    for (size_t index = 0; index < count; ++index) {
+      body(index, 0);
+    }
+    return;
+  }
+  std::atomic<size_t> next{0};
+  std::vector<std::exception_ptr> errors(useful);
+  const auto work = [&](int worker) {
+    const ThreadShare alone(1);
+    try {
+      for (size_t index = next++; index < count; index = next++) {
+        body(index, worker);
+      }
+    } catch (...) {
+      errors[worker] = std::current_exception();
+      next = count;
+    }
+  };
+  std::vector<std::thread> helpers;
+  helpers.reserve(useful);
+  const int granted = ClaimHelpers(useful - 1);
+  try {
+    for (int worker = 1; worker <= granted && next < count; ++worker) {
+      helpers.emplace_back(work, worker);
+    }
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads do the work.
+  }
+  work(0);
+  for (std::thread& helper : helpers) {
+    helper.join();
+  }
+  busy_helpers -= granted;
+  for (const std::exception_ptr& error : errors) {
+    if (error) {
+      std::rethrow_exception(error);
+    }
+  }
+}
+
+}  // namespace tessocl::glue

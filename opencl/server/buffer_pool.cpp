@@ -46,11 +46,6 @@ BufferPool::Lease::~Lease() {
   pool_.GiveBack(block_);
 }
 
-size_t BufferPool::held_bytes() const {
-  const std::lock_guard lock(mutex_);
-  return idle_bytes_ + leased_bytes_;
-}
-
 std::list<BufferPool::Block> BufferPool::Take(size_t bytes) {
   const size_t size = std::min(BlockSize(bytes), limit_);
   std::unique_lock lock(mutex_);

@@ -47,8 +47,6 @@ class BufferPool {
   // Holds at most `limit` bytes, and keeps at most a quarter of that while they are not leased.
   BufferPool(size_t limit, double wait_seconds) : limit_(limit), wait_seconds_(wait_seconds) {}
 
-  size_t held_bytes() const;
-
  private:
   std::list<Block> Take(size_t bytes);
   void GiveBack(std::list<Block>& block);
@@ -56,7 +54,7 @@ class BufferPool {
 
   size_t limit_;
   double wait_seconds_;
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::condition_variable given_back_;
   std::list<Block> idle_;  // The last used first.
   size_t idle_bytes_ = 0;

@@ -17,6 +17,7 @@ namespace {
 using protocol::Call;
 using protocol::Reply;
 using protocol::Request;
+using protocol::RequestFor;
 using protocol::Status;
 
 constexpr int kMaxFailures = 3;
@@ -56,15 +57,6 @@ Reply ReceiveGreeting(const Socket& socket) {
     throw Failure("its greeting is malformed");
   }
   return reply;
-}
-
-Request RequestFor(Call call, const Model& model, size_t line_count) {
-  Request request;
-  request.call = call;
-  model.identity().copy(request.identity.data(), request.identity.size());
-  request.model_bytes = static_cast<uint32_t>(model.bytes().size());
-  request.line_count = static_cast<uint32_t>(line_count);
-  return request;
 }
 
 // Returns the first reply that is not about the model.

@@ -30,6 +30,15 @@ Reply ReceiveReply(const Socket& socket) {
   return reply;
 }
 
+Request RequestFor(Call call, const Model& model, size_t line_count) {
+  Request request;
+  request.call = call;
+  model.identity().copy(request.identity.data(), request.identity.size());
+  request.model_bytes = static_cast<uint32_t>(model.bytes().size());
+  request.line_count = static_cast<uint32_t>(line_count);
+  return request;
+}
+
 ImageSizes SizesOf(const Request& request) {
   ImageSizes sizes = CheckJob(request.job);
   uint64_t total = sizes.source;

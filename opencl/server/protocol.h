@@ -89,6 +89,8 @@ void SendReply(const Socket& socket, Status status, std::string_view text = {});
 // Throws Failure for a malformed one.
 Reply ReceiveReply(const Socket& socket);
 
+Request RequestFor(Call call, const Model& model, size_t line_count);
+
 // CheckJob's sizes, with 0 for the results that are not wanted. Throws Declined.
 ImageSizes SizesOf(const Request& request);
 

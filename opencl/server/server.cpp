@@ -16,9 +16,6 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-// How soon an idle server notices that it must stop.
-constexpr double kTickSeconds = 0.2;
-
 void Greet(const Socket& socket, protocol::Status status, const Backend& backend) {
   const protocol::Greeting greeting;
   socket.Send({{&greeting, sizeof greeting}});
@@ -72,13 +69,13 @@ Server::Server(const std::string& socket_path, std::shared_ptr<Backend> backend,
 void Server::Run(const std::atomic<bool>& stop) {
   while (!stop && !shared_->service.backend().given_up()) {
     try {
-      if (auto socket = listener_.Accept(kTickSeconds, limits_.timeout_seconds)) {
+      if (auto socket = listener_.Accept(limits_.tick_seconds, limits_.timeout_seconds)) {
         Contained([&] { Admit(std::move(*socket)); });
       }
     } catch (const Failure& failure) {
       // Out of descriptors, most likely. The calls in progress will free some.
       Log(LogLevel::kError, failure.what());
-      std::this_thread::sleep_for(Seconds(kTickSeconds));
+      std::this_thread::sleep_for(Seconds(limits_.tick_seconds));
     }
   }
   listener_.RemoveFile();

@@ -24,6 +24,8 @@ struct ServerLimits {
   double timeout_seconds = GetSettings().timeout_seconds;
   // How long a call waits for buffers before it is declined.
   double queue_seconds = 1;
+  // How soon an idle server notices that it must stop.
+  double tick_seconds = 0.2;
   // How long the calls in progress get when the server stops.
   double grace_seconds = 3;
 };

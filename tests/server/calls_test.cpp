@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Calls that go from the real client through the server, and the models that they leave there.
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+#include <stdexcept>
+
+#include "image/samples.h"
+#include "network/samples.h"
+#include "server/fixture.h"
+
+namespace tessocl {
+namespace {
+
+using Calls = ServerTest;
+
+TEST_F(Calls, EveryImageStageGivesTheBackendsResults) {
+  Start();
+  const auto client = Connect();
+  EXPECT_EQ(client->name(), twin_->name());
+  for (int stage = 0; stage < kImageStageCount; ++stage) {
+    client->PrepareImageStage(stage);
+    EXPECT_TRUE(RunsImage(*client, TypicalJob(stage, 333, 211, 70))) << StageName(stage);
+  }
+  EXPECT_EQ(twin_->calls, 2 * kImageStageCount);
+}
+
+TEST_F(Calls, ASmallImageFollowsOneLargerThanTheSocketsBuffer) {
+  Start();
+  const auto client = Connect();
+  EXPECT_TRUE(RunsImage(*client, TypicalJob(TESSOCL_PACK, 1721, 1238)));
+  EXPECT_TRUE(RunsImage(*client, TypicalJob(TESSOCL_PACK, 1, 1)));
+}
+
+TEST_F(Calls, AnOptionalResultCanBeLeftOut) {
+  Start();
+  const TessOclImageJob job = WithDepth(TypicalJob(TESSOCL_THRESHOLD, 70, 50), 32);
+  const std::vector<uint32_t> source = SampleSource(job, 1);
+  const auto without_grey = [&](Backend& backend) {
+    ImageResults results(job);
+    ImageCall call = results.Call(job, source.data());
+    call.results[1] = nullptr;
+    backend.RunImage(call);
+    return results.words;
+  };
+  EXPECT_EQ(without_grey(*Connect()), without_grey(*twin_));
+}
+
+TEST_F(Calls, LinesGiveTheBackendsBits) {
+  Start();
+  for (const bool integer : {true, false}) {
+    EXPECT_TRUE(RunsLines(*Connect(), TinyModel(1, integer), {9, 200, 31, 64}));
+  }
+}
+
+TEST_F(Calls, MoreLinesThanACallTakesGoInSeveral) {
+  Start();
+  EXPECT_TRUE(RunsLines(*Connect(), TinyModel(1), std::vector<int>(protocol::kMaxLines + 1, 9)));
+  EXPECT_EQ(twin_->calls, 2);
+}
+
+std::vector<int> DoneFlags(SampleLines& sample) {
+  std::vector<int> flags;
+  for (const TessOclLine& line : sample.lines()) {
+    flags.push_back(line.done);
+  }
+  return flags;
+}
+
+TEST_F(Calls, ALineThatTheModelDoesNotTakeStaysWithTheCaller) {
+  Start();
+  const ModelPtr model = TinyModel(1);
+  SampleLines sample(*model, {20, 20, 20}, 1);
+  sample.lines()[1].width = TESSOCL_MAX_SIDE + 1;
+  Connect()->RunLines(model, sample.lines().data(), 3);
+  EXPECT_EQ(DoneFlags(sample), (std::vector{1, 0, 1}));
+}
+
+TEST_F(Calls, LinesDoneBeforeAFailureAreKept) {
+  twin_->before_work = [count = 0]() mutable {
+    if (++count == 3) {
+      throw Failure("the device is lost");
+    }
+  };
+  Start();
+  const ModelPtr model = TinyModel(1);
+  SampleLines sample(*model, {20, 30, 40, 50}, 1);
+  EXPECT_TRUE(Throws("Failure", "the device is lost",
+                     [&] { Connect()->RunLines(model, sample.lines().data(), 4); }));
+  EXPECT_EQ(DoneFlags(sample), (std::vector{1, 1, 0, 0}));
+}
+
+TEST_F(Calls, WhatTheBackendThrowsArrivesAsItsKind) {
+  twin_->before_work = [this] {
+    switch (twin_->calls) {
+      case 1:
+        throw Declined("too wide");
+      case 2:
+        throw Stuck("no answer");
+      case 3:
+        throw std::bad_alloc();
+      case 4:
+        throw Failure(std::string(protocol::kMaxTextBytes + 1, 'x'));
+      default:
+        break;
+    }
+  };
+  Start();
+  const auto client = Connect();
+  EXPECT_TRUE(Throws("Declined", "too wide", [&] { Works(*client); }));
+  EXPECT_TRUE(Throws("Failure", "no answer", [&] { Works(*client); }));
+  EXPECT_TRUE(Throws("Failure", "in the server", [&] { Works(*client); }));
+  EXPECT_TRUE(Throws("Failure", "xxxx", [&] { Works(*client); }));
+  EXPECT_TRUE(Works(*client));
+}
+
+TEST_F(Calls, ThreadsShareAClient) {
+  limits_.models = 2;
+  Start();
+  const auto client = Connect();
+  std::vector<std::thread> threads;
+  for (uint32_t seed = 0; seed < 8; ++seed) {
+    threads.emplace_back([&client, seed] {
+      const ModelPtr model = TinyModel(seed % 3);
+      for (uint32_t round = 0; round < 10; ++round) {
+        EXPECT_TRUE(RunsImage(*client, TypicalJob(TESSOCL_GREY, 90, 40), seed * 10 + round));
+        EXPECT_TRUE(RunsLines(*client, model, {12, 30}, seed * 10 + round));
+      }
+    });
+  }
+  std::for_each(threads.begin(), threads.end(), std::mem_fn(&std::thread::join));
+}
+
+class Models : public ServerTest {
+ protected:
+  // The server's own copy, after a new client has offered the model.
+  ModelPtr Offer(const ModelPtr& model) {
+    Connect()->PrepareModel(model);
+    ModelPtr copy = twin_->last_model();
+    EXPECT_TRUE(copy->bytes() == model->bytes());
+    return copy;
+  }
+
+  bool Holds(const ModelPtr& model) {
+    const Socket socket = Greeted();
+    socket.Send({BytesOf(Raw(protocol::RequestFor(protocol::Call::kPrepareModel, *model, 0)))});
+    return protocol::ReceiveReply(socket).status == protocol::Status::kDone;
+  }
+};
+
+TEST_F(Models, EqualOnesFromSeveralClientsAreSentAndKeptOnce) {
+  Start();
+  EXPECT_FALSE(Holds(TinyModel(1)));
+  const ModelPtr first = Offer(TinyModel(1));
+  EXPECT_TRUE(Holds(TinyModel(1)));
+  EXPECT_EQ(Offer(TinyModel(1)), first);
+}
+
+// The model with the lowest bit of one of its bytes flipped.
+ModelPtr WithFlippedBit(const Model& model, const void* place) {
+  std::string bytes = model.bytes();
+  bytes.at(static_cast<const char*>(place) - model.bytes().data()) ^= 1;
+  return Model::FromBytes(bytes);
+}
+
+TEST_F(Models, AllThatDecidesTheBitsIsInTheIdentity) {
+  Start();
+  const ModelPtr integer = TinyModel(1);
+  const ModelPtr real = TinyModel(1, false);
+  const std::vector<ModelPtr> models = {
+      integer,
+      real,
+      WithFlippedBit(*real, real->layers().back().weights[0]),
+      WithFlippedBit(*integer, integer->layers().back().scales[0]),
+      WithFlippedBit(*real, real->network().tanh_table + 100),
+      WithFlippedBit(*real, real->network().logistic_table + 100),
+      WithFlippedBit(*real, real->network().noise + 5),
+      TinyModel(1, false, {DotOrder::kEightLanes, false}),
+      TinyModel(1, false, {DotOrder::kSixteenFused, false}),
+      TinyModel(1, false, {DotOrder::kSequential, true})};
+  std::set<ModelPtr> copies;
+  for (const ModelPtr& model : models) {
+    copies.insert(Offer(model));
+  }
+  EXPECT_EQ(copies.size(), models.size());
+}
+
+TEST_F(Models, TheOneUsedLongestAgoIsDroppedAndCanComeBack) {
+  limits_.models = 2;
+  Start();
+  Offer(TinyModel(1));
+  const std::weak_ptr<const Model> second = Offer(TinyModel(2));
+  EXPECT_TRUE(RunsLines(*Connect(), TinyModel(1), {20}));
+  Offer(TinyModel(3));
+  EXPECT_TRUE(Eventually([&] { return second.expired(); }));
+  EXPECT_TRUE(Holds(TinyModel(1)));
+  EXPECT_TRUE(Holds(TinyModel(3)));
+  EXPECT_FALSE(Holds(TinyModel(2)));
+  EXPECT_TRUE(RunsLines(*Connect(), TinyModel(2), {20}));
+}
+
+TEST_F(Models, OneSentUnderAnothersIdentityIsRefused) {
+  Start();
+  const Socket socket = Greeted();
+  socket.Send(
+      {BytesOf(Raw(protocol::RequestFor(protocol::Call::kPrepareModel, *TinyModel(1), 0)))});
+  ASSERT_EQ(protocol::ReceiveReply(socket).status, protocol::Status::kSendModel);
+  socket.Send({BytesOf(TinyModel(2)->bytes())});
+  EXPECT_EQ(protocol::ReceiveReply(socket).status, protocol::Status::kDeclined);
+  EXPECT_FALSE(Holds(TinyModel(1)));
+}
+
+}  // namespace
+}  // namespace tessocl

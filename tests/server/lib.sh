@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# tests/support/lib.sh, and processes that run beside a test and end with it.
+
+. "$TEST_SOURCE/tests/support/lib.sh"
+
+socket=$scratch/server.sock
+
+clean_up() {
+  local job
+  for job in $(jobs -pr) $(jobs -ps); do
+    kill_tree "$job"
+  done
+}
+
+# kill_tree PID: kills a process of this test, and its descendants.
+kill_tree() {
+  local child
+  kill -STOP "$1" 2>/dev/null || return 0
+  for child in $(pgrep -P "$1"); do
+    kill_tree "$child"
+  done
+  kill -KILL "$1"
+  wait "$1" 2>/dev/null
+  return 0
+}
+
+# eventually COMMAND...: only a hang reaches the limit, even while kernels compile.
+eventually() {
+  local deadline=$((SECONDS + 600))
+  until "$@"; do
+    ((SECONDS < deadline)) || return 1
+    sleep 0.05
+  done
+}
+
+# says FILE TEXT
+says() {
+  grep -qF -- "$2" "$1" && return
+  echo "no \"$2\" in:"
+  cat "$1"
+  return 1
+}
+
+said_or_ended() {
+  grep -qF "$1" "$log" || ! kill -0 "$started" 2>/dev/null
+}
+
+# start TEXT COMMAND...: runs the command in the background, until it prints the text or ends. Sets
+# $started to its process and $log to the file with its output.
+start() {
+  log=$(mktemp -p "$scratch")
+  "${@:2}" >"$log" 2>&1 &
+  started=$!
+  eventually said_or_ended "$1"
+  says "$log" "$1"
+}
+
+# start_server [SOCKET [OPTION...]]: ends the test if it cannot.
+start_server() {
+  start serving "$TEST_TOOL" serve --device "${TEST_DEVICE:-1}" "${@:-$socket}" && return
+  check "the server starts" false
+  exit 1
+}

@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# The patched tesseract gives stock's results with a server, whatever becomes of that server.
+
+. "$TEST_SOURCE/tests/server/lib.sh"
+need TEST_TOOL TEST_PATCHED TEST_STOCK
+need_device
+
+bad_peer=$TEST_BUILD/tests/server/bad_peer
+image=$(page 32 3 1 png table)
+export TESSERACT_OPENCL_SERVER=$socket TESSERACT_OPENCL_DEVICE='' TESSERACT_OPENCL_TIMEOUT=600
+
+served() {
+  same_as_stock "$image" out "$@" txt tsv hocr && on_device line_masks network
+}
+
+on_the_host() {
+  TESSERACT_OPENCL_STRICT='' same_as_stock "$image" out txt tsv hocr &&
+    equal true "$(report '.stages.network | .device == 0 and .host > 0')"
+}
+
+# fatal_if_strict TEXT
+fatal_if_strict() {
+  run_patched "$image" out
+  [[ $(<patched/status) != 0 ]] && says patched/stderr "$1"
+}
+
+check "absent: the host does the work" on_the_host
+check "absent: no server was started" test ! -e "$socket"
+check "absent: strict mode names the socket" fatal_if_strict "$socket: nothing listens"
+
+start ready "$bad_peer" newer "$socket"
+check "other version: the host does the work" on_the_host
+check "other version: strict mode says so" fatal_if_strict "of the protocol"
+kill_tree "$started"
+
+start_server
+server=$started
+check "the server does every stage" eval 'served && on_device threshold'
+check "and Sauvola's method" eval 'served -c thresholding_method=2 && on_device sauvola'
+if slow && [[ -e $TEST_CORPUS/models/fra_best.traineddata ]]; then
+  check "and a float model" served --tessdata-dir "$TEST_CORPUS/models" -l fra_best
+fi
+
+# The loader's log shows whether the process looks for a driver that does not exist.
+seeks_a_driver() {
+  mkdir -p vendors && echo libcanary.so >vendors/canary.icd
+  OCL_ICD_VENDORS=$scratch/vendors LD_DEBUG=files run_patched "$image" out
+  grep -q libcanary.so patched/stderr
+}
+if TESSERACT_OPENCL_SERVER='' TESSERACT_OPENCL_DEVICE=1 seeks_a_driver; then
+  check "a client loads no driver" eval '! seeks_a_driver && on_device network'
+fi
+
+many_at_once() {
+  local seed clients=()
+  for seed in 1 2 3 4; do
+    TESSERACT_OPENCL_STRICT=1 TESSERACT_OPENCL_REPORT=$scratch/many.json \
+      capture "client$seed" "$TEST_PATCHED" "$(page 8 3 "$seed" png)" out tsv &
+    clients+=($!)
+  done
+  wait "${clients[@]}"
+  for seed in 1 2 3 4; do
+    run_stock "$(page 8 3 "$seed" png)" out tsv
+    diff -r stock "client$seed" || return
+  done
+  equal 4 "$(jq -s 'map(.stages.network | select(.device > 0 and .host == 0)) | length' many.json)"
+}
+check "four processes at once get their own results" many_at_once
+
+# Each of this page's results is larger, so part of it is in the caller's memory by then.
+cut_off() {
+  start ready "$bad_peer" relay "$scratch/relay.sock" "$socket" 30000 &&
+    TESSERACT_OPENCL_SERVER=$scratch/relay.sock on_the_host && (($(report .failures) > 1))
+}
+check "lost in the middle of its results: the host redoes the work" cut_off
+kill_tree "$started"
+
+# meets SIGNAL: the server gets it between the two pages of one process.
+meets() {
+  run_stock - - -c stream_filelist=1 tsv < <(printf '%s\n' "$image" "$image")
+  rm -rf patched
+  TESSERACT_OPENCL_STRICT='' run_patched - - -c stream_filelist=1 tsv < <(
+    echo "$image"
+    eventually test -s "$scratch/patched/stdout"
+    eventually grep -q '^5' "$scratch/patched/stdout"
+    kill "-$1" "$server"
+    echo "$image"
+  )
+  same_results && equal true "$(report '.stages.network | .device > 0 and .device == .host')"
+}
+
+kill -STOP "$server"
+TESSERACT_OPENCL_TIMEOUT=1 check "stuck: the host does the work" on_the_host
+TESSERACT_OPENCL_TIMEOUT=1 check "stuck: strict mode says so" fatal_if_strict "timed out"
+kill -CONT "$server"
+check "the server serves again afterwards" served
+check "killed in the middle of a document: the host finishes it" meets KILL
+check "the socket that it left: the host does the work" on_the_host
+
+start_server "$socket" --connections 1
+start ready "$bad_peer" idle "$socket"
+check "overloaded: the host does the work" on_the_host
+check "overloaded: that is no failure" equal 0 "$(report .failures)"

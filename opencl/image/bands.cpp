@@ -37,7 +37,8 @@ const Buffer& SourceRows::Get(Band band) {
     const size_t offset = (job.top + band.top) * stride;
     // A caller's last row may end before the stride does.
     const size_t bytes = std::min(band.rows() * stride, CheckJob(job).source - offset);
-    buffer_ = work_.lane.Place(slot_, {static_cast<const char*>(work_.call.source) + offset, bytes});
+    buffer_ =
+        work_.lane.Place(slot_, {static_cast<const char*>(work_.call.source) + offset, bytes});
     held_ = band;
   }
   return buffer_;

@@ -39,12 +39,13 @@ struct Band {
 
 struct RowUse {
   Slot slot;
-  size_t bytes;   // Of each row.
+  size_t bytes;     // Of each row.
   size_t halo = 0;  // Rows that are needed beyond each side of a band.
 };
 
 // Cuts `whole` into the fewest bands that fit every use. Throws Declined if not even one row does.
-std::vector<Band> CutIntoBands(const ImageWork& work, Band whole, std::initializer_list<RowUse> uses);
+std::vector<Band> CutIntoBands(const ImageWork& work, Band whole,
+                               std::initializer_list<RowUse> uses);
 
 // The job's source on the device, a band at a time. A band that is already there is not sent again.
 class SourceRows {

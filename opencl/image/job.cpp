@@ -3,6 +3,7 @@
 #include "image/job.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "runtime/errors.h"
@@ -63,7 +64,8 @@ ImageSizes CheckJob(const TessOclImageJob& job) {
   const size_t binary = ImageBytes(job.rect_width, job.rect_height, 1);
   const size_t grey = ImageBytes(job.rect_width, job.rect_height, 8);
   const char* const wrong_depth = "this stage does not take that depth";
-  const bool sane_factor = job.factor >= -kMaxFactor && job.factor <= kMaxFactor;
+  // Unlike an ordered comparison, isfinite raises no floating-point exception on a NaN.
+  const bool sane_factor = std::isfinite(job.factor) && std::abs(job.factor) <= kMaxFactor;
   switch (job.stage) {
     case TESSOCL_PACK:
       Require(job.depth == 24 || job.depth == 32, wrong_depth);

@@ -46,10 +46,7 @@ std::vector<Pass> Plan(bool closing, int width, int height) {
 class Morphology {
  public:
   Morphology(const ImageWork& work, size_t rows)
-      : work_(work),
-        rows_(rows),
-        words_(RowWords(work.call.job.width, 1)),
-        spare_(Plane(kSlot4)) {}
+      : work_(work), rows_(rows), words_(RowWords(work.call.job.width, 1)), spare_(Plane(kSlot4)) {}
 
   Buffer Plane(Slot slot) const { return work_.lane.Scratch(slot, rows_ * words_ * 4); }
 

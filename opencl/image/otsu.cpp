@@ -51,7 +51,8 @@ std::array<ChannelRule, 4> ChooseRules(const int32_t* bins, int channels) {
       continue;
     }
     rules[channel].threshold = split.threshold;
-    const auto side = 2 * split.low < split.total ? ChannelRule::kBlackUpTo : ChannelRule::kBlackAbove;
+    const auto side =
+        2 * split.low < split.total ? ChannelRule::kBlackUpTo : ChannelRule::kBlackAbove;
     const int64_t majority = std::max(split.low, split.total - split.low);
     if (4 * majority > 3 * split.total) {
       rules[channel].side = side;

@@ -17,11 +17,7 @@ std::set<std::string> TestImageStages(Lane& lane, const ProgramPtr& program) {
     ImageResults expected(job);
     ImageResults found(job);
     RunOnHost(expected.Call(job, source.data()));
-    try {
-      RunImageStage({lane, program, found.Call(job, source.data())});
-    } catch (const Declined&) {
-      // A device too small for the test is too small for a page; what is untested is not used.
-    }
+    RunImageStage({lane, program, found.Call(job, source.data())});
     if (found.words != expected.words) {
       wrong.insert(StageName(stage));
     }

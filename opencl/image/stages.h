@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The image stages on a device. Each has one .cl file, one .cpp file and one test of its name.
+// The image stages on a device. Each has a .cl file, a .cpp file and a test suite of its name.
 
 #ifndef TESSOCL_IMAGE_STAGES_H_
 #define TESSOCL_IMAGE_STAGES_H_

@@ -3,6 +3,7 @@
 // Histograms, then Tesseract's global threshold.
 
 #include <algorithm>
+#include <cstring>
 
 #include "image/otsu.h"
 #include "image/stages.h"

@@ -3,6 +3,7 @@
 // Otsu's method tile by tile. The small map of thresholds is smoothed by Leptonica itself.
 
 #include <algorithm>
+#include <cstring>
 
 #include "image/pix.h"
 #include "image/stages.h"
@@ -46,8 +47,8 @@ class TiledOtsu {
   PixPtr FindThresholds() {
     PixPtr map = Own(pixCreate(static_cast<int>(tiles_x_), static_cast<int>(tiles_y_), 8));
     // The histograms have the large slot, and their scores take as much of a small one.
-    const size_t fitting = std::max<size_t>(
-        1, work_.lane.Capacity(kSlot3) / (kHistogramBytes * tiles_x_));
+    const size_t fitting =
+        std::max<size_t>(1, work_.lane.Capacity(kSlot3) / (kHistogramBytes * tiles_x_));
     for (size_t first = 0; first < tiles_y_; first += fitting) {
       const size_t rows = std::min(fitting, tiles_y_ - first);
       const std::vector<float> levels = Split(Count(first, rows), rows * tiles_x_);
@@ -71,11 +72,11 @@ class TiledOtsu {
     // If the whole image fits, it is uploaded once for every step.
     const bool whole = BandsOf(AllRows(job_)).size() == 1;
     for (const Band band : BandsOf(whole ? AllRows(job_) : Band{first * tile_height_, bottom})) {
-      work_.lane.Run(work_.Kernel("tile_histograms"),
-                     {tiles * groups_per_tile, 128,
-                      8.0 * static_cast<double>(group_rows * tile_width_ + 256)},
-                     {source_.Get(band), job_.stride / 4, job_.width, job_.height, band.top,
-                      band.bottom, tiles_x_, tiles_y_, first, groups_per_tile, group_rows, totals});
+      work_.lane.Run(
+          work_.Kernel("tile_histograms"),
+          {tiles * groups_per_tile, 128, 8.0 * static_cast<double>(group_rows * tile_width_ + 256)},
+          {source_.Get(band), job_.stride / 4, job_.width, job_.height, band.top, band.bottom,
+           tiles_x_, tiles_y_, first, groups_per_tile, group_rows, totals});
     }
     return totals;
   }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The image stages on the host: Leptonica where stock calls it, plain loops where stock has its own.
+// The image stages on the host: Leptonica where stock calls it, plain loops where stock has its
+// own.
 
 #ifndef TESSOCL_IMAGE_TWINS_H_
 #define TESSOCL_IMAGE_TWINS_H_

@@ -52,7 +52,9 @@ kernel void brick_pass(uint first_group, uint items, global const uint* source, 
     any |= bits;
     all &= bits;
   }
-  result[item] = (dilate ? any : all) & ~padding_mask(word, words, width);
+  // pixDilate leaves the padding clear, and pixErode leaves it set.
+  const uint padding = padding_mask(word, words, width);
+  result[item] = dilate ? any & ~padding : all | padding;
 }
 
 kernel void subtract_from(uint first_group, uint items, global const uint* whole,

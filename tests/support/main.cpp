@@ -10,6 +10,7 @@
 #include <string>
 
 #include "runtime/os.h"
+#include "support/device.h"
 
 namespace {
 
@@ -43,5 +44,7 @@ int main(int argc, char** argv) {
     return EXIT_FAILURE;
   }
   const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
-  return tests.skipped_test_count() > 0 ? kSkipped : EXIT_SUCCESS;
+  const bool skipped = tests.skipped_test_count() > 0 &&
+                       (tests.successful_test_count() == 0 || tessocl::TestDeviceInfo() == nullptr);
+  return skipped ? kSkipped : EXIT_SUCCESS;
 }

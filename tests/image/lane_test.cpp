@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// How the stages use a lane: bands on a small device, uploads, and the self-test.
+
+#include <cmath>
+#include <cstring>
+#include <set>
+#include <string>
+
+#include "image/fixture.h"
+#include "image/self_test.h"
+#include "image/stages.h"
+#include "runtime/watch.h"
+
+namespace tessocl {
+namespace {
+
+constexpr size_t kSmallMemory = size_t{3} << 20;
+
+class Bands : public ImageTest {
+ protected:
+  static const ImageHarness& small() {
+    static const auto* const shared = new ImageHarness(OpenTestDevice(kSmallMemory));
+    return *shared;
+  }
+
+  // The source alone is larger than any buffer that could hold it.
+  static void CheckInBands(const TessOclImageJob& job, Slot slot) {
+    size_t capacity = 0;
+    small().device().Execute([&](Lane& lane) { capacity = lane.Capacity(slot); });
+    ASSERT_GT(static_cast<size_t>(job.stride) * job.rect_height, capacity) << Describe(job);
+    EXPECT_EQ(small().Difference(job, 1), "");
+  }
+};
+
+TEST_F(Bands, EveryStageOnASmallDevice) {
+  CheckInBands(TypicalJob(TESSOCL_PACK, 701, 900), kLargeSlot);
+  for (const int stage : {TESSOCL_GREY, TESSOCL_THRESHOLD}) {
+    CheckInBands(WithRectangle(TypicalJob(stage, 701, 1400), 3, 5, 690, 1391), kLargeSlot);
+  }
+  CheckInBands(WithDepth(TypicalJob(TESSOCL_THRESHOLD, 1801, 1900), 8), kLargeSlot);
+  CheckInBands(TypicalJob(TESSOCL_LINE_MASKS, 1201, 5000), kBinarySlot);
+  for (const int tile : {16, 99, 700, 5000}) {
+    CheckInBands(WithSizes(TypicalJob(TESSOCL_TILED_OTSU, 701, 1500), tile, 1), kGreySlot);
+  }
+  for (const int reach : {2, 49}) {
+    CheckInBands(WithSizes(TypicalJob(TESSOCL_SAUVOLA, 501, 1500), reach), kGreySlot);
+  }
+}
+
+TEST_F(Bands, AWindowTallerThanTheMemoryIsDeclined) {
+  const TessOclImageJob job = WithSizes(TypicalJob(TESSOCL_SAUVOLA, 1500, 1500), 700);
+  EXPECT_THROW(small().Difference(job, 1), Declined);
+  EXPECT_EQ(small().Difference(TypicalJob(TESSOCL_SAUVOLA, 100, 100), 1), "");
+}
+
+class Uploads : public ImageTest {
+ protected:
+  // Runs a stage on `image` and replaces that by its first result. Returns the bytes uploaded.
+  static size_t Advance(int stage, Words& image) {
+    const TessOclImageJob job = TypicalJob(stage, kWidth, kHeight);
+    ImageResults results(job);
+    const size_t uploaded = harness().Run(results.Call(job, image.data()));
+    EXPECT_EQ(Compare(job, HostResults(job, image), results), "");
+    image = results.words[0];
+    return uploaded;
+  }
+
+  static constexpr int kWidth = 803;
+  static constexpr int kHeight = 600;
+  static constexpr size_t kPixels = size_t{kWidth} * kHeight;
+  Words image_ = SampleSource(TypicalJob(TESSOCL_PACK, kWidth, kHeight), 1);
+};
+
+TEST_F(Uploads, OneServesAllStagesOfAPage) {
+  EXPECT_EQ(Advance(TESSOCL_PACK, image_), 3 * kPixels);
+  EXPECT_EQ(Advance(TESSOCL_THRESHOLD, image_), 0U);
+  EXPECT_EQ(Advance(TESSOCL_LINE_MASKS, image_), 0U);
+}
+
+TEST_F(Uploads, WindowedThresholdsAddOnlyTheirTables) {
+  for (const int stage : {TESSOCL_TILED_OTSU, TESSOCL_SAUVOLA}) {
+    Words image = image_;
+    Advance(TESSOCL_PACK, image);
+    EXPECT_EQ(Advance(TESSOCL_GREY, image), 0U);
+    EXPECT_LT(Advance(stage, image), kPixels / 2);
+    EXPECT_EQ(Advance(TESSOCL_LINE_MASKS, image), 0U);
+  }
+}
+
+TEST_F(Uploads, AnImageThatWasDrawnOnIsSentAgain) {
+  Advance(TESSOCL_PACK, image_);
+  image_[kPixels / 2] ^= 0xff000000;
+  EXPECT_EQ(Advance(TESSOCL_THRESHOLD, image_), 4 * kPixels);
+}
+
+class SelfTestOfImages : public ImageTest {
+ protected:
+  static std::set<std::string> WrongStages(Device& device, const ProgramSource& source) {
+    std::set<std::string> wrong;
+    device.Execute([&](Lane& lane) { wrong = TestImageStages(lane, device.Build(source)); },
+                   kBuildPatience);
+    return wrong;
+  }
+
+  static ProgramSource Source() { return ImageProgramSource(*TestDeviceInfo()); }
+};
+
+TEST_F(SelfTestOfImages, Passes) {
+  EXPECT_EQ(WrongStages(*TestDevice(), Source()), std::set<std::string>());
+}
+
+TEST_F(SelfTestOfImages, NamesTheStagesThatComputeWrongly) {
+  if (!SlowTests()) {
+    GTEST_SKIP() << "slow: it compiles every kernel again";
+  }
+  ProgramSource source = Source();
+  const std::string right = "& ~part[item]";
+  source.text.replace(source.text.find(right), right.size(), "& part[item]");
+  EXPECT_EQ(WrongStages(*TestDevice(), source), std::set<std::string>{"line_masks"});
+}
+
+TEST_F(SelfTestOfImages, TooLittleMemoryIsNoVerdict) {
+  EXPECT_THROW(WrongStages(*OpenTestDevice(100000), Source()), Declined);
+}
+
+// Runs a kernel of common.cl's kind on one buffer, and returns what is then in it.
+Words RunKernel(const std::string& prefix, const std::string& body, Words values) {
+  ProgramSource source = ProgramSource::Assemble(*TestDeviceInfo(), "test", {}, "");
+  source.text = prefix + source.text +
+                "kernel void test(uint first_group, uint items, global uint* values) {\n"
+                "  const uint item = item_number(first_group);\n"
+                "  if (item < items) {" +
+                body + "}\n}\n";
+  TestDevice()->Execute(
+      [&](Lane& lane) {
+        const ProgramPtr program = TestDevice()->Build(source);
+        const Buffer buffer = lane.Place(kSlot1, BytesOf(values));
+        lane.RunItems({program, "test"}, values.size() / 2, 100, {buffer});
+        lane.Download(buffer, 0, {MutableBytesOf(values)});
+      },
+      kBuildPatience);
+  return values;
+}
+
+using Division = ImageTest;
+
+// For devices whose own division is not correctly rounded.
+TEST_F(Division, InIntegersEqualsTheHosts) {
+  Dice dice(1);
+  std::vector<float> operands(400000);
+  for (float& operand : operands) {
+    const int mantissa = dice.Between(1, dice.Between(0, 1) == 0 ? 300 : 1 << 24);
+    operand = std::ldexp(static_cast<float>(mantissa), dice.Between(-90, -10)) *
+              (dice.Between(0, 1) == 0 ? 1.0F : -1.0F);
+  }
+  Words values(operands.size());
+  std::memcpy(values.data(), operands.data(), BytesOf(values).size);
+  values = RunKernel("#undef EXACT_DIVISION\n",
+                     "values[2 * item] = as_uint(exact_divide(as_float(values[2 * item]),"
+                     "                                        as_float(values[2 * item + 1])));",
+                     values);
+  for (size_t i = 0; i < operands.size(); i += 2) {
+    const float quotient = operands[i] / operands[i + 1];
+    uint32_t bits = 0;
+    std::memcpy(&bits, &quotient, sizeof bits);
+    ASSERT_EQ(values[i], bits) << operands[i] << " / " << operands[i + 1];
+  }
+}
+
+// tests/oclgrind.sh runs these, to see that Oclgrind reports what it should.
+using FaultyKernel = ImageTest;
+
+TEST_F(FaultyKernel, DISABLED_Race) {
+  EXPECT_NE(RunKernel("", "values[0] = item + 1;", Words(8))[0], 0U);
+}
+
+TEST_F(FaultyKernel, DISABLED_Overrun) {
+  EXPECT_EQ(RunKernel("", "values[item] = values[item + 1000000];", Words(8))[7], 0U);
+}
+
+TEST_F(FaultyKernel, DISABLED_Uninitialised) {
+  EXPECT_EQ(
+      RunKernel("", "uint a[9]; a[values[4] + 1] = 1; values[item] = a[values[5]];", Words(8))[7],
+      0U);
+}
+
+}  // namespace
+}  // namespace tessocl

@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# Runs the cases named *OnOclgrind* on Oclgrind's simulated device, which reports races, reads of
+# uninitialised or foreign memory, and misuse of the API. Its findings leave the exit status alone.
+
+. "$TEST_SOURCE/tests/support/lib.sh"
+need_program oclgrind
+
+# simulate PROGRAM ARGUMENT...: leaves the findings in a file of that name.
+simulate() {
+  : >findings
+  TEST_CACHE=$scratch/cache TEST_DEVICE=1 TEST_DEVICE_REQUIRED=1 TESSERACT_OPENCL_TIMEOUT=600 \
+    oclgrind --check-api --data-races --uninitialized --num-threads 1 --max-errors 10 \
+    --log findings "$TEST_BUILD/$1" "${@:2}" >output 2>&1 && grep -q '^\[ *OK \]' output && return
+  sed 's/^/# /' output
+  return 1
+}
+
+finds_nothing() {
+  simulate "$1" --gtest_filter='*OnOclgrind*' && equal "" "$(head -n 100 findings)"
+}
+
+finds() {
+  simulate tests/image/image_test --gtest_also_run_disabled_tests \
+    --gtest_filter="FaultyKernel.DISABLED_$1" && grep -qi "$2" findings
+}
+
+check "a race is found" finds Race "data race"
+check "a read beyond a buffer is found" finds Overrun "invalid read"
+check "an uninitialised value is found" finds Uninitialised "uninitialized"
+for program in $OCLGRIND_TESTS; do
+  check "$program has no findings" finds_nothing "$program"
+done

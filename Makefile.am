@@ -7,7 +7,8 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir)/opencl -I$(srcdir)/patches/glue -I$(srcdir)/tests \
   $(OPENCL_CFLAGS) $(LEPTONICA_CFLAGS) $(XXHASH_CFLAGS) $(JSON_CFLAGS) $(CLI11_CFLAGS) \
   $(GTEST_CFLAGS)
-AM_CXXFLAGS = -Wall -Wextra -pthread $(EXACT_CXXFLAGS)
+AM_CFLAGS = -Wall -Wextra $(WERROR_FLAGS)
+AM_CXXFLAGS = $(AM_CFLAGS) -pthread $(EXACT_CXXFLAGS)
 
 bin_PROGRAMS =
 check_DATA =
@@ -16,12 +17,19 @@ check_PROGRAMS =
 noinst_LTLIBRARIES =
 pkglib_LTLIBRARIES =
 CLEANFILES =
-EXTRA_DIST = LICENSE quickstart .clang-format .clang-tidy
+# Only for a file that build-aux/list-sources does not find.
+EXTRA_DIST =
 EXTRA_PROGRAMS =
 KERNEL_FILES =
+# What clang-tidy needs beyond AM_CPPFLAGS, for sources with flags of their own.
+LINT_CPPFLAGS =
 TESTS =
 # Test programs that tests/oclgrind.sh also runs, on their cases named *OnOclgrind*.
 OCLGRIND_TESTS =
+# Test programs that `build-aux/check-matrix sanitizers` runs under ASan and UBSan.
+SANITIZER_TESTS =
+# Test programs that it also runs for other CPUs, under qemu-user and without a device.
+EMULATED_TESTS =
 
 if ENABLE_OPENCL
 include opencl/runtime/local.mk

@@ -12,6 +12,7 @@ AM_SILENT_RULES([yes])
 
 # The toolchain.
 AC_PROG_CXX
+AC_SUBST([USER_CXX], ["$CXX"])
 AM_PROG_AR
 LT_INIT([disable-static win32-dll])
 PKG_PROG_PKG_CONFIG
@@ -20,6 +21,9 @@ m4_pattern_forbid([^AX_], [install autoconf-archive])
 AX_CXX_COMPILE_STDCXX([17], [noext], [mandatory])
 TESSOCL_EXACT_ARITHMETIC
 TESSOCL_SYSTEM
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_FLAGS], [-Werror])])
 
 # The module and the tool.
 AC_ARG_ENABLE([opencl],
@@ -52,6 +56,7 @@ TESSOCL_OPTIONAL_LIBRARY([BENCHMARK], [benchmark])
 TESSOCL_OPTIONAL_LIBRARY([LIBTESSERACT], [tesseract >= 5])
 TESSOCL_TEST_OPTIONS
 TESSOCL_TESSERACT
+TESSOCL_TESSDATA
 
 AC_CONFIG_FILES([Makefile tests/env.sh])
 AC_OUTPUT

@@ -14,6 +14,7 @@ if ENABLE_OPENCL
 include tests/clients/local.mk
 include tests/tool/local.mk
 if HAVE_GTEST
+TESTS += tests/oclgrind.sh
 include tests/faults/local.mk
 include tests/glue/local.mk
 include tests/image/local.mk
@@ -25,3 +26,30 @@ include tests/server/local.mk
 endif
 endif
 endif
+
+# Automake's own summary counts programs, and does not say why one was skipped.
+check-summary:
+if !ENABLE_OPENCL
+	@echo "SKIP: the tests of the module and the tool: they need --enable-opencl"
+endif
+if !HAVE_GTEST
+	@echo "SKIP: the unit tests: they need GoogleTest"
+endif
+if !WITH_TESSERACT
+	@echo "SKIP: the end-to-end tests: they need --with-tesseract-source"
+endif
+	@$(srcdir)/build-aux/summarize-tests $(TEST_LOGS:.log=.trs)
+
+check-local: check-TESTS
+	@$(MAKE) $(AM_MAKEFLAGS) --no-print-directory check-summary
+
+# Builds and runs a part of the tests, as in: make check-only ONLY='tests/image/* tests/e2e/*'
+check-only:
+	@set -f; only='$(ONLY)'; \
+	pick() { for file; do for pattern in $$only tests/support/*; do \
+	  case $$file in $$pattern) echo "$$file"; break;; esac; done; done; }; \
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS="$$(pick $(TESTS) | xargs)" \
+	  check_PROGRAMS="$$(pick $(check_PROGRAMS) | xargs)" \
+	  check_LTLIBRARIES="$$(pick $(check_LTLIBRARIES) | xargs)"
+
+.PHONY: check-only check-summary

@@ -13,7 +13,7 @@ simulate() {
   TEST_CACHE=$scratch/cache TEST_DEVICE=1 TEST_DEVICE_REQUIRED=1 TESSERACT_OPENCL_TIMEOUT=600 \
     oclgrind --check-api --data-races --uninitialized --num-threads 1 --max-errors 10 \
     --log findings "$TEST_BUILD/$1" "${@:2}" >output 2>&1 && grep -q '^\[ *OK \]' output && return
-  sed 's/^/# /' output
+  head -n 60 findings output | sed 's/^/# /'
   return 1
 }
 

@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# Our Debian packages and Debian's rebuilt Tesseract pass lintian, and read a page in a clean chroot,
+# without the module and with it.
+
+. "$(dirname "$0")/lib.sh"
+install_packages debian
+# Other parts run the tests, and optimizing changes nothing that is checked here.
+export DEB_BUILD_OPTIONS=${DEB_BUILD_OPTIONS-nocheck noopt noautodbgsym}
+unpack_release ours/source
+make_plain tests/support/draw_page
+unset MAKEFLAGS TESSDATA_PREFIX
+
+(cd ours/source && logged ../log dpkg-buildpackage --no-sign --jobs=auto)
+lintian --fail-on error ours/*.changes
+rm -rf theirs
+logged theirs.log "$top/build-aux/rebuild-debian-tesseract" theirs
+lintian --fail-on error theirs/{libtesseract5,tesseract-ocr}_*.deb
+
+rm -rf files && mkdir files
+cp ours/tesseract-opencl{,-module}_*.deb theirs/{libtesseract5,tesseract-ocr}_*.deb files
+cp "$top/tests/matrix/support/in_chroot.sh" files
+"$plain/tests/support/draw_page" files/page.png 8 3 1 table
+/usr/bin/tesseract files/page.png files/stock tsv
+# shellcheck disable=SC2016 # mmdebstrap sets $1.
+as_root mmdebstrap --variant=apt --customize-hook="copy-in files /" \
+  --customize-hook='chroot "$1" bash /files/in_chroot.sh' bookworm /dev/null "$(debian_mirror)"

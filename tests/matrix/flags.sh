@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# A packager's flags. Two builds in different directories give the same module, and it still
+# computes stock's bits.
+
+. "$(dirname "$0")/lib.sh"
+export CCACHE_DISABLE=1
+for directory in one a/longer/one; do
+  unpack_release "$directory"
+  mkdir "$directory/build"
+  (
+    cd "$directory/build"
+    logged configure.log ../configure --enable-opencl --enable-werror --prefix=/usr --libdir=/usr/lib64 \
+      CPPFLAGS=-D_FORTIFY_SOURCE=2 LDFLAGS=-Wl,-z,relro,-z,now,-z,defs \
+      CXXFLAGS="-O2 -g1 -ffile-prefix-map=${PWD%/*}=. -flto=auto -march=native -fstack-protector-strong"
+    make install-pkglibLTLIBRARIES DESTDIR="$PWD/root"
+  )
+done
+cmp {one,a/longer/one}/build/root/usr/lib64/tesseract-opencl/tessocl.so
+readelf -d one/build/root/usr/lib64/tesseract-opencl/tessocl.so | grep BIND_NOW
+
+build_tesseract patched 5.3.0 "$MATRIX_DIR/patched-5.3.0"
+TEST_MODULE=$PWD/one/build/root/usr/lib64/tesseract-opencl/tessocl.so reads_as_stock \
+  "$MATRIX_DIR/patched-5.3.0/prefix/bin/tesseract" "$(stock_tesseract 5.3.0)" line_masks network threshold

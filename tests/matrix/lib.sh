@@ -1,0 +1,90 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# What the parts of build-aux/check-matrix share. A part fails at its first failed command. It
+# works in a directory of its name, which is kept so that a second run compiles less.
+
+. "$(dirname "${BASH_SOURCE[0]}")/../../build-aux/common.sh"
+
+work=$MATRIX_DIR/$(basename "$0" .sh)
+mkdir -p "$work"
+cd "$work"
+MAKEFLAGS="-j$(nproc) --silent --no-print-directory"
+export MAKEFLAGS
+
+skip() {
+  echo "$*"
+  exit 77
+}
+
+install_packages() {
+  "$top/build-aux/install-packages" "$@"
+}
+
+tarball() {
+  "$top/build-aux/fetch-tesseract" "$1" "$top/_build/sources"
+}
+
+# configure OPTION...: configures the project in the current directory.
+configure() {
+  logged configure.log "$top/configure" --enable-opencl "$@"
+}
+
+# A plain build, which parts share.
+plain=$MATRIX_DIR/plain
+make_plain() {
+  mkdir -p "$plain"
+  [[ -f $plain/Makefile ]] || (cd "$plain" && configure --enable-device-required)
+  make -C "$plain" "$@"
+}
+
+# unpack_release NEW_DIRECTORY
+unpack_release() {
+  make_plain dist
+  rm -rf "$1" && mkdir -p "$1"
+  tar -C "$1" --strip-components=1 -xf "$plain"/tesseract-opencl-*.tar.xz
+}
+
+# patched_source VERSION DIRECTORY
+patched_source() {
+  rm -rf "$2"
+  "$top/build-aux/unpack-tesseract" "$(tarball "$1")" "$2"
+  "$top/build-aux/apply-series" "$2"
+}
+
+# build_tesseract patched|stock VERSION DIRECTORY [CONFIGURE OPTION...]: installs into
+# DIRECTORY/prefix. It does not optimize, which saves time and changes no result.
+build_tesseract() {
+  "$top/build-aux/build-tesseract" "$1" "$(tarball "$2")" "$3/tree" "$3/prefix" CXXFLAGS=-O0 "${@:4}"
+}
+
+# stock_tesseract VERSION: prints the path of one that was built with the default options.
+stock_tesseract() {
+  if [[ $(/usr/bin/tesseract --version | sed -n 1p) == "tesseract $1" ]]; then
+    echo /usr/bin/tesseract
+  else
+    build_tesseract stock "$1" "$MATRIX_DIR/stock-$1" >&2 &&
+      echo "$MATRIX_DIR/stock-$1/prefix/bin/tesseract"
+  fi
+}
+
+# cmake_tesseract VERSION OPTION...: builds the patched Tesseract and installs it into ./prefix.
+cmake_tesseract() {
+  install_packages tesseract
+  patched_source "$1" source
+  logged cmake.log cmake -S source -B build -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O0 \
+    -DCMAKE_INSTALL_PREFIX="$PWD/prefix" -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_SHARED_LIBS=ON \
+    -DCMAKE_INSTALL_RPATH="$PWD/prefix/lib" -DENABLE_OPENCL=ON "${@:2}"
+  logged make.log make -C build install
+}
+
+# reads_as_stock PATCHED STOCK STAGE...: with exactly those stages on the device.
+reads_as_stock() {
+  make_plain all tests/support/draw_page
+  (
+    export TEST_PATCHED=$1 TEST_STOCK=$2
+    # shellcheck source=/dev/null
+    . "$plain/tests/env.sh"
+    bash "$top/tests/matrix/support/reads_as_stock.sh" "${@:3}"
+  )
+}

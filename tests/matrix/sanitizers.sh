@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# The unit tests under AddressSanitizer and UndefinedBehaviorSanitizer. CI runs this part too.
+
+. "$(dirname "$0")/lib.sh"
+configure --enable-device-required \
+  CXXFLAGS='-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS'
+export LSAN_OPTIONS=suppressions=$top/tests/matrix/support/leaks.supp UBSAN_OPTIONS=print_stacktrace=1
+# The kernels are the same, so those that an ordinary build's tests compiled will do.
+[[ ! -d $top/_build/tests/cache ]] || export TEST_CACHE=${TEST_CACHE-$top/_build/tests/cache}
+# shellcheck disable=SC2016 # make expands it.
+VERBOSE=1 make check-only ONLY='$(SANITIZER_TESTS)' bin_PROGRAMS= pkglib_LTLIBRARIES= noinst_LTLIBRARIES=

@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# What the parts for other systems share.
+
+. "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
+
+# Links the headers of our libraries, which are the same for every system, into ./include, and sets
+# `portable` to the configure options that use them.
+portable_headers() {
+  local name
+  mkdir -p include
+  for name in CL CLI leptonica nlohmann xxhash.h; do
+    ln -sfn "/usr/include/$name" "include/$name"
+  done
+  ln -sfn CL include/OpenCL
+  # shellcheck disable=SC2034 # The parts use it.
+  portable=(--enable-werror 'PKG_CONFIG_LIBDIR=/nonexistent' 'CXXFLAGS=-O0' CPPFLAGS="-isystem $PWD/include"
+    LEPTONICA_CFLAGS="-isystem $PWD/include/leptonica" LEPTONICA_LIBS=-llept XXHASH_LIBS=-lxxhash
+    {XXHASH_CFLAGS,JSON_CFLAGS,JSON_LIBS,CLI11_CFLAGS,CLI11_LIBS}=' ')
+}
+
+# compile_glue COMPILER...: against the newest series' Tesseract.
+compile_glue() {
+  local directory flags=(-isystem tesseract/include -isystem /usr/include/leptonica)
+  patched_source 5.5.0 tesseract
+  sed 's/@[A-Z_]*@/5/' tesseract/include/tesseract/version.h.in >tesseract/include/tesseract/version.h
+  for directory in tesseract/src/*/; do
+    flags+=(-isystem "$directory")
+  done
+  printf '%s\n' tesseract/src/openclglue/*.cpp | xargs -P "$(nproc)" -I{} "$@" -std=c++17 -O0 -Wall \
+    -Wextra -Werror -DFAST_FLOAT -DTESS_EXPORTS -DTESSOCL_MODULE_FILE='"module"' "${flags[@]}" -c {} -o {}.o
+}
+
+# compile_with_zig TARGET HOST [CONFIGURE OPTION...]: Zig brings the C and C++ headers of systems
+# for which Debian has no compiler. Nothing is linked.
+compile_with_zig() {
+  local target=$1 host=$2
+  command -v zig >/dev/null || skip "needs zig, which conda-forge has"
+  portable_headers
+  configure --host="$host" CC="zig cc -target $target" CXX="zig c++ -target $target" AR="zig ar" \
+    RANLIB="zig ranlib" "${portable[@]}" "${@:3}"
+  make objects
+  compile_glue zig c++ -target "$target"
+}
+
+# run_under_qemu CPU DEBIAN_ARCHITECTURE: builds everything against Debian's libraries for that
+# CPU, and runs the tests that need no device.
+run_under_qemu() {
+  local triplet=$1-linux-gnu root=$PWD/root package
+  local libraries=$root/usr/lib/$triplet
+  install_packages "$1"
+  if [[ ! -d $root ]]; then
+    private_apt "$PWD/apt" deb bookworm "$2"
+    "${apt[@]}" install --yes --download-only --no-install-recommends libcli11-dev libgmock-dev \
+      libleptonica-dev libstdc++6 libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers
+    for package in apt/cache/archives/*.deb; do
+      dpkg-deb --extract "$package" "$root.new"
+    done
+    mv "$root.new" "$root"
+  fi
+  export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$libraries/pkgconfig:$root/usr/share/pkgconfig
+  configure --host="$triplet" --enable-werror CXXFLAGS=-O0 CPPFLAGS="-isystem $root/usr/include" \
+    LDFLAGS="-L$libraries -Wl,-rpath-link,$libraries:$root/lib/$triplet"
+  # shellcheck disable=SC2016 # make expands it.
+  OCL_ICD_VENDORS=/nonexistent make check-only LOG_COMPILER="qemu-$1 -L $root" ONLY='$(EMULATED_TESTS)'
+  compile_glue "$triplet-g++"
+}

@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# What `make install` leaves under DESTDIR, and that `make uninstall` takes it away.
+
+. "$TEST_SOURCE/tests/support/lib.sh"
+need TEST_MODULE
+need_program readelf
+
+run_make() {
+  MAKEFLAGS='' make -C "$TEST_BUILD" DESTDIR="$scratch/root" "$@" >log 2>&1 || { cat log && false; }
+}
+
+installed() {
+  [[ -n $(find root -type f -path "*/$1") ]]
+}
+
+check "make install" run_make install
+for file in tesseract-opencl/tessocl.so tesseract-opencl man1/tesseract-opencl.1; do
+  check "$file is installed" installed "$file"
+done
+module=$(find root -name tessocl.so)
+check "the tool runs from there" \
+  grep -qF "$TEST_VERSION" <("$(find root -type f -name tesseract-opencl -perm -u+x)" --version)
+check "the module exports one symbol" equal tessocl_table "$(nm -D --defined-only "$module" | cut -d' ' -f3)"
+check "the module needs neither libtiff nor libtesseract" \
+  equal "" "$(readelf -d "$module" | grep -E 'NEEDED.*(tiff|tesseract)')"
+check "make uninstall" run_make uninstall
+check "nothing is left" equal "" "$(find root ! -type d)"

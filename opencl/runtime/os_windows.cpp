@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "runtime/os.h"
+
+#include <windows.h>
+
+#include <array>
+#include <cfenv>
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <set>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+namespace tessocl::os {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Locks are binding on Windows, so the locked byte lies beyond the counter's digits.
+constexpr DWORD kLockedByte = 4096;
+
+HANDLE Open(const fs::path& path, DWORD access, DWORD disposition) {
+  return CreateFileW(path.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                     nullptr, disposition, FILE_ATTRIBUTE_NORMAL, nullptr);
+}
+
+bool WriteWhole(HANDLE file, std::string_view content) {
+  DWORD written = 0;
+  const bool whole =
+      WriteFile(file, content.data(), static_cast<DWORD>(content.size()), &written, nullptr) != 0 &&
+      written == content.size();
+  return CloseHandle(file) != 0 && whole;
+}
+
+OVERLAPPED At(DWORD offset) {
+  OVERLAPPED position{};
+  position.Offset = offset;
+  return position;
+}
+
+// A kernel handle has 32 significant bits, and the invalid one is -1.
+HANDLE HandleOf(int file) {
+  return LongToHandle(file);
+}
+
+bool Lock(int file, DWORD flags) {
+  OVERLAPPED position = At(kLockedByte);
+  return LockFileEx(HandleOf(file), flags | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &position) != 0;
+}
+
+void Unlock(int file) {
+  OVERLAPPED position = At(kLockedByte);
+  UnlockFileEx(HandleOf(file), 0, 1, 0, &position);
+}
+
+}  // namespace
+
+std::string Getenv(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+long ProcessId() {
+  return static_cast<long>(GetCurrentProcessId());
+}
+
+// Only its user can write there, and what is created in it inherits that. This is why the functions
+// below check no owner, and why no variable moves the cache elsewhere.
+fs::path CacheHome() {
+  const wchar_t* const value = _wgetenv(L"LOCALAPPDATA");
+  const fs::path path = value == nullptr ? L"" : value;
+  return path.is_absolute() ? path : fs::path();
+}
+
+fs::path SpareDirectory() {
+  return {};
+}
+
+// Display drivers register their OpenCL library with the adapter, and all others in this key.
+std::string DriverFingerprint() {
+  std::set<std::string> drivers;
+  DISPLAY_DEVICEA adapter{};
+  adapter.cb = sizeof adapter;
+  for (DWORD i = 0; EnumDisplayDevicesA(nullptr, i, &adapter, 0) != 0; ++i) {
+    drivers.insert(adapter.DeviceID);
+  }
+  HKEY key = nullptr;
+  if (RegOpenKeyExA(HKEY_LOCAL_MACHINE, "SOFTWARE\\Khronos\\OpenCL\\Vendors", 0, KEY_READ, &key) ==
+      ERROR_SUCCESS) {
+    std::array<char, 1024> name{};
+    for (DWORD i = 0, size = name.size();
+         RegEnumValueA(key, i, name.data(), &size, nullptr, nullptr, nullptr, nullptr) ==
+         ERROR_SUCCESS;
+         ++i, size = name.size()) {
+      drivers.insert(name.data());
+    }
+    RegCloseKey(key);
+  }
+  std::string text;
+  for (const char* name : {"COMPUTERNAME", "OCL_ICD_FILENAMES", "CUDA_VISIBLE_DEVICES"}) {
+    text += Getenv(name) + "\n";
+  }
+  for (const std::string& driver : drivers) {
+    text += driver + "\n";
+  }
+  return text;
+}
+
+bool EnsurePrivateDirectory(const fs::path& path) {
+  std::error_code ignored;
+  fs::create_directories(path, ignored);
+  return fs::is_directory(path, ignored);
+}
+
+std::optional<std::string> ReadPrivateFile(const fs::path& path, size_t limit) {
+  std::error_code error;
+  const uintmax_t size = fs::file_size(path, error);
+  if (error || size > limit) {
+    return std::nullopt;
+  }
+  std::string content(static_cast<size_t>(size), '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file.read(content.data(), static_cast<std::streamsize>(size))) {
+    return std::nullopt;
+  }
+  return content;
+}
+
+bool WritePrivateFile(const fs::path& path, std::string_view content) {
+  HANDLE file = Open(path, GENERIC_WRITE, CREATE_NEW);
+  return file != INVALID_HANDLE_VALUE && WriteWhole(file, content);
+}
+
+bool AppendToFile(const fs::path& path, std::string_view content) {
+  HANDLE file = Open(path, FILE_APPEND_DATA, OPEN_ALWAYS);
+  return file != INVALID_HANDLE_VALUE && WriteWhole(file, content);
+}
+
+LockedCounter::LockedCounter(const fs::path& path)
+    : file_(HandleToLong(Open(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS))) {}
+
+LockedCounter::~LockedCounter() {
+  if (is_open()) {
+    Unlock(file_);
+    CloseHandle(HandleOf(file_));
+  }
+}
+
+bool LockedCounter::TryLockAlone() const {
+  // A shared lock of our own would be in the way.
+  Unlock(file_);
+  return Lock(file_, LOCKFILE_EXCLUSIVE_LOCK);
+}
+
+void LockedCounter::Share() const {
+  Unlock(file_);
+  Lock(file_, 0);
+}
+
+int LockedCounter::Read() const {
+  std::array<char, 2> digits{};
+  DWORD count = 0;
+  OVERLAPPED position = At(0);
+  ReadFile(HandleOf(file_), digits.data(), digits.size(), &count, &position);
+  return count == 2 && digits[0] == digits[1] && digits[0] >= '0' && digits[0] <= '9'
+             ? digits[0] - '0'
+             : 0;
+}
+
+void LockedCounter::Write(int value) const {
+  const std::string digits(2, static_cast<char>('0' + value));
+  DWORD count = 0;
+  OVERLAPPED position = At(0);
+  WriteFile(HandleOf(file_), digits.data(), 2, &count, &position);
+}
+
+void StartThread(std::function<void()> work) {
+  std::thread([work = std::move(work)] {
+    std::fesetenv(FE_DFL_ENV);
+    work();
+  }).detach();
+}
+
+// A driver has its own C runtime's handlers, or structured exceptions.
+void KeepingSignalHandlers(const std::function<void()>& work) {
+  work();
+}
+
+}  // namespace tessocl::os

@@ -32,6 +32,7 @@ void Batcher::Run(const ModelPtr& model, Lines lines) {
   Request own = {model.get(), std::move(lines)};
   std::unique_lock lock(mutex_);
   waiting_.push_back(&own);
+  ++pending_calls_;
   // The longest waiting goes first, so that no model starves.
   changed_.wait(lock, [&] {
     return own.ended || (!own.taken && free_lanes_ > 0 && waiting_.front() == &own);
@@ -39,6 +40,7 @@ void Batcher::Run(const ModelPtr& model, Lines lines) {
   if (!own.ended) {
     const std::vector<Request*> taken = TakeWith(own);
     --free_lanes_;
+    ++batches_;
     changed_.notify_all();
     lock.unlock();
     std::exception_ptr error;
@@ -59,6 +61,7 @@ void Batcher::Run(const ModelPtr& model, Lines lines) {
     }
     changed_.notify_all();
   }
+  --pending_calls_;
   if (own.error) {
     std::rethrow_exception(own.error);
   }

@@ -8,6 +8,7 @@
 #ifndef TESSOCL_NETWORK_BATCHER_H_
 #define TESSOCL_NETWORK_BATCHER_H_
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <exception>
@@ -31,6 +32,10 @@ class Batcher {
   // Returns once `work` has had the lines, and throws what it threw.
   void Run(const ModelPtr& model, Lines lines);
 
+  // How often `work` was called, and how many calls of Run are under way.
+  size_t batches() const { return batches_; }
+  size_t pending_calls() const { return pending_calls_; }
+
  private:
   struct Request {
     const Model* model;
@@ -47,6 +52,8 @@ class Batcher {
   std::condition_variable changed_;
   size_t free_lanes_;
   std::list<Request*> waiting_;
+  std::atomic<size_t> batches_ = 0;
+  std::atomic<size_t> pending_calls_ = 0;
 };
 
 }  // namespace tessocl

@@ -8,7 +8,6 @@
 #include <optional>
 #include <utility>
 
-#include "network/batcher.h"
 #include "network/model_store.h"
 #include "network/self_test.h"
 #include "runtime/log.h"
@@ -154,6 +153,10 @@ void NetworkRunner::Run(const ModelPtr& model, TessOclLine* lines, size_t count)
     state_->Kernels(ModelKind::Of(*model));
     state_->batcher.Run(model, std::move(taken));
   }
+}
+
+const Batcher& NetworkRunner::batcher() const {
+  return state_->batcher;
 }
 
 LayerTrace NetworkRunner::Trace(const ModelPtr& model, const TessOclLine& line) {

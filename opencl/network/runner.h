@@ -8,6 +8,7 @@
 #include <memory>
 #include <string>
 
+#include "network/batcher.h"
 #include "network/model.h"
 #include "network/twin.h"
 #include "network/variants.h"
@@ -35,6 +36,7 @@ class NetworkRunner {
 
   // Runs one line and reads every layer back, for tests.
   LayerTrace Trace(const ModelPtr& model, const TessOclLine& line);
+  const Batcher& batcher() const;
 
  private:
   struct State;

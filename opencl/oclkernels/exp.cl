@@ -6,7 +6,7 @@
 // Those libraries take a power of two from a table of 32, and multiply it by a cubic in what is left
 // of the argument. `powers` holds 2^(i/32), rounded to 53 bits, with 62 bits after the point.
 
-#ifdef __OPENCL_VERSION__
+#ifndef __cplusplus
 typedef long Fixed;
 #endif
 

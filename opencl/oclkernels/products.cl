@@ -24,10 +24,20 @@ INLINE int dot4(int weights, int values, int sum) {
   return sum + products.x + products.y + products.z + products.w;
 }
 #else
+#ifdef __AVX512BW__
+typedef short short32 __attribute__((ext_vector_type(32)));
+
+INLINE int16 dot4(int16 weights, int values, int16 sum) {
+  const short32 a = __builtin_astype(weights, short32);
+  const short32 b = __builtin_astype((int16)(values), short32);
+  return sum + as_int16(__builtin_ia32_pmaddwd512(a >> 8, b >> 8)) +
+         as_int16(__builtin_ia32_pmaddwd512((a << 8) >> 8, (b << 8) >> 8));
+}
+#else
 // Multiplies 16-bit numbers and adds each pair.
 INLINE int8 multiply_pairs(short16 a, short16 b) {
 #ifdef __AVX2__
-  return __builtin_ia32_pmaddwd256(a, b);
+  return as_int8(__builtin_ia32_pmaddwd256(a, b));
 #else
   return convert_int8(a.even) * convert_int8(b.even) + convert_int8(a.odd) * convert_int8(b.odd);
 #endif
@@ -39,18 +49,11 @@ INLINE int8 half_dot4(short16 weights, short16 values) {
 }
 
 INLINE int16 dot4(int16 weights, int values, int16 sum) {
-#ifdef __AVX512BW__
-  typedef short short32 __attribute__((ext_vector_type(32)));
-  const short32 a = __builtin_astype(weights, short32);
-  const short32 b = __builtin_astype((int16)(values), short32);
-  return sum + (int16)__builtin_ia32_pmaddwd512(a >> 8, b >> 8) +
-         (int16)__builtin_ia32_pmaddwd512((a << 8) >> 8, (b << 8) >> 8);
-#else
   const short16 spread = as_short16((int8)(values));
   return sum + (int16)(half_dot4(as_short16(weights.lo), spread),
                        half_dot4(as_short16(weights.hi), spread));
-#endif
 }
+#endif
 #endif
 
 // Integer sums are exact, so they may start with the bias or with a part computed earlier.

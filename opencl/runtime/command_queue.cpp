@@ -130,7 +130,8 @@ void CommandQueue::Zero(const cl::Buffer& buffer, size_t bytes) {
 
 void CommandQueue::Launch(const cl::Kernel& kernel, size_t groups, size_t group_size, Pacer& pacer,
                           double cost) {
-  if (pending_.size() >= kMaxPending) {
+  // Kernels take offsets from what was uploaded, so none may run after an upload that failed.
+  if (staging_used_ > 0 || pending_.size() >= kMaxPending) {
     Finish();
   }
   queue_.enqueueNDRangeKernel(kernel, cl::NullRange, groups * group_size, group_size, nullptr,

@@ -49,11 +49,13 @@ void* RunThread(void* argument) {
   return nullptr;
 }
 
-using Handlers = std::array<struct sigaction, NSIG>;
+// No driver takes a real-time signal, and each look costs a system call.
+constexpr int kSignals = 32;
+using Handlers = std::array<struct sigaction, kSignals>;
 
 Handlers CurrentHandlers() {
   Handlers handlers{};
-  for (int number = 1; number < NSIG; ++number) {
+  for (int number = 1; number < kSignals; ++number) {
     sigaction(number, nullptr, &handlers[number]);
   }
   return handlers;
@@ -235,7 +237,7 @@ void KeepingSignalHandlers(const std::function<void()>& work) {
     Handlers before = CurrentHandlers();
     ~Restorer() {
       const Handlers after = CurrentHandlers();
-      for (int number = 1; number < NSIG; ++number) {
+      for (int number = 1; number < kSignals; ++number) {
         const auto* const old_handler = reinterpret_cast<const void*>(before[number].sa_handler);
         const auto* const handler = reinterpret_cast<const void*>(after[number].sa_handler);
         // The old one is a driver's when another thread's driver call overlapped this one.

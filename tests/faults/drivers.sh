@@ -1,0 +1,106 @@
+#!/bin/bash
+# SPDX-License-Identifier: Apache-2.0
+#
+# Drivers that are absent, broken, wrong, small, or that crash.
+
+. "$TEST_SOURCE/tests/faults/lib.sh"
+
+imports_are_covered() {
+  local uncovered
+  uncovered=$(comm -23 \
+    <(nm -D --undefined-only "$TEST_MODULE" | grep -o '\<cl[A-Z][A-Za-z]*' | sort -u) \
+    <(awk '$1 == "covers" { print $2 }' "$scratch/log" | sort -u))
+  equal "" "$uncovered"
+}
+check "the layer covers every call that the module can make" imports_are_covered
+
+add_broken_drivers() {
+  echo "$helpers/.libs/stub_driver.so" >"$OCL_ICD_VENDORS/a-stub.icd"
+  echo "/absent/driver.so" >"$OCL_ICD_VENDORS/b-absent.icd"
+  echo "$TEST_MODULE" >"$OCL_ICD_VENDORS/c-no-driver.icd"
+  : >"$OCL_ICD_VENDORS/d-empty.icd"
+}
+
+broken_drivers() {
+  local installed=${OCL_ICD_VENDORS:-/etc/OpenCL/vendors} name
+  uses_device "" && name=$(report .device) || return
+  export OCL_ICD_VENDORS=$scratch/vendors
+  mkdir "$OCL_ICD_VENDORS"
+  avoids_device "" && TESSERACT_OPENCL_DEVICE=gpu avoids_device "" || return
+  add_broken_drivers
+  avoids_device "" && (($(logged "call clGetDeviceIDs") >= 3)) || return
+  cp "$installed"/*.icd "$OCL_ICD_VENDORS"
+  TESSERACT_OPENCL_DEVICE=$name uses_device ""
+}
+check "no driver, broken ones, and a good one beside them" alone broken_drivers
+
+wrong_results() {
+  rm "$cache"/verdict-*
+  keep_to_one_variant
+  avoids_device garble=1 && (($(logged launch) > 0)) || return
+  avoids_device garble=1 && equal 0 "$(logged launch)"
+}
+check "a driver that computes wrongly is caught once" alone wrong_results
+
+small_device() {
+  survives "$1" && (($(pieces device) > 0))
+}
+POCL_WORK_GROUP_SPECIALIZATION=0 check "small groups, local memory and buffers" \
+  alone small_device "group=7 local=4096 buffer=400000"
+check "a device too small for anything" alone avoids_device "local=1 buffer=64"
+
+lost_midway() {
+  uses_device pace=1 2 || return
+  local launches calls
+  launches=$(logged "call clEnqueueNDRangeKernel")
+  survives "pace=1 fail=$1 call=clEnqueueNDRangeKernel use=$launches" 6 || return
+  (($(pieces device) > 0 && $(pieces host) > 0)) || return
+  # The device is left alone after three failures, and those of other threads at that moment.
+  calls=$(report .failures)
+  ((calls >= 3 && calls <= 5)) || equal 3 "$calls"
+}
+check "a device lost in the middle of a document" alone lost_midway lost
+check "launches that fail from the middle of a document on" alone lost_midway always
+
+strict_names_the_call() {
+  TESSERACT_OPENCL_STRICT=1 run "fail=once call=clEnqueueWriteBuffer"
+  equal 1 "$(status)" &&
+    grep -q 'clEnqueueWriteBuffer.*CL_OUT_OF_RESOURCES' "$scratch/patched/stderr"
+}
+check "strict mode names the call and the error" alone strict_names_the_call
+
+# Each step may crash twice. The builds of the image and network kernels are two steps.
+stops_crashing() {
+  local plan="fail=signal signal=11 call=$1" crashes=0
+  while run "$plan" 2>/dev/null && [[ $(status) == 139 ]]; do
+    ((++crashes <= 4)) || return
+  done
+  ((crashes >= 2)) && went_well && avoids_device "$plan"
+}
+
+selftest_clears() {
+  stops_crashing "$1" && avoids_device "" || return
+  # With no driver, so that it has nothing to test.
+  mkdir "$scratch/none"
+  OCL_ICD_VENDORS=$scratch/none "$TEST_TOOL" selftest >/dev/null 2>&1
+  uses_device ""
+}
+
+without_a_home() {
+  unset HOME XDG_CACHE_HOME
+  stops_crashing clBuildProgram
+}
+
+for call in clGetDeviceIDs clCreateContext clCreateCommandQueue clEnqueueNDRangeKernel; do
+  check "a crash in $call does not come back" alone stops_crashing "$call"
+done
+check "a crashing compiler is skipped until selftest" alone selftest_clears clBuildProgram
+check "a crashing compiler is skipped without a cache too" alone without_a_home
+
+one_ctrl_c() {
+  run "fail=signal signal=2 call=$1"
+  equal 130 "$(status)" && uses_device ""
+}
+for call in clGetDeviceIDs clBuildProgram clEnqueueNDRangeKernel; do
+  check "one Ctrl-C in $call disables nothing" alone one_ctrl_c "$call"
+done

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Usage: embedder SCENARIO IMAGE
+//
+// A program with libtesseract inside. It reads the image in several threads or processes, fails
+// unless all agree, and prints the TSV.
+
+#include <allheaders.h>
+#include <sys/wait.h>
+#include <tesseract/baseapi.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cfenv>
+#include <clocale>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <future>
+#include <locale>
+#include <map>
+#include <memory>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace {
+
+const char* image_file = nullptr;
+
+void Require(bool condition, const std::string& what) {
+  if (!condition) {
+    std::fprintf(stderr, "embedder: %s\n", what.c_str());
+    _exit(EXIT_FAILURE);
+  }
+}
+
+class Reader {
+ public:
+  Reader() : pix_(pixRead(image_file)) {
+    Require(pix_ != nullptr && api_.Init(nullptr, "eng") == 0, "cannot start");
+    api_.SetPageSegMode(tesseract::PSM_AUTO);
+  }
+  ~Reader() { pixDestroy(&pix_); }
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+
+  std::string Read() {
+    api_.SetImage(pix_);
+    const std::unique_ptr<char[]> text(api_.GetTSVText(0));
+    return text ? text.get() : "";
+  }
+
+ private:
+  Pix* pix_;
+  tesseract::TessBaseAPI api_;
+};
+
+// As multiprocessing does, but with exit(), so that the child adds to the report.
+std::string ReadInChild(Reader& reader, void (*leave)(int) = std::exit) {
+  std::FILE* const result = std::tmpfile();
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(300);
+    std::fputs(reader.Read().c_str(), result);
+    std::fflush(result);
+    leave(0);
+  }
+  int status = -1;
+  Require(waitpid(child, &status, 0) == child && status == 0,
+          "a child ended with status " + std::to_string(status));
+  std::rewind(result);
+  std::string text;
+  for (int letter = 0; (letter = std::fgetc(result)) != EOF;) {
+    text += static_cast<char>(letter);
+  }
+  std::fclose(result);
+  return text;
+}
+
+using Texts = std::vector<std::string>;
+
+Texts Threads() {
+  std::vector<std::future<std::string>> threads(8);
+  for (auto& thread : threads) {
+    thread = std::async(std::launch::async, [] { return Reader().Read(); });
+  }
+  Texts texts;
+  for (auto& thread : threads) {
+    texts.push_back(thread.get());
+  }
+  return texts;
+}
+
+Texts ForkFirst() {
+  Reader reader;
+  return {ReadInChild(reader), reader.Read()};
+}
+
+Texts ForkLater() {
+  Reader reader;
+  return {reader.Read(), ReadInChild(reader), reader.Read()};
+}
+
+Texts ForkMeanwhile() {
+  Reader forked;
+  Reader busy;
+  std::atomic<bool> enough = false;
+  auto thread = std::async(std::launch::async, [&] {
+    std::string text = busy.Read();
+    while (!enough) {
+      Require(busy.Read() == text, "the thread's results differ");
+    }
+    return text;
+  });
+  Texts texts;
+  for (int child = 0; child < 5; ++child) {
+    texts.push_back(ReadInChild(forked, _exit));
+  }
+  enough = true;
+  texts.push_back(thread.get());
+  return texts;
+}
+
+std::string DescribeProcess() {
+  std::ostringstream text;
+  sigset_t blocked;
+  pthread_sigmask(SIG_SETMASK, nullptr, &blocked);
+  for (int number = 1; number < NSIG; ++number) {
+    struct sigaction action {};
+    sigaction(number, nullptr, &action);
+    text << number << ':' << reinterpret_cast<void*>(action.sa_handler) << ':'
+         << (action.sa_flags & (SA_SIGINFO | SA_RESTART | SA_RESETHAND | SA_NODEFER | SA_ONSTACK))
+         << ':' << sigismember(&blocked, number) << ' ';
+  }
+  stack_t stack{};
+  sigaltstack(nullptr, &stack);
+  text << stack.ss_sp << ' ' << std::setlocale(LC_ALL, nullptr) << ' ' << std::locale().name();
+#ifdef __GLIBC__
+  text << ' ' << fegetexcept();
+#endif
+  return text.str();
+}
+
+Texts State() {
+  for (const int number : {SIGINT, SIGTERM, SIGSEGV, SIGFPE, SIGUSR1}) {
+    std::signal(number, [](int caught) { _exit(128 + caught); });
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  std::setlocale(LC_ALL, "C.UTF-8");
+#ifdef __GLIBC__
+  feenableexcept(FE_DIVBYZERO | FE_OVERFLOW | FE_INVALID);
+#endif
+  const std::string before = DescribeProcess();
+  Texts texts = {Reader().Read()};
+  Require(DescribeProcess() == before, "before: " + before + "\nafter: " + DescribeProcess());
+  return texts;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::map<std::string, Texts (*)()> scenarios = {{"threads", Threads},
+                                                        {"fork-first", ForkFirst},
+                                                        {"fork-later", ForkLater},
+                                                        {"fork-meanwhile", ForkMeanwhile},
+                                                        {"state", State}};
+  Require(argc == 3 && scenarios.count(argv[1]) != 0, "usage: embedder SCENARIO IMAGE");
+  image_file = argv[2];
+  const Texts texts = scenarios.at(argv[1])();
+  for (const std::string& text : texts) {
+    Require(text == texts[0], "the results differ");
+  }
+  std::fputs(texts[0].c_str(), stdout);
+}

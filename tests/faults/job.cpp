@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "faults/job.h"
+
+#include "image/twins.h"
+#include "network/arithmetic.h"
+#include "network/twin.h"
+
+namespace tessocl {
+namespace {
+
+const Model& SmallModel() {
+  static const ModelPtr model = [] {
+    SampleShape shape;
+    shape.height = 9;
+    shape.column_units = 16;
+    shape.line_units = {-16};
+    shape.outputs = 12;
+    shape.max_width = 400;
+    return SampleModel(shape, 1);
+  }();
+  return *model;
+}
+
+// As libtesseract would hand it over.
+TessOclNetwork CallersNetwork() {
+  TessOclNetwork network = SmallModel().network();
+  network.arithmetic = {
+      [](float x) { return Tanh(SmallModel().network(), x); },
+      [](float x) { return Logistic(SmallModel().network(), x); },
+      [](float state, float forget, float input, float gate) {
+        return state * forget + input * gate;
+      },
+      [](const float* u, const float* v, int n) { return Dot(DotOrder::kSequential, u, v, n); },
+      [](int count, float* values) { Softmax(values, count); }};
+  return network;
+}
+
+}  // namespace
+
+Job::Job(int width, int height, const std::vector<int>& line_widths) : line_widths_(line_widths) {
+  for (int stage = 0; stage < kImageStageCount; ++stage) {
+    const TessOclImageJob job = TypicalJob(stage, width, height, 70);
+    Image& image = images_.emplace_back(Image{job, SampleSource(job, stage), ImageResults(job)});
+    RunOnHost(image.expected.Call(job, image.source.data()));
+  }
+  SampleLines lines(SmallModel(), line_widths, 2);
+  for (const TessOclLine& line : lines.lines()) {
+    RunLineOnHost(SmallModel(), line);
+  }
+  expected_lines_ = lines.OutputBits();
+}
+
+Job::Outcome Job::Run(const TessOclTable& table) const {
+  Outcome outcome;
+  for (const Image& image : images_) {
+    ImageResults found(image.job);
+    const ImageCall call = found.Call(image.job, image.source.data());
+    const bool done = table.run_image(&call.job, call.source, call.results.data()) != 0;
+    ++(done ? outcome.on_device : outcome.on_host);
+    if (done && found.words != image.expected.words) {
+      outcome.wrong += std::string(StageName(image.job.stage)) + " ";
+    }
+  }
+  RunLines(table, outcome);
+  return outcome;
+}
+
+void Job::RunLines(const TessOclTable& table, Outcome& outcome) const {
+  SampleLines sample(SmallModel(), line_widths_, 2);
+  std::vector<TessOclLine>& lines = sample.lines();
+  const TessOclNetwork network = CallersNetwork();
+  if (TessOclModel* const model = table.open_model(&network)) {
+    table.run_lines(model, lines.data(), static_cast<int32_t>(lines.size()));
+    table.close_model(model);
+  }
+  const std::vector<std::vector<uint32_t>> found = sample.OutputBits();
+  for (size_t i = 0; i < lines.size(); ++i) {
+    table.count_line(lines[i].done, 1, 0);
+    ++(lines[i].done != 0 ? outcome.on_device : outcome.on_host);
+    if (lines[i].done != 0 && found[i] != expected_lines_[i]) {
+      outcome.wrong += "network ";
+    }
+  }
+}
+
+}  // namespace tessocl

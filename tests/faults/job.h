@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A small job for the module's table: every image stage, then a batch of lines.
+
+#ifndef TESSOCL_TESTS_FAULTS_JOB_H_
+#define TESSOCL_TESTS_FAULTS_JOB_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "image/samples.h"
+#include "network/samples.h"
+
+namespace tessocl {
+
+class Job {
+ public:
+  struct Outcome {
+    int on_device = 0;  // Images and lines.
+    int on_host = 0;
+    std::string wrong;  // What came from the device and differs from the host's result.
+  };
+
+  Job(int width, int height, const std::vector<int>& line_widths);
+
+  Outcome Run(const TessOclTable& table) const;
+
+ private:
+  struct Image {
+    TessOclImageJob job;
+    std::vector<uint32_t> source;
+    ImageResults expected;
+  };
+
+  void RunLines(const TessOclTable& table, Outcome& outcome) const;
+
+  std::vector<Image> images_;
+  std::vector<int> line_widths_;
+  std::vector<std::vector<uint32_t>> expected_lines_;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_TESTS_FAULTS_JOB_H_

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Devices that return no error, but are wrong, small or slow.
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "faults/trial.h"
+#include "runtime/verified_program.h"
+
+namespace tessocl {
+namespace {
+
+using OddDeviceTest = FaultTest;
+
+std::set<std::string> KernelsOf(const Trial& trial) {
+  const std::vector<std::string> launches = trial.Logged("launch");
+  return {launches.begin(), launches.end()};
+}
+
+TEST_F(OddDeviceTest, WrongResultsAreCaughtAndTheVerdictIsKept) {
+  ClearVerdicts(cache());
+  EXPECT_EQ(Try("garble=1", TinyJob()).pages[0].on_device, 0);
+  const Trial next = Try("garble=1", TinyJob());
+  EXPECT_EQ(next.pages[0].on_device, 0);
+  EXPECT_TRUE(KernelsOf(next).empty());
+  ClearVerdicts(cache());
+  EXPECT_EQ(Try("", TinyJob()).pages[0].on_host, 0);
+}
+
+TEST_F(OddDeviceTest, TheSelfTestsCoverEveryKernelAndSpareTheOtherStages) {
+  const Job job(700, 500, {300, 12});
+  const std::set<std::string> kernels = KernelsOf(Try("", job));
+  EXPECT_GE(kernels.size(), 10U);
+  for (const std::string& kernel : kernels) {
+    ClearVerdicts(cache());
+    const Job::Outcome outcome = Try("idle=" + kernel, job).pages[0];
+    EXPECT_GT(outcome.on_host, 0) << kernel;
+    EXPECT_GT(outcome.on_device, 0) << kernel;
+  }
+}
+
+TEST_F(OddDeviceTest, SmallLimitsCostNoStage) {
+  const Job job(501, 700, {300, 200, 100, 12});
+  for (const char* plan : {"group=1", "group=7 local=4096", "buffer=1000000"}) {
+    EXPECT_EQ(Try(plan, job).pages[0].on_host, 0) << plan;
+  }
+}
+
+TEST_F(OddDeviceTest, AbsurdLimitsAreKeptToo) {
+  for (const char* plan : {"local=1", "buffer=1", "buffer=64", "buffer=4097", "buffer=65536"}) {
+    EXPECT_GT(Try(plan, TinyJob()).pages[0].on_host, 0) << plan;
+  }
+  EXPECT_EQ(Try("", TinyJob()).pages[0].on_host, 0) << "a small device's verdict was kept";
+}
+
+TEST_F(OddDeviceTest, NoStageNeedsDouble) {
+  cache().RemoveAll("kernels");
+  EXPECT_EQ(Try("double=0", TinyJob()).pages[0].on_host, 0);
+}
+
+TEST_F(OddDeviceTest, NoLaunchOutlastsTheBoundOnASlowDevice) {
+  const Trial trial = Try("pace=700", Job(2000, 1500, {400}));
+  EXPECT_EQ(trial.pages[0].on_host, 0);
+  int total = 0;
+  for (const std::string& line : trial.log) {
+    std::string word;
+    std::string kernel;
+    int milliseconds = 0;
+    if (std::istringstream(line) >> word >> kernel >> milliseconds && word == "launch") {
+      EXPECT_LE(milliseconds, 100) << kernel;
+      total += milliseconds;
+    }
+  }
+  EXPECT_GT(total, 3000);
+}
+
+TEST_F(OddDeviceTest, EveryKernelsWorkCanBeCutUp) {
+  const Job job(700, 500, std::vector<int>(40, 400));
+  // So slow that any launch is too long. The first page teaches that to each Pacer.
+  const std::vector<std::string> launches =
+      Try("pace=100000000 fail=once call=clReleaseEvent", job, 1).last_page;
+  std::map<std::string, int> counts;
+  for (const std::string& kernel : Trial{{}, launches, {}}.Logged("launch")) {
+    ++counts[kernel];
+  }
+  EXPECT_GE(counts.size(), 10U);
+  for (const auto& [kernel, count] : counts) {
+    EXPECT_GT(count, 1) << kernel;
+  }
+}
+
+TEST_F(OddDeviceTest, ATimerThatStandsStillIsDoneWithout) {
+  EXPECT_EQ(Try("pace=0", TinyJob()).pages[0].on_host, 0);
+}
+
+}  // namespace
+}  // namespace tessocl

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Usage: programs write DIRECTORY
+//        programs build DEVICE_NUMBER
+//
+// Takes every program that the module can ask for, with warnings as errors. `write` saves each
+// source and prints its file and options. `build` has a driver compile those that suit it.
+
+#include <cstdio>
+#include <fstream>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "image/stages.h"
+#include "network/variants.h"
+#include "runtime/device.h"
+#include "runtime/settings.h"
+#include "runtime/watch.h"
+
+namespace tessocl {
+namespace {
+
+constexpr const char* kNvidia = "cl_nv_device_attribute_query";
+
+// One for each combination of the properties that decide an option.
+std::vector<DeviceInfo> Devices() {
+  std::vector<DeviceInfo> devices;
+  for (const bool exact : {false, true}) {
+    for (const char* extensions : {"", kNvidia}) {
+      DeviceInfo& device = devices.emplace_back();
+      device.exact_division = exact;
+      device.denormals = exact;
+      device.extensions = extensions;
+    }
+  }
+  return devices;
+}
+
+std::vector<ProgramSource> AllPrograms() {
+  std::vector<ProgramSource> programs;
+  std::set<std::string> seen;
+  const auto add = [&](ProgramSource source) {
+    source.options.replace(source.options.find(" -w"), 3, " -Werror");
+    if (seen.insert(source.Key({})).second) {
+      programs.push_back(source);
+    }
+  };
+  for (const DeviceInfo& device : Devices()) {
+    add(ImageProgramSource(device));
+    for (const ModelKind kind : ModelKind::All()) {
+      for (const std::string& variant : AllVariants(kind)) {
+        add(NetworkProgramSource(device, variant, kind));
+      }
+    }
+  }
+  return programs;
+}
+
+void Write(const std::string& directory) {
+  int number = 0;
+  for (const ProgramSource& source : AllPrograms()) {
+    const std::string file = std::to_string(++number) + ".cl";
+    std::ofstream(std::filesystem::path(directory) / file) << source.text;
+    std::printf("%s %s\n", file.c_str(), source.options.c_str());
+  }
+}
+
+void Build(size_t device_number) {
+  // With a cache, the driver would also be asked for a binary, which takes far longer.
+  const Cache none("");
+  const DeviceInfo info = ListDevices(none).at(device_number - 1);
+  const auto device = Device::Open(info, none, Settings().memory_bytes);
+  for (const ProgramSource& source : AllPrograms()) {
+    const auto lacks = [&](const char* option, bool able) {
+      return !able && source.options.find(option) != std::string::npos;
+    };
+    if (!lacks("-DPTX", info.HasExtension(kNvidia)) &&
+        !lacks("-DEXACT_DIVISION", info.exact_division)) {
+      device->Execute([device, source](Lane&) { device->Build(source); }, kBuildPatience);
+      std::printf("%s\n", source.options.c_str());
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tessocl
+
+int main(int argc, char** argv) {
+  const std::string action = argc == 3 ? argv[1] : "";
+  if (action == "write") {
+    tessocl::Write(argv[2]);
+  } else if (action == "build") {
+    tessocl::Build(std::stoul(argv[2]));
+  } else {
+    std::fputs("usage: programs write DIRECTORY | build DEVICE_NUMBER\n", stderr);
+    return 2;
+  }
+}

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Fails each OpenCL call of a job, at each of its uses in turn.
+
+#include <algorithm>
+#include <cstdio>
+#include <set>
+
+#include "faults/trial.h"
+#include "runtime/verified_program.h"
+
+namespace tessocl {
+namespace {
+
+// After these the device is either working or given up: each page has at least one failure.
+constexpr int kPagesToGiveUp = Device::kMaxFailures;
+
+// Whether the failure of a call leaves its caller without something that it needs. A cached
+// binary can be done without, and so can whatever tidies up.
+bool IsVital(const std::string& call) {
+  static const std::set<std::string> kVital = {
+      "clCreateBuffer",      "clCreateCommandQueue", "clCreateContext",
+      "clCreateKernel",      "clEnqueueFillBuffer",  "clEnqueueMapBuffer",
+      "clEnqueueReadBuffer", "clEnqueueWriteBuffer", "clEnqueueNDRangeKernel",
+      "clGetEventInfo",      "clSetKernelArg",       "clWaitForEvents"};
+  return kVital.count(call) != 0;
+}
+
+class SweepTest : public FaultTest, public testing::WithParamInterface<std::string> {
+ protected:
+  void TearDown() override { std::printf("faults injected: %d\n", faults_); }
+
+  // An empty `call` stands for any. `first` and `stride` thin out a quick run. The timer is false,
+  // so that the Pacer acts the same each time.
+  void Sweep(const std::string& call, int first, int stride, const std::function<void()>& prepare) {
+    for (int use = SlowTests() ? 1 : first; !HasFailure(); use += SlowTests() ? 1 : stride) {
+      prepare();
+      if (!Check("pace=1 fail=" + GetParam() + " call=" + call + " use=" + std::to_string(use))) {
+        break;
+      }
+      ++faults_;
+    }
+  }
+
+  // False if the job has too few calls to meet the fault.
+  bool Check(const std::string& plan) const {
+    SCOPED_TRACE(plan);
+    const bool lasting = GetParam() == "always" || GetParam() == "lost";
+    const Trial trial = Try(plan, TinyJob(), lasting ? kPagesToGiveUp + 1 : 1);
+    const std::vector<std::string> struck = trial.Logged("injected");
+    if (trial.pages.size() > 1 && IsVital(struck[0])) {
+      EXPECT_GT(trial.pages[0].on_host, 0) << struck[0] << " failed unnoticed";
+    }
+    if (lasting && trial.pages.size() > 1) {
+      const std::vector<std::string>& last = trial.last_page;
+      EXPECT_TRUE(std::none_of(last.begin(), last.end(), [](const std::string& line) {
+        const std::string prefix = "injected ";
+        return line.rfind(prefix, 0) == 0 && IsVital(line.substr(prefix.size()));
+      })) << "the device is still tried";
+    }
+    return !struck.empty();
+  }
+
+  int faults_ = 0;
+};
+
+TEST_P(SweepTest, WithTheKernelsCached) {
+  // Between them, the three ways of failing a call reach every use in a quick run too.
+  const int first = GetParam() == "always" ? 2 : GetParam() == "lost" ? 3 : 1;
+  Sweep("", first, GetParam() == "event" ? 1 : 3, [] {});
+  EXPECT_GT(faults_, 20);
+}
+
+TEST_P(SweepTest, DuringTheSelfTests) {
+  Sweep("", GetParam() == "event" ? 7 : 151, GetParam() == "event" ? 37 : 401,
+        [&] { ClearVerdicts(cache()); });
+  EXPECT_GT(faults_, 0);
+}
+
+class BuildSweepTest : public SweepTest {};
+
+TEST_P(BuildSweepTest, WhileTheKernelsAreCompiled) {
+  for (const char* call : {"clCreateProgramWithSource", "clBuildProgram", "clGetProgramBuildInfo",
+                           "clGetProgramInfo"}) {
+    Sweep(call, 1, 100, [&] { cache().RemoveAll("kernels"); });
+  }
+  EXPECT_GE(faults_, 4);
+}
+
+std::string NameOf(const testing::TestParamInfo<std::string>& info) {
+  return info.param;
+}
+
+INSTANTIATE_TEST_SUITE_P(Faults, SweepTest, testing::Values("once", "always", "lost", "event"),
+                         NameOf);
+INSTANTIATE_TEST_SUITE_P(Faults, BuildSweepTest, testing::Values("once", "always"), NameOf);
+
+}  // namespace
+}  // namespace tessocl

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "faults/trial.h"
+
+#include <dlfcn.h>
+
+#include <cfenv>
+#include <deque>
+
+#include "faults/fault_layer.h"
+#include "network/variants.h"
+#include "runtime/scratch.h"
+#include "session/session.h"
+
+namespace tessocl {
+namespace {
+
+namespace fs = std::filesystem;
+
+Session* session = nullptr;
+
+// The module's own table has one session for the life of the process.
+TessOclTable TableOfTheSession() {
+  TessOclTable table{};
+  table.run_image = [](const TessOclImageJob* job, const void* source, void* const* results) {
+    return session->RunImage({*job, source, {results[0], results[1], results[2]}}) ? 1 : 0;
+  };
+  table.open_model = [](const TessOclNetwork* network) {
+    return session->OpenModel(*network).release();
+  };
+  table.close_model = [](TessOclModel* model) { delete model; };
+  table.run_lines = [](TessOclModel* model, TessOclLine* lines, int32_t count) {
+    session->RunLines(*model, lines, count);
+  };
+  table.count_line = [](int, double, double) {};
+  return table;
+}
+
+const FaultControl& Layer() {
+  static const auto* const control = static_cast<const FaultControl*>(
+      dlsym(dlopen(os::Getenv("TEST_FAULT_LAYER").c_str(), RTLD_NOW), kFaultControlSymbol));
+  return *control;
+}
+
+// The session only borrows `engine`, since it must itself live for ever.
+void StartSession(const Cache& cache, std::shared_ptr<Backend>& engine) {
+  Settings settings;
+  settings.device = std::to_string(TestDeviceInfo()->number);
+  // Trying the next variant would only add its compilation.
+  settings.variant = VariantsFor(*TestDeviceInfo(), {}).front();
+  const ScopedVariable home("XDG_CACHE_HOME", cache.directory().parent_path().c_str());
+  Platform platform = Platform::Real(settings);
+  platform.open_device = [open = platform.open_device, &engine](const DeviceInfo& info) {
+    engine = open(info);
+    return std::shared_ptr<Backend>(engine.get(), [](Backend*) {});
+  };
+  static auto* const sessions = new std::deque<Session>;
+  session = &sessions->emplace_back(settings, platform);
+}
+
+}  // namespace
+
+std::vector<std::string> Trial::Logged(const std::string& first_word) const {
+  std::vector<std::string> found;
+  for (const std::string& line : log) {
+    if (line.rfind(first_word + " ", 0) == 0) {
+      const size_t start = first_word.size() + 1;
+      found.push_back(line.substr(start, line.find(' ', start) - start));
+    }
+  }
+  return found;
+}
+
+const Job& FaultTest::TinyJob() {
+  static const Job job(45, 30, {12, 6});
+  return job;
+}
+
+void FaultTest::SetUp() {
+  const std::string layer = os::Getenv("TEST_FAULT_LAYER");
+  ASSERT_TRUE(fs::exists(layer)) << "source tests/env.sh first";
+  setenv("OPENCL_LAYERS", layer.c_str(), 1);
+  // The table does this for the session.
+  std::fesetenv(FE_DFL_ENV);
+  DeviceTest::SetUp();
+  if (IsSkipped() || HasFailure()) {
+    return;
+  }
+  cache_ = std::make_shared<Cache>();
+  const Trial clean = Try("", TinyJob());
+  ASSERT_EQ(clean.pages[0].on_host, 0);
+  if (clean.log.empty()) {
+    ASSERT_EQ(os::Getenv("TEST_DEVICE_REQUIRED"), "");
+    GTEST_SKIP() << "this OpenCL loader takes no layers";
+  }
+  struct Private {
+    ScratchDirectory scratch;
+    Cache cache{scratch / "tesseract-opencl"};
+  };
+  const auto own = std::make_shared<Private>();
+  own->cache.Reserve("", "");
+  for (const fs::directory_entry& entry : fs::directory_iterator(cache_->directory())) {
+    const std::string name = entry.path().filename().string();
+    std::error_code gone_meanwhile;
+    if (name.rfind("kernels-", 0) == 0 || name.rfind("verdict-", 0) == 0) {
+      fs::copy_file(entry, own->cache.directory() / name, gone_meanwhile);
+    }
+  }
+  cache_ = {own, &own->cache};
+}
+
+Trial FaultTest::Try(const std::string& plan, const Job& job, int more_pages) const {
+  SCOPED_TRACE(plan);
+  Trial trial;
+  std::shared_ptr<Backend> engine;
+  Layer().arm(plan);
+  testing::internal::CaptureStderr();
+  StartSession(*cache_, engine);
+  do {
+    trial.pages.push_back(job.Run(TableOfTheSession()));
+    EXPECT_EQ(trial.pages.back().wrong, "");
+    const size_t lines_before = trial.log.size();
+    trial.log = Layer().log();
+    trial.last_page.assign(trial.log.begin() + lines_before, trial.log.end());
+  } while (more_pages-- > 0 && !trial.Logged("injected").empty());
+  session->Settle();
+  engine.reset();
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  trial.log = Layer().log();
+  for (const std::string& line : trial.log) {
+    EXPECT_NE(line.rfind("misuse", 0), 0U) << line;
+  }
+  EXPECT_EQ(Layer().objects(), 0U);
+  return trial;
+}
+
+}  // namespace tessocl

@@ -24,6 +24,9 @@ void RunSauvola(const ImageWork& work);
 // Converts a band of the rectangle, leaves it in kGreySlot and copies it to result `index`.
 Buffer MakeGrey(const ImageWork& work, const Buffer& colour, Band band, int index);
 
+// Empty histograms, one after another.
+Buffer NewHistograms(const ImageWork& work, Slot slot, size_t count);
+
 // Where a band's levels are, for ApplyLevels.
 struct LevelMap {
   Buffer levels;

@@ -56,6 +56,12 @@ void ThresholdBand(const ImageWork& work, const Pixels& pixels, Band band,
 
 }  // namespace
 
+Buffer NewHistograms(const ImageWork& work, Slot slot, size_t count) {
+  Buffer totals = work.lane.Scratch(slot, count * kBins * sizeof(uint32_t));
+  work.lane.RunItems(work.Kernel("clear_totals"), count * kBins, 4, {totals});
+  return totals;
+}
+
 void RunThreshold(const ImageWork& work) {
   const TessOclImageJob& job = work.call.job;
   const bool with_grey = job.depth == 32 && work.call.results[1] != nullptr;
@@ -72,8 +78,7 @@ void RunThreshold(const ImageWork& work) {
   };
 
   std::vector<int32_t> bins((kGreyHistogram + 1) * kBins);
-  const Buffer totals = work.lane.Scratch(kSlot3, BytesOf(bins).size);
-  work.lane.Zero(totals, BytesOf(bins).size);
+  const Buffer totals = NewHistograms(work, kSlot3, kGreyHistogram + 1);
   for (const Band band : bands) {
     CountBand(work, pixels_of(band), band, totals, 0);
     if (with_grey) {

@@ -63,8 +63,7 @@ class TiledOtsu {
   // The histograms of some rows of tiles.
   Buffer Count(size_t first, size_t rows) {
     const size_t tiles = rows * tiles_x_;
-    Buffer totals = work_.lane.Scratch(kLargeSlot, tiles * kHistogramBytes);
-    work_.lane.Zero(totals, tiles * kHistogramBytes);
+    Buffer totals = NewHistograms(work_, kLargeSlot, tiles);
     const size_t tallest = job_.height - (tiles_y_ - 1) * tile_height_;
     const size_t group_rows = std::min(tallest, DivideUp(kPixelsPerGroup, tile_width_));
     const size_t groups_per_tile = DivideUp(tallest, group_rows);

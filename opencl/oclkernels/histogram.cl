@@ -41,3 +41,11 @@ kernel void histogram(uint first_group, global const uint* source, uint words, u
   count_rectangle(source + top * words, words, left * channels + channel, channels, width,
                   min(group_rows, height - top), counts, totals + (first_total + channel) * 256);
 }
+
+// Oclgrind takes what clEnqueueFillBuffer wrote for uninitialised, so a kernel clears the totals.
+kernel void clear_totals(uint first_group, uint items, global uint* totals) {
+  const uint item = item_number(first_group);
+  if (item < items) {
+    totals[item] = 0;
+  }
+}

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// pixSauvolaBinarize. The window's sums come from a sliding sum down the columns and a running total
-// along the rows, so their cost does not depend on its size. The image is mirrored at its edges.
-// `sums` holds the squares, one ulong a pixel, and then the plain sums, one uint a pixel.
+// pixSauvolaBinarize. The window's sums come from a sliding sum down the columns and a running
+// total along the rows, so their cost does not depend on its size. The image is mirrored at its
+// edges. `sums` holds the squares, one ulong a pixel, and then the plain sums, one uint a pixel.
 
 uint mirrored_pixel(global const uint* source, uint words, int source_top, int height, uint x,
                     int y) {
@@ -74,13 +74,13 @@ kernel void row_totals(uint first_group, uint width, uint rows, global ulong* su
 }
 
 // The sum over the mirrored window around x, from a row of running totals.
-#define WINDOW_SUM(totals, x, reach, width)                                   \
+#define WINDOW_SUM(totals, x, reach, width)                                      \
   (totals[min(x + reach, width - 1)] - (x > reach ? totals[x - reach - 1] : 0) + \
-   (x < reach ? totals[reach - x - 1] : 0) +                                  \
+   (x < reach ? totals[reach - x - 1] : 0) +                                     \
    (x + reach >= width ? totals[width - 1] - totals[2 * width - 2 - x - reach] : 0))
 
-// The low byte of (int)(mean * factor) in pixSauvolaGetThreshold, where `factor` holds the bits of a
-// 64-bit float and the product is rounded to 53 bits.
+// The low byte of (int)(mean * factor) in pixSauvolaGetThreshold, where `factor` holds the bits of
+// a 64-bit float and the product is rounded to 53 bits.
 uint scaled_mean(uint mean, ulong factor) {
   ulong product = ((factor & 0xfffffffffffffUL) | 0x10000000000000UL) * mean;
   const int excess = 11 - (int)clz(product);
@@ -111,7 +111,8 @@ kernel void sauvola_levels(uint first_group, uint items, global const ulong* sum
     if (x < width) {
       // pixWindowedMean truncates a float product; pixWindowedMeanSquare rounds, and never meets a
       // tie, because the area is odd.
-      const uint mean = (uint)(inverse_area * convert_float_rte(WINDOW_SUM(plain, x, reach, width)));
+      const uint mean =
+          (uint)(inverse_area * convert_float_rte(WINDOW_SUM(plain, x, reach, width)));
       const uint mean_square = (uint)((WINDOW_SUM(squares, x, reach, width) + area / 2) / area);
       word |= scaled_mean(mean, factors[min(mean_square - mean * mean, last_factor)]);
     }

@@ -91,9 +91,8 @@ std::string DriverFingerprint() {
   if (RegOpenKeyExA(HKEY_LOCAL_MACHINE, "SOFTWARE\\Khronos\\OpenCL\\Vendors", 0, KEY_READ, &key) ==
       ERROR_SUCCESS) {
     std::array<char, 1024> name{};
-    for (DWORD i = 0, size = name.size();
-         RegEnumValueA(key, i, name.data(), &size, nullptr, nullptr, nullptr, nullptr) ==
-         ERROR_SUCCESS;
+    for (DWORD i = 0, size = name.size(); RegEnumValueA(key, i, name.data(), &size, nullptr,
+                                                        nullptr, nullptr, nullptr) == ERROR_SUCCESS;
          ++i, size = name.size()) {
       drivers.insert(name.data());
     }

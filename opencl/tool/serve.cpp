@@ -74,10 +74,7 @@ void Warm(Engine& engine) {
 int RunServe(const ServeOptions& options) {
   StopOnSignals();
   Listener::CheckVacant(options.socket);
-  const Settings& settings = GetSettings();
-  const auto engine = std::make_shared<Engine>(
-      Device::Open(ChooseToolDevice(options.device), Cache(), settings.memory_bytes),
-      settings.variant);
+  const auto engine = OpenEngine(ChooseToolDevice(options.device));
   Warm(*engine);
 
   ServerLimits limits;

@@ -1,1 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
+
+if ENABLE_SERVER
+TESTS += %D%/c_api.sh %D%/ocrmypdf.sh %D%/parallel.sh %D%/pytesseract.sh %D%/tesserocr.sh
+endif
+EXTRA_DIST += %D%/use_c_api.c

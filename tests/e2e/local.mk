@@ -1,1 +1,18 @@
 # SPDX-License-Identifier: Apache-2.0
+
+TESTS += %D%/api.sh %D%/apply_series.sh %D%/bad_input.sh %D%/corpus.sh %D%/images.sh \
+  %D%/lines.sh %D%/loading.sh %D%/models.sh
+EXTRA_DIST += %D%/compare-corpus
+
+if WITH_TESSERACT
+check_LTLIBRARIES += %D%/other_version.la
+%C%_other_version_la_SOURCES = %D%/other_version.cpp
+%C%_other_version_la_LDFLAGS = -module -avoid-version -shared -rpath $(libdir)
+
+check_PROGRAMS += %D%/api_caller
+%C%_api_caller_SOURCES = %D%/api_caller.cpp
+%C%_api_caller_CPPFLAGS = $(PATCHED_CPPFLAGS) $(AM_CPPFLAGS)
+%C%_api_caller_LDFLAGS = -no-install
+%C%_api_caller_LDADD = $(PATCHED_LIBS)
+$(%C%_api_caller_OBJECTS): $(TESSERACT_READY)
+endif

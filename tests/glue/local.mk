@@ -1,1 +1,16 @@
 # SPDX-License-Identifier: Apache-2.0
+
+check_PROGRAMS += %D%/threads_test
+TESTS += %D%/threads_test
+%C%_threads_test_SOURCES = %D%/threads_test.cpp patches/glue/parallel_for.cpp patches/glue/system.cpp
+%C%_threads_test_LDADD = $(TEST_LIBS)
+
+if WITH_TREE
+check_PROGRAMS += %D%/network_bits_test
+TESTS += %D%/network_bits_test
+%C%_network_bits_test_SOURCES = %D%/network_bits_test.cpp
+%C%_network_bits_test_CPPFLAGS = $(TREE_CPPFLAGS) $(AM_CPPFLAGS)
+%C%_network_bits_test_LDFLAGS = -no-install
+%C%_network_bits_test_LDADD = opencl/network/libnetwork.la $(TEST_LIBS) $(PATCHED_LIBS)
+$(%C%_network_bits_test_OBJECTS): $(TESSERACT_READY)
+endif

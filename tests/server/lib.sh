@@ -1,11 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 # shellcheck shell=bash
+# shellcheck disable=SC2034 # The tests use its variables.
 #
 # tests/support/lib.sh, and processes that run beside a test and end with it.
 
 . "$TEST_SOURCE/tests/support/lib.sh"
 
 socket=$scratch/server.sock
+# A busy machine must not look like a stuck server.
+export TESSERACT_OPENCL_TIMEOUT=600
 
 clean_up() {
   local job
@@ -57,9 +60,9 @@ start() {
   says "$log" "$1"
 }
 
-# start_server [SOCKET [OPTION...]]: ends the test if it cannot.
+# start_server SOCKET [OPTION...]: sets $server to its process, or ends the test.
 start_server() {
-  start serving "$TEST_TOOL" serve --device "${TEST_DEVICE:-1}" "${@:-$socket}" && return
+  start serving "$TEST_TOOL" serve --device "${TEST_DEVICE:-1}" "$@" && server=$started && return
   check "the server starts" false
   exit 1
 }

@@ -14,33 +14,31 @@ refuses() {
 
 # ends_cleanly SIGNAL
 ends_cleanly() {
-  kill "-$1" "$started" && wait "$started" && [[ ! -e $socket ]]
+  kill "-$1" "$server" && wait "$server" && [[ ! -e $socket ]]
 }
 
 has_one_socket_and_it_is_local() {
   local inodes
-  inodes=$(find "/proc/$started/fd" -lname 'socket:*' -printf '%l\n' | tr -dc '0-9\n')
+  inodes=$(find "/proc/$server/fd" -lname 'socket:*' -printf '%l\n' | tr -dc '0-9\n')
   equal "$(awk -v path="$socket" '$8 == path { print $7; exit }' /proc/net/unix)" "$inodes"
 }
 
-start_server </dev/null
+start_server "$socket" </dev/null
 check "the socket has mode 0600" equal "$socket" "$(find "$socket" -type s -perm 600)"
 [[ -e /proc/net/unix ]] && check "there is no network port" has_one_socket_and_it_is_local
 check "a second server on the socket is refused" refuses "already listens" "$socket"
 check "SIGTERM ends it with status 0 and no socket" ends_cleanly TERM
 check "it printed one line" equal 1 "$(($(wc -l <"$log")))"
 
-start_server
-kill_tree "$started"
+start_server "$socket"
+kill_tree "$server"
 check "a killed server leaves its socket" test -S "$socket"
-start_server
+start_server "$socket"
 check "the next takes it over, and SIGINT ends that" ends_cleanly INT
 
-start_server
-check "a client connects and stalls" \
-  eval '(start ready "$TEST_BUILD/tests/server/bad_peer" idle "$socket" && echo "$started" >idle)'
+start_server "$socket"
+check "a client connects and stalls" start ready "$TEST_BUILD/tests/server/bad_peer" idle "$socket"
 check "SIGTERM ends the server all the same" ends_cleanly TERM
-kill "$(<idle)"
 
 echo notes >notes.txt
 check "a file in the socket's place is refused" refuses "is not a socket" notes.txt

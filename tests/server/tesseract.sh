@@ -9,7 +9,7 @@ need_device
 
 bad_peer=$TEST_BUILD/tests/server/bad_peer
 image=$(page 32 3 1 png table)
-export TESSERACT_OPENCL_SERVER=$socket TESSERACT_OPENCL_DEVICE='' TESSERACT_OPENCL_TIMEOUT=600
+export TESSERACT_OPENCL_SERVER=$socket TESSERACT_OPENCL_DEVICE=''
 
 served() {
   same_as_stock "$image" out "$@" txt tsv hocr && on_device line_masks network
@@ -35,8 +35,7 @@ check "other version: the host does the work" on_the_host
 check "other version: strict mode says so" fatal_if_strict "of the protocol"
 kill_tree "$started"
 
-start_server
-server=$started
+start_server "$socket"
 check "the server does every stage" eval 'served && on_device threshold'
 check "and Sauvola's method" eval 'served -c thresholding_method=2 && on_device sauvola'
 if slow && [[ -e $TEST_CORPUS/models/fra_best.traineddata ]]; then

@@ -17,7 +17,7 @@ portable_headers() {
   # shellcheck disable=SC2034 # The parts use it.
   portable=(--enable-werror 'PKG_CONFIG_LIBDIR=/nonexistent' 'CXXFLAGS=-O0' CPPFLAGS="-isystem $PWD/include"
     LEPTONICA_CFLAGS="-isystem $PWD/include/leptonica" LEPTONICA_LIBS=-llept XXHASH_LIBS=-lxxhash
-    {XXHASH_CFLAGS,JSON_CFLAGS,JSON_LIBS,CLI11_CFLAGS,CLI11_LIBS}=' ')
+    {XXHASH_CFLAGS,JSON_CFLAGS,JSON_LIBS,CLI11_CFLAGS,CLI11_LIBS}'= ')
 }
 
 # compile_glue COMPILER...: against the newest series' Tesseract.

@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The module's one exported symbol.
+
+#ifndef TESSOCL_OPENCLWRAPPER_H_
+#define TESSOCL_OPENCLWRAPPER_H_
+
+#include "table.h"
+
+#ifdef _WIN32
+#define TESSOCL_EXPORT __declspec(dllexport)
+#else
+#define TESSOCL_EXPORT __attribute__((visibility("default")))
+#endif
+
+// NOLINTNEXTLINE(readability-identifier-naming): the name is TESSOCL_ENTRY_POINT.
+extern "C" TESSOCL_EXPORT const TessOclTable* tessocl_table(uint32_t version);
+
+#endif  // TESSOCL_OPENCLWRAPPER_H_

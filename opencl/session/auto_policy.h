@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// When `auto` starts a driver or builds kernels, and which work it then gives to the device.
+//
+// A start is worth its cost when the time that the device would save outlasts it. That time is the
+// work in sight plus the work that the host has already done: a job that has been long is likely to
+// go on.
+
+#ifndef TESSOCL_SESSION_AUTO_POLICY_H_
+#define TESSOCL_SESSION_AUTO_POLICY_H_
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "opencl_device_selection.h"
+#include "runtime/os.h"
+#include "session/notes.h"
+#include "session/profile.h"
+
+namespace tessocl {
+
+// Any thread may call any function. None waits, and none reads the cache for a short job.
+class AutoPolicy {
+ public:
+  // `clock` gives Unix seconds.
+  AutoPolicy(Cache cache, std::function<double()> clock);
+
+  void Announce(bool integer, double work);
+  void CountHostLine(double work, double milliseconds);
+  void CountHostImage(const std::string& stage, double bytes);
+
+  // Whether an open device should get such work.
+  bool PrefersDevice(const std::string& stage, double size);
+  // Whether those kernels are worth preparing now, with the driver if that is not yet started.
+  bool Worthwhile(Kernels kernels);
+  // Call it before the driver is started. False while too many other processes are starting theirs.
+  bool TakeTurn(Kernels kernels);
+  void EndTurn();
+
+  // Chooses the device, and brings the notes up to date with the list.
+  DeviceChoice Choose(const std::vector<DeviceInfo>& devices);
+  bool WouldChoose(const std::vector<DeviceInfo>& devices, const DeviceInfo& device) const;
+  // Only for the device that `auto` takes.
+  void NoteOpened(const DeviceInfo& device);
+  void NotePrepared(Kernels kernels);
+
+ private:
+  struct Announcement {
+    double time = 0;
+    double work = 0;
+  };
+
+  // What the cache says.
+  struct Knowledge {
+    Notes notes;
+    std::optional<Profile> profile;
+    bool found_nothing;
+    std::map<Kernels, bool> warm;
+  };
+
+  Knowledge& Known();
+  const DeviceScores* Scores();
+  bool Warm(Kernels kernels);
+  double HostSeconds(double work) const;
+  double SecondsLeft(const Announcement& announcement) const;
+  double Demand(Kernels kernels) const;
+  double Saving(Kernels kernels);
+  double StartSeconds();
+
+  const Cache cache_;
+  const std::function<double()> clock_;
+  const double first_time_;
+
+  std::mutex mutex_;
+  std::optional<Knowledge> known_;
+  bool integer_ = true;
+  Announcement announced_;
+  double host_work_ = 0;
+  double host_seconds_ = 0;
+  double earlier_seconds_ = 0;  // The host's network time up to the last announcement.
+  double image_seconds_ = 0;
+  bool started_ = false;
+  bool advised_profile_ = false;
+  std::string opened_;  // The device's identity.
+  std::unique_ptr<os::LockedCounter> turn_;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_SESSION_AUTO_POLICY_H_

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "session/fallback.h"
+
+#include <cstdlib>
+#include <utility>
+
+#include "runtime/errors.h"
+#include "runtime/log.h"
+
+namespace tessocl {
+namespace {
+
+// Reasons may hold sizes, and a process may live for long.
+constexpr size_t kMaxRemembered = 100;
+
+}  // namespace
+
+Fallback::Fallback(Report& report, bool strict, std::function<void()> before_dying)
+    : report_(report), strict_(strict), before_dying_(std::move(before_dying)) {}
+
+bool Fallback::Attempt(const char* what, const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const Declined& reason) {
+    Decline(what, reason.what());
+  } catch (const std::exception& error) {
+    Fail(what, error.what());
+  } catch (...) {
+    Fail(what, "the driver threw an exception");
+  }
+  return false;
+}
+
+bool Fallback::Decline(const char* what, const char* reason) {
+  if (GetSettings().log >= LogLevel::kInfo) {
+    const std::string message = std::string(what) + ": left to the host: " + reason;
+    const std::lock_guard lock(mutex_);
+    if (logged_.size() == kMaxRemembered) {
+      logged_.clear();
+    }
+    if (logged_.insert(message).second) {
+      Log(LogLevel::kInfo, message);
+    }
+  }
+  return false;
+}
+
+void Fallback::Fail(const char* what, const char* error) {
+  report_.AddFailure();
+  const std::string message = std::string(what) + ": " + error;
+  if (strict_) {
+    // Other threads that fail wait here, so there is one message.
+    mutex_.lock();
+    Warn(message + " (fatal in strict mode)");
+    before_dying_();
+    // Not exit(), which would take the driver apart under other threads.
+    std::_Exit(EXIT_FAILURE);
+  }
+  Log(LogLevel::kError, message + "; the host takes over");
+}
+
+}  // namespace tessocl

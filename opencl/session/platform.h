@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// What a session needs from the world outside it. Tests give it another.
+
+#ifndef TESSOCL_SESSION_PLATFORM_H_
+#define TESSOCL_SESSION_PLATFORM_H_
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "backend.h"
+#include "runtime/cache.h"
+#include "runtime/device_info.h"
+#include "runtime/settings.h"
+
+namespace tessocl {
+
+struct Platform {
+  // The user's cache, the installed drivers and the system's clock.
+  static Platform Real(const Settings& settings);
+
+  Cache cache;
+  std::function<std::vector<DeviceInfo>()> list_devices;
+  std::function<std::shared_ptr<Backend>(const DeviceInfo&)> open_device;
+  std::function<std::shared_ptr<Backend>(const std::string&)> connect;
+  std::function<double()> clock;  // Unix seconds.
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_SESSION_PLATFORM_H_

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The session of the calling process, across fork() and up to exit().
+
+#ifndef TESSOCL_SESSION_PROCESS_H_
+#define TESSOCL_SESSION_PROCESS_H_
+
+#include "session/session.h"
+
+namespace tessocl {
+
+// Made at the first call in each process. A child never touches its parent's session, whose locks
+// and driver threads did not survive the fork.
+Session& ThisSession();
+
+// Null if this process has not needed one.
+Session* ExistingSession();
+
+// Whether this process, or one from which it was forked, has loaded a driver.
+bool DriverIsLoaded();
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_SESSION_PROCESS_H_

@@ -1,0 +1,326 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "session/session.h"
+
+#include <utility>
+
+#include "network/host_habits.h"
+#include "runtime/crash_guard.h"
+#include "runtime/errors.h"
+#include "runtime/log.h"
+#include "runtime/stopwatch.h"
+
+namespace tessocl {
+namespace {
+
+constexpr const char* kNetwork = "network";
+constexpr const char* kDevice = "device";
+constexpr const char* kNotWorthwhile = "no device is expected to repay its start in this job";
+
+void ApplySoftmax(const TessOclModel& handle, const TessOclLine& line) {
+  const size_t outputs = handle.model->outputs();
+  for (size_t step = 0; step < handle.model->Steps(line.width); ++step) {
+    handle.softmax(static_cast<int>(outputs), line.outputs + step * outputs);
+  }
+}
+
+}  // namespace
+
+Session::Session(Settings settings, Platform platform, const char* barred)
+    : settings_(std::move(settings)),
+      platform_(std::move(platform)),
+      fallback_(report_, settings_.strict, [this] { Finish(); }),
+      policy_(platform_.cache, platform_.clock),
+      named_(ModeOf(settings_.device) == DeviceMode::kNamed || !settings_.server.empty()) {
+  if (ModeOf(settings_.device) == DeviceMode::kOff) {
+    closed_ = "TESSERACT_OPENCL_DEVICE turns devices off";
+  } else if (settings_.server.empty()) {
+    closed_ = barred;
+  }
+}
+
+const char* Session::WhyClosed() {
+  if (const char* const reason = closed_) {
+    return reason;
+  }
+  background_.Resume();
+  const std::lock_guard lock(mutex_);
+  const State state = opening_ ? background_.Poll(opening_) : State::kPending;
+  if (state == State::kFailed) {
+    closed_ = "there is no device to use";
+  } else if (state == State::kSucceeded && backend_->given_up()) {
+    closed_ = "the device was given up after it failed";
+  }
+  return closed_;
+}
+
+bool Session::ChooseOwnDevice() {
+  const std::vector<DeviceInfo> devices = platform_.list_devices();
+  DeviceChoice choice = named_ ? ChooseDevice(settings_.device, devices, nullptr) : DeviceChoice();
+  if (choice.outcome == DeviceChoice::Outcome::kMeaningless && !settings_.strict) {
+    Warn(choice.reason + "; going on with auto");
+    named_ = false;
+  }
+  if (!named_) {
+    choice = policy_.Choose(devices);
+  }
+  if (choice.outcome == DeviceChoice::Outcome::kNone) {
+    return fallback_.Decline(kDevice, choice.reason.c_str());
+  }
+  if (choice.device == nullptr) {
+    throw Failure(choice.reason);
+  }
+  device_ = *choice.device;
+  device_reason_ = choice.reason;
+  device_is_autos_ = !named_ || policy_.WouldChoose(devices, device_);
+  return true;
+}
+
+void Session::OpenOwnDevice() {
+  Adopt(platform_.open_device(device_), device_reason_);
+  if (device_is_autos_) {
+    policy_.NoteOpened(device_);
+  }
+}
+
+void Session::Adopt(std::shared_ptr<Backend> backend, const std::string& reason) {
+  backend_ = std::move(backend);
+  report_.SetDevice(backend_->name());
+  Log(LogLevel::kInfo, "using " + backend_->name() + ": " + reason);
+}
+
+bool Session::StartBackend(Kernels kernels) {
+  if (opening_) {
+    return true;
+  }
+  if (!settings_.server.empty()) {
+    opening_ = background_.Start(nullptr, [this] {
+      return fallback_.Attempt("server", [&] {
+        Adopt(platform_.connect(settings_.server), "it is the server's device");
+      });
+    });
+    return true;
+  }
+  if (!choice_) {
+    if (!named_ && !policy_.TakeTurn(kernels)) {
+      return false;
+    }
+    driver_loaded_ = true;
+    choice_ = background_.Start(nullptr, [this] {
+      bool chosen = false;
+      fallback_.Attempt(kDevice, [&] { chosen = ChooseOwnDevice(); });
+      if (!chosen) {
+        policy_.EndTurn();
+      }
+      return chosen;
+    });
+  }
+  opening_ = background_.Start(choice_, [this] {
+    const bool opened = fallback_.Attempt(kDevice, [&] { OpenOwnDevice(); });
+    policy_.EndTurn();
+    return opened;
+  });
+  return true;
+}
+
+bool Session::Wanted(Kernels kernels) {
+  return named_ || begun_.count(kernels) != 0 || policy_.Worthwhile(kernels);
+}
+
+void Session::Prepare(Task& task, Kernels kernels, const char* what, std::function<void()> step) {
+  if (task || !Wanted(kernels) || !StartBackend(kernels)) {
+    return;
+  }
+  begun_.insert(kernels);
+  task = background_.Start(opening_, [this, kernels, what, step = std::move(step)] {
+    return fallback_.Attempt(what, [&] {
+      step();
+      policy_.NotePrepared(kernels);
+    });
+  });
+}
+
+bool Session::Ready(const char* what, const Task& task, bool quick) {
+  if (!task) {
+    return fallback_.Decline(what, kNotWorthwhile);
+  }
+  if (named_ && choice_) {
+    // A setting that names nothing turns into `auto` here.
+    background_.Wait(choice_);
+  }
+  const State state = named_ || quick ? background_.Wait(task) : background_.Poll(task);
+  if (state == State::kPending) {
+    return fallback_.Decline(what, "the device is still starting");
+  }
+  return state == State::kSucceeded;
+}
+
+Session::Task Session::PrepareImageStage(int stage) {
+  Prepare(image_stages_.at(stage), Kernels::kImages, StageName(stage), [this, stage] {
+    backend_->PrepareImageStage(stage);
+    images_built_ = true;
+  });
+  return image_stages_.at(stage);
+}
+
+bool Session::ImageReady(const TessOclImageJob& job) {
+  const char* const stage = StageName(job.stage);
+  if (const char* const reason = WhyClosed()) {
+    return fallback_.Decline(stage, reason);
+  }
+  const auto bytes = static_cast<double>(CheckJob(job).source);
+  if (!named_ && !policy_.PrefersDevice(stage, bytes)) {
+    return fallback_.Decline(stage, "the host is faster for such an image");
+  }
+  std::unique_lock lock(mutex_);
+  const Task task = PrepareImageStage(job.stage);
+  lock.unlock();
+  // All stages are in one program, so those after the first need no time.
+  if (Ready(stage, task, images_built_)) {
+    return true;
+  }
+  policy_.CountHostImage(stage, bytes);
+  return false;
+}
+
+bool Session::AcceptsImage(const TessOclImageJob& job) {
+  const char* const stage = StageName(job.stage);
+  bool ready = false;
+  fallback_.Attempt(stage, [&] { ready = ImageReady(job); });
+  if (!ready) {
+    report_.Add(stage, {0, 1});
+  }
+  return ready;
+}
+
+bool Session::RunImage(const ImageCall& call) {
+  if (!AcceptsImage(call.job)) {
+    return false;
+  }
+  const char* const stage = StageName(call.job.stage);
+  const Stopwatch stopwatch;
+  const bool done = fallback_.Attempt(stage, [&] { backend_->RunImage(call); });
+  report_.Add(stage, {done ? 1 : 0, done ? 0 : 1, stopwatch.Milliseconds()});
+  return done;
+}
+
+bool Session::WantsNetwork(bool integer, double work) {
+  report_.NoteModel(integer);
+  if (const char* const reason = WhyClosed()) {
+    return fallback_.Decline(kNetwork, reason);
+  }
+  const Kernels kernels = NetworkKernels(integer);
+  bool wanted = false;
+  fallback_.Attempt(kNetwork, [&] {
+    policy_.Announce(integer, work);
+    const std::lock_guard lock(mutex_);
+    if (named_) {
+      // It loads while the caller decodes its first page.
+      PrepareImageStage(TESSOCL_THRESHOLD);
+    }
+    wanted = Wanted(kernels);
+    if (wanted) {
+      StartBackend(kernels);
+    }
+  });
+  if (!wanted && work > 0) {
+    fallback_.Decline(kNetwork, kNotWorthwhile);
+  }
+  return wanted;
+}
+
+Session::Task Session::PrepareModel(const ModelPtr& model) {
+  SharedModel& shared = models_[model->identity()];
+  if (shared.model.expired()) {
+    shared = {model, nullptr};
+  }
+  Prepare(shared.preparation, NetworkKernels(model->integer()), kNetwork,
+          [this, model] { backend_->PrepareModel(model); });
+  return shared.preparation;
+}
+
+ModelPtr Session::Share(ModelPtr model) {
+  const std::lock_guard lock(mutex_);
+  for (auto entry = models_.begin(); entry != models_.end();) {
+    entry = entry->second.model.expired() ? models_.erase(entry) : std::next(entry);
+  }
+  if (ModelPtr open = models_[model->identity()].model.lock()) {
+    model = std::move(open);
+  }
+  if (closed_ == nullptr) {
+    PrepareModel(model);
+  }
+  return model;
+}
+
+std::unique_ptr<TessOclModel> Session::OpenModel(const TessOclNetwork& network) {
+  std::unique_ptr<TessOclModel> handle;
+  if (const char* const reason = WhyClosed()) {
+    fallback_.Decline(kNetwork, reason);
+    return handle;
+  }
+  fallback_.Attempt(kNetwork, [&] {
+    handle = std::make_unique<TessOclModel>(TessOclModel{
+        Share(Model::FromNetwork(network, ProbeHost(network))), network.arithmetic.softmax});
+  });
+  return handle;
+}
+
+bool Session::ModelReady(const TessOclModel& handle) {
+  if (const char* const reason = WhyClosed()) {
+    return fallback_.Decline(kNetwork, reason);
+  }
+  bool ready = false;
+  fallback_.Attempt(kNetwork, [&] {
+    std::unique_lock lock(mutex_);
+    const Task task = PrepareModel(handle.model);
+    lock.unlock();
+    ready = Ready(kNetwork, task, false);
+  });
+  return ready;
+}
+
+void Session::RunLines(const TessOclModel& handle, TessOclLine* lines, size_t count) {
+  if (!ModelReady(handle)) {
+    return;
+  }
+  const Stopwatch stopwatch;
+  fallback_.Attempt(kNetwork, [&] { backend_->RunLines(handle.model, lines, count); });
+  for (size_t i = 0; i < count; ++i) {
+    if (lines[i].done != 0 && handle.model->habits().host_softmax) {
+      ApplySoftmax(handle, lines[i]);
+    }
+  }
+  report_.Add(kNetwork, {0, 0, stopwatch.Milliseconds()});
+}
+
+void Session::CountLine(bool on_device, double work, double host_milliseconds) {
+  if (on_device) {
+    report_.Add(kNetwork, {1, 0});
+    return;
+  }
+  report_.Add(kNetwork, {0, 1, 0, host_milliseconds, work});
+  policy_.CountHostLine(work, host_milliseconds);
+}
+
+void Session::Settle() {
+  if (!finished_) {
+    background_.Pause(settings_.timeout_seconds);
+  }
+}
+
+void Session::Finish() {
+  if (finished_.exchange(true)) {
+    return;
+  }
+  closed_ = "the process is ending";
+  background_.Pause(0);
+  if (driver_loaded_) {
+    ForgiveRunningSteps();
+  }
+  if (!settings_.report.empty() && !os::AppendToFile(settings_.report, report_.Json())) {
+    Log(LogLevel::kError, "cannot append the report to " + settings_.report);
+  }
+}
+
+}  // namespace tessocl

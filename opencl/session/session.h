@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// One process's use of one device or server. The functions are those of table.h.
+
+#ifndef TESSOCL_SESSION_SESSION_H_
+#define TESSOCL_SESSION_SESSION_H_
+
+#include <array>
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "session/auto_policy.h"
+#include "session/background.h"
+#include "session/fallback.h"
+#include "session/platform.h"
+
+// It belongs to no session, so a forked child can go on using it.
+struct TessOclModel {
+  tessocl::ModelPtr model;
+  void (*softmax)(int count, float* values);
+};
+
+namespace tessocl {
+
+// Never destroy a session: its threads may outlive even exit().
+class Session {
+ public:
+  // `barred` gives the reason, if there is one, why no driver may be loaded.
+  Session(Settings settings, Platform platform, const char* barred = nullptr);
+
+  bool AcceptsImage(const TessOclImageJob& job);
+  bool RunImage(const ImageCall& call);
+
+  bool WantsNetwork(bool integer, double work);
+  std::unique_ptr<TessOclModel> OpenModel(const TessOclNetwork& network);
+  // Returns an equal model if one is already open, and begins to prepare it if that is worthwhile.
+  ModelPtr Share(ModelPtr model);
+  bool ModelReady(const TessOclModel& handle);
+  // The caller has cleared the lines' `done`.
+  void RunLines(const TessOclModel& handle, TessOclLine* lines, size_t count);
+  void CountLine(bool on_device, double work, double host_milliseconds);
+  void LogReason(const char* stage, const char* reason) { fallback_.Decline(stage, reason); }
+
+  void Settle();
+  void Finish();
+
+  // It takes no lock, so a forked child may ask it of its parent's session.
+  bool driver_loaded() const { return driver_loaded_; }
+  const Report& report() const { return report_; }
+
+ private:
+  using Task = Background::Task;
+  using State = Background::State;
+
+  struct SharedModel {
+    std::weak_ptr<const Model> model;
+    Task preparation;
+  };
+
+  // Why no work can go to a device any more; null if some may.
+  const char* WhyClosed();
+
+  // These five are called with mutex_ held.
+  bool Wanted(Kernels kernels);
+  bool StartBackend(Kernels kernels);
+  void Prepare(Task& task, Kernels kernels, const char* what, std::function<void()> step);
+  Task PrepareImageStage(int stage);
+  Task PrepareModel(const ModelPtr& model);
+
+  // These three run in the background.
+  bool ChooseOwnDevice();
+  void OpenOwnDevice();
+  void Adopt(std::shared_ptr<Backend> backend, const std::string& reason);
+
+  bool Ready(const char* what, const Task& task, bool quick);
+  bool ImageReady(const TessOclImageJob& job);
+
+  const Settings settings_;
+  const Platform platform_;
+  Report report_;
+  Fallback fallback_;
+  AutoPolicy policy_;
+  Background background_;
+
+  std::atomic<const char*> closed_ = nullptr;
+  std::atomic<bool> named_;
+  std::atomic<bool> driver_loaded_ = false;
+  std::atomic<bool> images_built_ = false;
+  std::atomic<bool> finished_ = false;
+
+  // Each is written by one task, and read only after that task has succeeded.
+  DeviceInfo device_;
+  std::string device_reason_;
+  bool device_is_autos_ = false;
+  std::shared_ptr<Backend> backend_;
+
+  std::mutex mutex_;
+  Task choice_;
+  Task opening_;
+  std::array<Task, kImageStageCount> image_stages_;
+  std::map<std::string, SharedModel> models_;
+  std::set<Kernels> begun_;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_SESSION_SESSION_H_

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "tool/bench.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "runtime/log.h"
+#include "session/profile.h"
+#include "tool/bench_jobs.h"
+#include "tool/common.h"
+#include "tool/stage_times.h"
+#include "tool/table.h"
+
+namespace tessocl {
+namespace {
+
+constexpr int kHostCalls = 3;
+constexpr int kDeviceCalls = 9;
+
+bool Asked(const BenchOptions& options, const std::string& mode) {
+  return std::count(options.modes.begin(), options.modes.end(), mode) > 0;
+}
+
+// From another process, since a driver in this one would add to every child's peak memory. Null if
+// there is none.
+JsonValue FindDevice(const BenchOptions& options) {
+  const JsonValue list =
+      JsonValue::parse(Capture({options.tool, "devices", "--json", "--device",
+                                options.device.empty() ? "auto" : options.device}));
+  const JsonValue& number = list.at("tool_device");
+  return number.is_null() ? number : list.at("devices").at(number.get<size_t>() - 1);
+}
+
+bool NeedsDevice(const BenchMode& mode) {
+  return mode.setup == Setup::kDevice || mode.setup == Setup::kServer;
+}
+
+std::vector<BenchMode> ChooseModes(const BenchOptions& options, bool have_device) {
+#ifdef TESSOCL_WITH_SERVER
+  constexpr bool kHaveServer = true;
+#else
+  constexpr bool kHaveServer = false;
+#endif
+  std::vector<BenchMode> modes;
+  for (const BenchMode& mode : kBenchModes) {
+    const bool possible =
+        (have_device || !NeedsDevice(mode)) && (kHaveServer || mode.setup != Setup::kServer);
+    if (Asked(options, mode.name) && !possible) {
+      throw std::runtime_error(
+          std::string("the mode ") + mode.name + " needs " +
+          (have_device ? "a build with the server" : "a device; see 'tesseract-opencl devices'"));
+    }
+    if (options.modes.empty() ? mode.by_default && possible : Asked(options, mode.name)) {
+      modes.push_back(mode);
+    }
+  }
+  if (!modes.empty() && options.pages.empty()) {
+    throw std::runtime_error("give the pages to read; only '--mode stages' needs none");
+  }
+  return modes;
+}
+
+JsonValue StageRow(const std::string& stage, double host_ms, double device_ms, bool same) {
+  return {{"stage", stage},
+          {"host_ms", host_ms},
+          {"device_ms", device_ms},
+          {"ratio", host_ms / device_ms},
+          {"same", same}};
+}
+
+void TimeImageStages(const std::string& device, JsonValue& rows) {
+  const std::shared_ptr<Engine> engine = OpenEngine(ChooseToolDevice(device));
+  for (int stage = 0; stage < kImageStageCount; ++stage) {
+    ImageTrial trial(stage, kPageWidth, kPageHeight);
+    const double host_ms = TimeCalls([&] { trial.RunOnHost(); }, kHostCalls);
+    const double device_ms = TimeCalls([&] { trial.RunOn(*engine); }, kDeviceCalls);
+    rows.push_back(StageRow(StageName(stage), host_ms, device_ms, trial.SameResults()));
+  }
+}
+
+// The network's time a page comes from the reports of two modes.
+void AddNetworkStage(const JsonValue& jobs, JsonValue& rows) {
+  const auto find = [&](const char* mode) {
+    return std::find_if(jobs.begin(), jobs.end(),
+                        [&](const JsonValue& job) { return job["mode"] == mode; });
+  };
+  const auto device = find("one-thread");
+  const auto host = find("no-device");
+  if (device == jobs.end() || host == jobs.end() || device->at("device_lines") == 0) {
+    return;
+  }
+  const auto per_page = [](const JsonValue& job) {
+    return (job["network_device_ms"].get<double>() + job["network_host_ms"].get<double>()) /
+           job["pages"].get<double>();
+  };
+  rows.push_back(StageRow("network", per_page(*host), per_page(*device),
+                          device->at("same") == true && host->at("same") == true));
+}
+
+void Print(const JsonValue& results) {
+  if (!results["device"].is_null()) {
+    std::cout << "Device: " << Printable(results["device"]) << "\n\n";
+  }
+  PrintTable({{"mode", "mode"},
+              {"pages", "pages"},
+              {"stock_seconds", "stock s", 2},
+              {"seconds", "patched s", 2},
+              {"ratio", "speed-up", 2},
+              {"same", "same"},
+              {"stock_peak_mb", "stock MB"},
+              {"peak_mb", "patched MB"},
+              {"server_peak_mb", "server MB"},
+              {"device_lines", "device lines"},
+              {"host_lines", "host lines"}},
+             results["jobs"]);
+  if (!results["jobs"].empty() && !results["stages"].empty()) {
+    std::cout << '\n';
+  }
+  PrintTable({{"stage", "stage, a page"},
+              {"host_ms", "host ms", 2},
+              {"device_ms", "device ms", 2},
+              {"ratio", "speed-up", 1},
+              {"same", "same"}},
+             results["stages"]);
+}
+
+bool AllSame(const JsonValue& rows) {
+  return std::all_of(rows.begin(), rows.end(),
+                     [](const JsonValue& row) { return row["same"] == true; });
+}
+
+}  // namespace
+
+std::vector<std::string> BenchModeNames() {
+  std::vector<std::string> names(kBenchModes.size());
+  std::transform(kBenchModes.begin(), kBenchModes.end(), names.begin(),
+                 [](const BenchMode& mode) { return mode.name; });
+  names.emplace_back(kStagesMode);
+  return names;
+}
+
+int RunBench(const BenchOptions& options) {
+  const JsonValue device = FindDevice(options);
+  const std::string number = device.is_null() ? options.device : ToText(device["number"]);
+  const std::vector<BenchMode> modes = ChooseModes(options, !device.is_null());
+  if (device.is_null() && options.modes.empty()) {
+    Warn("there is no device to use, so the modes that need one are left out");
+  }
+  JsonValue results = {{"label", options.label},
+                       {"tesseract", nullptr},
+                       {"device", device.is_null() ? device : device["name"]},
+                       {"driver", device.is_null() ? device : device["driver"]},
+                       {"cores", options.cores},
+                       {"jobs", JsonValue::array()},
+                       {"stages", JsonValue::array()}};
+  if (!modes.empty()) {
+    // `auto` may use the device too, and then needs the same warm cache.
+    const bool warm =
+        !device.is_null() && std::any_of(modes.begin(), modes.end(), [&](const BenchMode& mode) {
+          return NeedsDevice(mode) || (mode.setup == Setup::kNothing && device["used"] == true);
+        });
+    BenchJobs jobs(options, warm ? number : "");
+    results["tesseract"] = jobs.version();
+    for (const BenchMode& mode : modes) {
+      const JsonValue& row = results["jobs"].emplace_back(jobs.Run(mode));
+      Warn(mode.name + (": " + Decimal(row["seconds"], 2)) + " s against " +
+           Decimal(row["stock_seconds"], 2) + " s, " +
+           (row["same"] == true ? "same outputs" : "DIFFERENT OUTPUTS"));
+    }
+  }
+  if (options.modes.empty() ? !device.is_null() : Asked(options, kStagesMode)) {
+    TimeImageStages(number, results["stages"]);
+  }
+  AddNetworkStage(results["jobs"], results["stages"]);
+  options.json ? PrintJson(results) : Print(results);
+  if (!AllSame(results["jobs"]) || !AllSame(results["stages"])) {
+    throw std::runtime_error("some outputs differ from stock's");
+  }
+  return 0;
+}
+
+}  // namespace tessocl

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Whole jobs of the patched Tesseract, timed against stock's. This process loads no driver for
+// them.
+
+#ifndef TESSOCL_TOOL_BENCH_JOBS_H_
+#define TESSOCL_TOOL_BENCH_JOBS_H_
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "runtime/json.h"
+#include "tool/bench.h"
+#include "tool/bench_modes.h"
+#include "tool/tesseract.h"
+
+namespace tessocl {
+
+class BenchJobs {
+ public:
+  // Checks the pages and the programs, and warms the caches. `device` is a device's number, or
+  // empty if no mode will use one.
+  BenchJobs(const BenchOptions& options, std::string device);
+
+  const std::string& version() const { return version_; }
+
+  // Returns the mode's row of the results.
+  JsonValue Run(const BenchMode& mode);
+
+ private:
+  struct Timing {
+    JobResult median;
+    std::vector<double> seconds;
+    bool steady = true;  // Whether all runs gave the same outputs.
+  };
+
+  TesseractJob Job(const std::string& program, Feed feed, int repeat) const;
+  Variables VariablesFor(Setup setup, Threads threads, const os::Scratch& scratch) const;
+  int Repeat(Feed stock_feed) const;
+  const Timing& Baseline(Feed feed);
+  void WarmUp(TesseractJob job) const;
+  std::unique_ptr<os::Child> StartServer(const os::Scratch& scratch) const;
+  static Timing Time(const TesseractJob& job, int runs);
+
+  const BenchOptions& options_;
+  const std::string device_;
+  std::vector<std::string> pages_;
+  std::string version_;
+  std::map<Feed, Timing> baselines_;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_TOOL_BENCH_JOBS_H_

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The ways of running Tesseract that `bench` compares with stock.
+
+#ifndef TESSOCL_TOOL_BENCH_MODES_H_
+#define TESSOCL_TOOL_BENCH_MODES_H_
+
+#include <array>
+
+namespace tessocl {
+
+// How the pages reach the program.
+enum class Feed { kList, kProcessPerCore, kProcessAtATime };
+
+// What the patched program is told to use.
+enum class Setup { kDevice, kServer, kHost, kNothing, kEmptyCache };
+
+enum class Threads { kOne, kAllCores, kUnset };
+
+struct BenchMode {
+  const char* name;
+  const char* title;  // For the chart.
+  Feed stock_feed;    // Modes with the same one share a baseline.
+  Feed feed;
+  Setup setup;
+  Threads threads;
+  bool by_default;
+};
+
+constexpr std::array<BenchMode, 9> kBenchModes = {{
+    {"one-thread", "one thread", Feed::kList, Feed::kList, Setup::kDevice, Threads::kOne, true},
+    {"no-device", "one thread, no device", Feed::kList, Feed::kList, Setup::kHost, Threads::kOne,
+     true},
+    {"nothing-set", "nothing set, against one thread", Feed::kList, Feed::kList, Setup::kNothing,
+     Threads::kUnset, true},
+    {"first-run", "one thread, empty cache", Feed::kList, Feed::kList, Setup::kEmptyCache,
+     Threads::kOne, false},
+    {"all-cores", "all cores", Feed::kProcessPerCore, Feed::kList, Setup::kDevice,
+     Threads::kAllCores, true},
+    {"parallel", "a process a page, all cores", Feed::kProcessPerCore, Feed::kProcessPerCore,
+     Setup::kNothing, Threads::kOne, true},
+    {"parallel-server", "a process a page, all cores, server", Feed::kProcessPerCore,
+     Feed::kProcessPerCore, Setup::kServer, Threads::kOne, true},
+    {"serial", "a process a page, one core", Feed::kProcessAtATime, Feed::kProcessAtATime,
+     Setup::kNothing, Threads::kOne, false},
+    {"serial-server", "a process a page, one core, server", Feed::kProcessAtATime,
+     Feed::kProcessAtATime, Setup::kServer, Threads::kOne, false},
+}};
+
+// The mode that times single stages, and needs no pages.
+constexpr const char* kStagesMode = "stages";
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_TOOL_BENCH_MODES_H_

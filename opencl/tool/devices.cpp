@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "tool/devices.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "opencl_device_selection.h"
+#include "runtime/errors.h"
+#include "tool/common.h"
+#include "tool/table.h"
+
+namespace tessocl {
+namespace {
+
+using Devices = std::vector<DeviceInfo>;
+
+constexpr const char* kDriverPackages =
+    "Install the OpenCL driver for your hardware. On Debian:\n"
+    "  NVIDIA  nvidia-opencl-icd\n"
+    "  AMD     mesa-opencl-icd\n"
+    "  Intel   intel-opencl-icd\n"
+    "  any CPU pocl-opencl-icd\n"
+    "If one is installed, check that you may open the GPU's files in /dev (group 'render').";
+
+std::string Advice(const Devices& devices, bool profiled) {
+  if (std::none_of(devices.begin(), devices.end(),
+                   [](const DeviceInfo& device) { return device.unusable.empty(); })) {
+    return kDriverPackages;
+  }
+  return profiled
+             ? ""
+             : "Run 'tesseract-opencl profile' to measure the devices and build their kernels.";
+}
+
+std::string Reason(const DeviceInfo& device, const DeviceChoice& choice, bool automatic,
+                   const Profile* profile) {
+  if (&device == choice.device) {
+    return choice.reason;
+  }
+  if (!automatic && device.unusable.empty()) {
+    return "TESSERACT_OPENCL_DEVICE does not name it";
+  }
+  const std::string refusal = WhyAutoRefuses(device, profile);
+  return refusal.empty() ? "another device ranks higher" : refusal;
+}
+
+JsonValue Properties(const DeviceInfo& device) {
+  return {{"number", device.number},
+          {"name", device.name},
+          {"type", device.gpu   ? "gpu"
+                   : device.cpu ? "cpu"
+                                : "other"},
+          {"platform", device.platform},
+          {"driver", device.driver},
+          {"compute_units", device.compute_units},
+          {"memory_mb", device.global_bytes >> 20},
+          {"usable", device.unusable.empty()}};
+}
+
+JsonValue ToolDevice(const std::string& setting, const Devices& devices) {
+  try {
+    return ChooseToolDevice(setting, devices).number;
+  } catch (const Failure&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+int RunDevices(const DevicesOptions& options) {
+  const Devices devices = ListDevices(Cache());
+  const std::optional<Profile> stored = LoadProfileFor(Cache(), devices);
+  const Profile* const profile = stored ? &*stored : nullptr;
+  DeviceChoice choice = ChooseDevice(options.device, devices, profile);
+  bool automatic = ModeOf(options.device) == DeviceMode::kAuto;
+  std::string summary;
+  if (choice.outcome == DeviceChoice::Outcome::kMeaningless) {
+    summary = choice.reason + ". ";
+    choice = ChooseDevice("auto", devices, profile);
+    automatic = true;
+  }
+  summary += choice.device == nullptr ? "Tesseract works on the host: " + choice.reason + "."
+                                      : "Tesseract uses " + choice.device->name +
+                                            (automatic ? " when a job is long enough." : ".");
+  JsonValue rows = JsonValue::array();
+  for (const DeviceInfo& device : devices) {
+    JsonValue& row = rows.emplace_back(Properties(device));
+    row["used"] = &device == choice.device;
+    row["reason"] = Reason(device, choice, automatic, profile);
+  }
+  const std::string advice = Advice(devices, profile != nullptr);
+  if (options.json) {
+    PrintJson({{"devices", rows},
+               {"profiled", profile != nullptr},
+               {"tool_device", ToolDevice(options.device, devices)},
+               {"summary", summary},
+               {"advice", advice}});
+    return 0;
+  }
+  PrintTable({{"number", "#"},
+              {"name", "device"},
+              {"type", "type"},
+              {"driver", "driver"},
+              {"memory_mb", "MB"},
+              {"used", "used"},
+              {"reason", "why"}},
+             rows);
+  std::cout << (rows.empty() ? "There is no OpenCL device.\n" : "\n") << Printable(summary) << '\n'
+            << advice << (advice.empty() ? "" : "\n");
+  return 0;
+}
+
+}  // namespace tessocl

@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: Apache-2.0
+
+if !OS_WINDOWS
+bin_PROGRAMS += %D%/tesseract-opencl
+%C%_tesseract_opencl_SOURCES = \
+  %D%/bench.cpp \
+  %D%/bench_jobs.cpp \
+  %D%/chart.cpp \
+  %D%/common.cpp \
+  %D%/devices.cpp \
+  %D%/main.cpp \
+  %D%/os.cpp \
+  %D%/output_digest.cpp \
+  %D%/profile.cpp \
+  %D%/sample.cpp \
+  %D%/sample_page.cpp \
+  %D%/selftest.cpp \
+  %D%/stage_times.cpp \
+  %D%/table.cpp \
+  %D%/tesseract.cpp \
+  patches/glue/system.cpp
+if ENABLE_SERVER
+%C%_tesseract_opencl_SOURCES += %D%/serve.cpp
+%C%_tesseract_opencl_LDADD = opencl/server/libserver.la opencl/libmodule.la
+else
+%C%_tesseract_opencl_LDADD = opencl/libmodule.la
+endif
+endif

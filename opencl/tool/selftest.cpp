@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "tool/selftest.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "runtime/crash_guard.h"
+#include "runtime/errors.h"
+#include "session/notes.h"
+#include "session/profile.h"
+#include "tool/table.h"
+
+namespace tessocl {
+namespace {
+
+class Selftest {
+ public:
+  explicit Selftest(const SelftestOptions& options) : options_(options) {}
+
+  const JsonValue& rows() const { return rows_; }
+  bool passed() const { return Count("failed") == 0 && Count("passed") > 0; }
+
+  void Test(const DeviceInfo& device) {
+    device_ = device;
+    for (const std::string& stage : options_.stages) {
+      if (const int number = ImageStageNumber(stage); number >= 0) {
+        Try(stage, "", "", [&](Engine& engine) {
+          engine.PrepareImageStage(number);
+          return "";
+        });
+      }
+      for (const ModelKind kind : ModelKind::All()) {
+        if (stage == NetworkName(kind.integer)) {
+          TestNetwork(stage, kind);
+        }
+      }
+    }
+    engine_.reset();
+  }
+
+ private:
+  void TestNetwork(const std::string& stage, ModelKind kind) {
+    for (const std::string& variant :
+         options_.all_variants ? VariantsFor(device_, kind) : std::vector<std::string>(1)) {
+      Try(stage, kind.Name(), variant,
+          [&](Engine& engine) { return engine.network().PrepareKernels(kind); });
+    }
+  }
+
+  // `test` returns the variant that served.
+  void Try(const std::string& stage, const std::string& model, const std::string& variant,
+           const std::function<std::string(Engine&)>& test) {
+    JsonValue& row = rows_.emplace_back(JsonValue{{"number", device_.number},
+                                                  {"device", device_.name},
+                                                  {"stage", stage},
+                                                  {"model", model},
+                                                  {"variant", variant},
+                                                  {"result", "passed"},
+                                                  {"reason", ""}});
+    try {
+      // One failure must not hide the other results.
+      if (!engine_ || engine_->given_up() || variant != variant_) {
+        engine_.reset();
+        engine_ = OpenEngine(device_, variant);
+        variant_ = variant;
+      }
+      row["variant"] = test(*engine_);
+    } catch (const Declined& reason) {
+      row.update({{"result", "declined"}, {"reason", reason.what()}});
+    } catch (const std::exception& error) {
+      row.update({{"result", "failed"}, {"reason", error.what()}});
+    }
+  }
+
+  ptrdiff_t Count(const char* result) const {
+    return std::count_if(rows_.begin(), rows_.end(),
+                         [&](const JsonValue& row) { return row["result"] == result; });
+  }
+
+  const SelftestOptions& options_;
+  JsonValue rows_ = JsonValue::array();
+  DeviceInfo device_;
+  std::shared_ptr<Engine> engine_;
+  std::string variant_;
+};
+
+}  // namespace
+
+int RunSelftest(const SelftestOptions& options) {
+  const Cache cache;
+  ClearCrashCounters(cache);
+  ClearVerdicts(cache);
+  Notes(cache).ForgetFoundNothing();
+
+  const std::vector<DeviceInfo> devices = ListDevices(cache);
+  const int chosen = ChooseToolDevice(options.device, devices).number;
+  Selftest selftest(options);
+  for (const DeviceInfo& device : devices) {
+    if (options.device.empty() ? device.unusable.empty() : device.number == chosen) {
+      selftest.Test(device);
+    }
+  }
+  if (options.json) {
+    PrintJson({{"passed", selftest.passed()}, {"tests", selftest.rows()}});
+  } else {
+    PrintTable({{"number", "#"},
+                {"device", "device"},
+                {"stage", "stage"},
+                {"model", "model"},
+                {"variant", "variant"},
+                {"result", "result"},
+                {"reason", ""}},
+               selftest.rows());
+  }
+  return selftest.passed() ? 0 : 1;
+}
+
+}  // namespace tessocl

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// `tesseract-opencl selftest`
+
+#ifndef TESSOCL_TOOL_SELFTEST_H_
+#define TESSOCL_TOOL_SELFTEST_H_
+
+#include <string>
+#include <vector>
+
+#include "tool/common.h"
+
+namespace tessocl {
+
+struct SelftestOptions {
+  std::string device;  // Empty for all that are usable.
+  std::vector<std::string> stages = AllStages();
+  bool all_variants = false;
+  bool json = false;
+};
+
+int RunSelftest(const SelftestOptions& options);
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_TOOL_SELFTEST_H_

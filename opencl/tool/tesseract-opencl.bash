@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# Completion for tesseract-opencl. Subcommands and options come from its --help. Where nothing is
+# offered, bash completes a file's name.
+
+_tesseract_opencl() {
+  local tool=${COMP_WORDS[0]} word=${COMP_WORDS[COMP_CWORD]} before='' words=''
+  case ${COMP_WORDS[COMP_CWORD - 1]} in
+    --device) words='auto gpu cpu' ;;
+    --depth) words='1 8 32' ;;
+    --mode)
+      words='one-thread no-device nothing-set first-run all-cores parallel parallel-server serial
+        serial-server stages'
+      ;;
+    --stage) words='pack grey threshold line_masks tiled_otsu sauvola network float_network' ;;
+    *)
+      if [[ $word == -* ]]; then
+        words=$("$tool" "${COMP_WORDS[@]:1:COMP_CWORD > 1}" --help 2>/dev/null |
+          sed -n 's/^ *\(-[a-z], *\)\{0,1\}\(--[a-z-]*\).*/\2/p')
+      elif ((COMP_CWORD == 1)); then
+        words=$("$tool" --help 2>/dev/null | sed -n 's/^  \([a-z][a-z]*\)  .*/\1/p')
+      fi
+      ;;
+  esac
+  [[ $word == *,* ]] && before=${word%,*},
+  mapfile -t COMPREPLY < <(compgen -P "$before" -W "$words" -- "${word##*,}")
+}
+
+complete -o default -F _tesseract_opencl tesseract-opencl

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "tool/tesseract.h"
+
+#include <algorithm>
+#include <atomic>
+#include <fstream>
+#include <future>
+
+#include "runtime/json.h"
+#include "runtime/stopwatch.h"
+#include "tool/output_digest.h"
+
+namespace tessocl {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kReport = "report";
+
+os::Command CommandFor(const TesseractJob& job, const os::Scratch& scratch,
+                       const std::string& input, size_t index) {
+  const std::string base = scratch / std::to_string(index);
+  os::Command command{{job.program, input, base}, job.variables, base + ".out", base + ".err"};
+  command.arguments.insert(command.arguments.end(), job.options.begin(), job.options.end());
+  // Not the config files of those names, which a directory of models may lack.
+  command.arguments.insert(command.arguments.end(),
+                           {"-c", "tessedit_create_txt=1", "-c", "tessedit_create_hocr=1"});
+  for (const char* name :
+       {"TESSERACT_OPENCL_DEVICE", "TESSERACT_OPENCL_STRICT", "TESSERACT_OPENCL_SERVER",
+        "TESSERACT_THREADS", "OMP_THREAD_LIMIT", "OMP_NUM_THREADS"}) {
+    command.variables.emplace(name, "");
+  }
+  command.variables["TESSERACT_OPENCL_REPORT"] = scratch / kReport;
+  return command;
+}
+
+std::string WriteList(const std::vector<std::string>& pages, const fs::path& file) {
+  std::ofstream list(file);
+  for (const std::string& page : pages) {
+    list << page << '\n';
+  }
+  if (!list.flush()) {
+    throw std::runtime_error("cannot write " + file.string());
+  }
+  return file;
+}
+
+os::Usage RunQueue(const TesseractJob& job, const os::Scratch& scratch,
+                   const std::vector<std::string>& inputs) {
+  std::vector<os::Usage> usages(inputs.size());
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    try {
+      for (size_t index = next++; index < inputs.size(); index = next++) {
+        usages[index] = os::Child(CommandFor(job, scratch, inputs[index], index)).Wait();
+      }
+    } catch (...) {
+      next = inputs.size();
+      throw;
+    }
+  };
+  std::vector<std::future<void>> workers(std::max(1, job.processes));
+  std::generate(workers.begin(), workers.end(),
+                [&] { return std::async(std::launch::async, work); });
+  for (std::future<void>& worker : workers) {
+    worker.get();
+  }
+  os::Usage total;
+  for (const os::Usage& usage : usages) {
+    total = {total.cpu_seconds + usage.cpu_seconds,
+             std::max(total.peak_megabytes, usage.peak_megabytes)};
+  }
+  return total;
+}
+
+void AddReport(const JsonValue& report, ReportTotals& totals) {
+  ++totals.reports;
+  if (report.at("device") != "none") {
+    totals.device = report.at("device");
+  }
+  totals.failures += report.at("failures").get<int64_t>();
+  for (const auto& [name, stage] : report.at("stages").get_ref<const JsonValue::object_t&>()) {
+    const bool network = name == "network";
+    (network ? totals.device_lines : totals.device_images) += stage.at("device").get<int64_t>();
+    (network ? totals.host_lines : totals.host_images) += stage.at("host").get<int64_t>();
+    if (network) {
+      totals.device_ms += stage.at("ms").get<double>();
+      totals.host_ms += stage.at("host_ms").get<double>();
+      totals.host_work += stage.at("host_work").get<double>();
+      totals.float_model = totals.float_model || stage.at("float").get<bool>();
+    }
+  }
+}
+
+}  // namespace
+
+std::string DefaultTesseract(const std::string& tool) {
+  const fs::path own = os::FindProgram(tool);
+  const fs::path beside = own.empty() ? own : os::FindProgram(own.parent_path() / "tesseract");
+  return beside.empty() ? "tesseract" : beside.lexically_normal().string();
+}
+
+JobResult RunJob(const TesseractJob& job) {
+  const os::Scratch scratch;
+  const std::vector<std::string> inputs =
+      job.processes == 0 ? std::vector{WriteList(job.pages, scratch / "list")} : job.pages;
+  JobResult result;
+  const Stopwatch stopwatch;
+  result.usage = RunQueue(job, scratch, inputs);
+  result.seconds = stopwatch.Milliseconds() / 1000;
+
+  std::ifstream reports(scratch / kReport);
+  for (std::string line; std::getline(reports, line);) {
+    AddReport(JsonValue::parse(line), result.totals);
+  }
+  OutputDigest digest;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    std::ifstream text(scratch / (std::to_string(index) + ".txt"), std::ios::binary);
+    std::ifstream hocr(scratch / (std::to_string(index) + ".hocr"), std::ios::binary);
+    if (!text || !hocr) {
+      throw std::runtime_error(job.program + " wrote no text or no hOCR");
+    }
+    digest.Add(text, hocr);
+  }
+  result.exact_outputs = digest.Exact();
+  result.unnumbered_outputs = digest.Unnumbered();
+  return result;
+}
+
+std::string Capture(std::vector<std::string> arguments) {
+  const os::Scratch scratch;
+  os::Child({std::move(arguments), {}, scratch / "output", scratch / "messages"}).Wait();
+  return os::ReadFile(scratch / "output");
+}
+
+}  // namespace tessocl

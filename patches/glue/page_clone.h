@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Makes API objects that recognise a page exactly as a given one would.
+
+#ifndef TESSOCL_GLUE_PAGE_CLONE_H_
+#define TESSOCL_GLUE_PAGE_CLONE_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "page_variables.h"
+
+namespace tesseract {
+class TessBaseAPI;
+}
+
+namespace tessocl::glue {
+
+class ApiRecipe {
+ public:
+  explicit ApiRecipe(tesseract::TessBaseAPI& original);
+
+  // For any thread. It prints nothing, and returns null if the copy would differ.
+  std::unique_ptr<tesseract::TessBaseAPI> Clone() const;
+
+ private:
+  struct Language {
+    // Its name, and what its dictionary was loaded from. Variables may have changed since.
+    std::vector<std::string> loaded;
+    Variables variables;
+  };
+
+  std::string data_directory_;
+  std::string language_names_;
+  std::vector<std::string> load_values_;
+  std::vector<Language> languages_;
+};
+
+// The variables that SetVariable reaches, apart from the global ones.
+tesseract::ParamsVectors* VariablesOf(tesseract::TessBaseAPI& api);
+
+// Exchanges the pages of an object and its clone, with the engines that the results point into.
+void SwapPages(tesseract::TessBaseAPI& a, tesseract::TessBaseAPI& b);
+
+// For a clone that can't be destroyed. Tesseract warns at exit of dictionaries still in use.
+void ReleaseDictionaries(tesseract::TessBaseAPI& api);
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_PAGE_CLONE_H_

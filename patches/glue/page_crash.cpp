@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "page_crash.h"
+
+#include <chrono>
+#include <csignal>
+#include <thread>
+#include <utility>
+
+#include "page_hooks.h"
+#include "page_system.h"
+
+namespace tessocl::glue {
+namespace {
+
+constexpr std::chrono::milliseconds kPause{20};
+constexpr std::chrono::seconds kLongestWait{60};
+
+thread_local CrashGate* current = nullptr;
+
+}  // namespace
+
+CrashGate::Scope::Scope(CrashGate* gate) {
+  current = gate;
+}
+
+CrashGate::Scope::~Scope() {
+  current = nullptr;
+}
+
+void CrashGate::IncludeSignals() {
+  HandleFatalSignals([](int number) {
+    AwaitTurnToAbort();
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  });
+}
+
+void CrashGate::Wait() {
+  state_ = State::kReached;
+  const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
+  while (state_ == State::kLocked ||
+         (state_ == State::kReached && std::chrono::steady_clock::now() < deadline)) {
+    std::this_thread::sleep_for(kPause);
+  }
+}
+
+void CrashGate::Open() {
+  state_ = State::kOpen;
+  while (true) {
+    std::this_thread::sleep_for(kPause);
+  }
+}
+
+void AwaitTurnToAbort() {
+  if (CrashGate* const gate = std::exchange(current, nullptr)) {
+    gate->Wait();
+  }
+}
+
+}  // namespace tessocl::glue

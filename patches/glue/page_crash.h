@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Holds back a thread that is about to end the process, until the pages before its own are written.
+
+#ifndef TESSOCL_GLUE_PAGE_CRASH_H_
+#define TESSOCL_GLUE_PAGE_CRASH_H_
+
+#include <atomic>
+
+namespace tessocl::glue {
+
+class CrashGate {
+ public:
+  // While it lives, a failed assertion on this thread waits at `gate`.
+  class Scope {
+   public:
+    explicit Scope(CrashGate* gate);
+    ~Scope();
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+  };
+
+  // Makes fatal signals wait as well. That is for the command only: handlers belong to a program.
+  static void IncludeSignals();
+
+  // Safe in a signal handler. The wait is bounded, because the thread may hold a lock.
+  void Wait();
+
+  // Once it is, the thread no longer touches its page.
+  bool reached() const { return state_ != State::kClear; }
+
+  // Lets the thread end the process.
+  [[noreturn]] void Open();
+
+  // The document has ended before this page, so the thread waits for ever.
+  void Lock() { state_ = State::kLocked; }
+
+ private:
+  enum class State { kClear, kReached, kOpen, kLocked };
+  std::atomic<State> state_{State::kClear};
+};
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_PAGE_CRASH_H_

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Keeps what a thread would print or write, until it is that page's turn.
+
+#ifndef TESSOCL_GLUE_PAGE_LOG_H_
+#define TESSOCL_GLUE_PAGE_LOG_H_
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace tessocl::glue {
+
+class PageLog {
+ public:
+  enum class Channel { kTesseract, kLeptonica, kOutput };
+
+  // While it lives, this thread's text goes to `log`.
+  class Recording {
+   public:
+    explicit Recording(PageLog* log);
+    ~Recording();
+    Recording(const Recording&) = delete;
+    Recording& operator=(const Recording&) = delete;
+
+   private:
+    PageLog* outer_;
+  };
+
+  // Extends recordings to Leptonica's messages. That is for the command only: another program may
+  // have a handler of its own, and Leptonica can't say so.
+  static void IncludeLeptonica();
+
+  void Add(Channel channel, std::string text);
+
+  // Prints the messages, and hands a renderer's output to `write`, in the pieces it came in.
+  void Replay(const std::function<void(const std::string&)>& write = nullptr) const;
+
+  size_t bytes() const { return bytes_; }
+
+ private:
+  struct Entry {
+    Channel channel;
+    std::string text;
+  };
+
+  std::vector<Entry> entries_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_PAGE_LOG_H_

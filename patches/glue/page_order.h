@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// When a document's pages must be processed one after the other, by the caller's own API object.
+
+#ifndef TESSOCL_GLUE_PAGE_ORDER_H_
+#define TESSOCL_GLUE_PAGE_ORDER_H_
+
+namespace tesseract {
+class TessBaseAPI;
+}
+
+namespace tessocl::glue {
+
+// Null if there is none.
+const char* ReasonForOrder(tesseract::TessBaseAPI& api, const char* retry_config);
+
+// Whether the page that `api` has just processed can affect its next one.
+bool PageCarriesOver(tesseract::TessBaseAPI& api);
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_PAGE_ORDER_H_

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "page_pool.h"
+
+#include <tesseract/baseapi.h>
+
+#include <algorithm>
+#include <chrono>
+#include <exception>
+#include <system_error>
+#include <utility>
+
+#include "page_clone.h"
+#include "parallel_for.h"
+
+namespace tessocl::glue {
+namespace {
+
+// For finished pages that wait behind a slow one: tens of pages of hOCR, or a few of PDF.
+constexpr size_t kWindowBytesPerThread = 4 << 20;
+// Pages end out of order even if none is slow, and a PDF's page may be larger than that.
+constexpr size_t kLeastWindowPagesPerThread = 2;
+
+// A crashed thread can't use a condition variable, so the caller looks for it this often.
+constexpr std::chrono::milliseconds kCrashCheck{100};
+
+size_t BytesOf(const Page& page) {
+  size_t bytes = sizeof(page) + page.reading.bytes() + page.processing.bytes();
+  for (const Rendering& rendering : page.renderings) {
+    bytes += sizeof(rendering) + rendering.log.bytes();
+  }
+  return bytes;
+}
+
+}  // namespace
+
+PagePool::PagePool(size_t end, int threads, Job job)
+    : threads_(threads), job_(std::move(job)), end_(end) {
+  const std::lock_guard lock(mutex_);
+  UpdateShare();
+  for (size_t i = 1; i < std::min<size_t>(threads, end); ++i) {
+    StartWorker();
+  }
+}
+
+PagePool::~PagePool() {
+  std::unique_lock lock(mutex_);
+  end_ = 0;
+  for (const std::shared_ptr<Slot>& slot : window_) {
+    slot->dropped = true;
+  }
+  workers_wake_.notify_all();
+  const auto stopped = [](const Worker& worker) {
+    return worker.ended || (worker.slot && worker.slot->crash.reached());
+  };
+  while (!std::all_of(workers_.begin(), workers_.end(), stopped)) {
+    caller_wakes_.wait_for(lock, kCrashCheck);
+  }
+  lock.unlock();
+  for (Worker& worker : workers_) {
+    if (worker.ended) {
+      worker.thread.join();
+    } else {
+      worker.slot->crash.Lock();
+      ReleaseDictionaries(*worker.slot->api);
+      worker.thread.detach();
+    }
+  }
+}
+
+Page* PagePool::Next() {
+  std::shared_ptr<Slot> last;  // Freed outside the lock.
+  std::unique_lock lock(mutex_);
+  if (!caller_works_) {
+    last = std::move(window_.front());
+    window_.pop_front();
+    last->dropped = true;
+    window_bytes_ -= last->bytes;
+    workers_wake_.notify_all();
+  }
+  caller_works_ = window_.empty();
+  claimed_ += caller_works_ ? 1 : 0;
+  UpdateShare();
+  if (caller_works_) {
+    return nullptr;
+  }
+  // From here on the caller mostly waits.
+  if (!std::exchange(caller_replaced_, true) && claimed_ < end_) {
+    StartWorker();
+  }
+  Slot& slot = *window_.front();
+  while (!slot.finished && !slot.crash.reached()) {
+    caller_wakes_.wait_for(lock, kCrashCheck);
+  }
+  return &slot;
+}
+
+void PagePool::StartWorker() {
+  Worker& worker = workers_.emplace_back();
+  try {
+    worker.thread = std::thread([this, &worker] {
+      Run(worker);
+      const std::lock_guard lock(mutex_);
+      worker.ended = true;
+      caller_wakes_.notify_one();
+    });
+  } catch (const std::system_error&) {
+    workers_.pop_back();
+  }
+}
+
+// After an exception, such as for want of memory, the caller does the page and meets the same
+// exception or none.
+void PagePool::Run(Worker& worker) {
+  const ThreadShare share(&share_);
+  std::shared_ptr<Slot> slot;
+  try {
+    const std::unique_ptr<tesseract::TessBaseAPI> api = job_.make_api();
+    while (api && (slot = Claim(worker))) {
+      slot->api = api.get();
+      {
+        const CrashGate::Scope scope(&slot->crash);
+        job_.work(*slot);
+      }
+      Finish(*std::exchange(slot, nullptr));
+      api->Clear();
+    }
+  } catch (const std::exception&) {
+    if (slot) {
+      Finish(*slot);
+    }
+  }
+}
+
+std::shared_ptr<PagePool::Slot> PagePool::Claim(Worker& worker) {
+  auto slot = std::make_shared<Slot>();
+  std::unique_lock lock(mutex_);
+  worker.slot = nullptr;
+  workers_wake_.wait(lock, [this] { return claimed_ >= end_ || !Full(); });
+  if (claimed_ >= end_) {
+    return nullptr;
+  }
+  window_.push_back(slot);
+  slot->index = claimed_++;
+  worker.slot = slot;
+  ++running_;
+  UpdateShare();
+  return slot;
+}
+
+void PagePool::Finish(Slot& slot) {
+  const int lends = slot.stage == Page::Stage::kRecognized ? 1 : 0;
+  std::unique_lock lock(mutex_);
+  slot.finished = true;
+  slot.bytes = BytesOf(slot);
+  window_bytes_ += slot.bytes;
+  if (slot.stage < Page::Stage::kRecognized) {
+    end_ = 0;  // The document most likely ends there.
+  }
+  --running_;
+  lending_ += lends;
+  UpdateShare();
+  caller_wakes_.notify_one();
+  workers_wake_.wait(lock, [&] { return lends == 0 || slot.dropped; });
+  lending_ -= lends;
+}
+
+// Pages divide the threads among them, so the last ones, and one that the others wait for, get
+// more.
+void PagePool::UpdateShare() {
+  const size_t startable = claimed_ >= end_ || Full() ? 0 : end_ - claimed_;
+  const size_t pages = std::min<size_t>(running_ + (caller_works_ ? 1 : 0) + startable,
+                                        std::max(threads_ - lending_, 1));
+  share_ = threads_ / std::max(static_cast<int>(pages), 1);
+}
+
+bool PagePool::Full() const {
+  const auto threads = static_cast<size_t>(threads_);
+  return window_.size() >= kLeastWindowPagesPerThread * threads &&
+         window_bytes_ >= kWindowBytesPerThread * threads;
+}
+
+}  // namespace tessocl::glue

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Drivers, a device and a clock that a test controls.
+
+#ifndef TESSOCL_TESTS_MODULE_FAKE_PLATFORM_H_
+#define TESSOCL_TESTS_MODULE_FAKE_PLATFORM_H_
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "image/samples.h"
+#include "network/samples.h"
+#include "runtime/errors.h"
+#include "session/session.h"
+#include "tool/os.h"
+
+namespace tessocl {
+
+inline DeviceInfo FakeDevice(int number, const std::string& name, bool gpu, unsigned units = 8) {
+  DeviceInfo device;
+  device.number = number;
+  device.name = name;
+  device.gpu = gpu;
+  device.cpu = !gpu;
+  device.compute_units = units;
+  return device;
+}
+
+// The limit only keeps a failing test from hanging.
+inline bool Eventually(const std::function<bool()>& condition) {
+  for (int round = 0; round < 60000; ++round) {
+    if (condition()) {
+      return true;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return false;
+}
+
+struct FakeBackend : Backend {
+  std::string name() const override { return "Fake GPU"; }
+  bool given_up() const override { return dead; }
+  void PrepareImageStage(int /*stage*/) override {}
+  void RunImage(const ImageCall& /*call*/) override {
+    ++images;
+    while_running();
+  }
+  void PrepareModel(const ModelPtr& /*model*/) override { ++models; }
+  void RunLines(const ModelPtr& /*model*/, TessOclLine* lines, size_t count) override {
+    for (size_t i = 0; i < count; ++i) {
+      lines[i].done = 1;
+      while_running();
+    }
+  }
+
+  std::function<void()> while_running = [] {};
+  std::atomic<bool> dead = false;
+  std::atomic<int> images = 0;
+  std::atomic<int> models = 0;
+};
+
+struct FakeWorld {
+  std::vector<DeviceInfo> devices = {FakeDevice(1, "Fake CPU", false),
+                                     FakeDevice(2, "Fake GPU", true)};
+  std::shared_ptr<FakeBackend> backend = std::make_shared<FakeBackend>();
+  std::atomic<double> now = 1e9;
+  std::atomic<bool> drivers_answer = true;
+  std::atomic<int> listings = 0;
+  std::atomic<int> opened = 0;  // The device's number.
+  std::atomic<int> connections = 0;
+};
+
+class FakePlatformTest : public testing::Test {
+ protected:
+  // The host's network takes this much work a second until it is seen to differ.
+  static double Seconds(double seconds) {
+    return seconds * 1000 / DefaultHostCost(NetworkName(true)).ms_per_unit;
+  }
+
+  void TearDown() override {
+    world_->drivers_answer = true;
+    for (Session* const session : sessions_) {
+      session->Settle();
+    }
+  }
+
+  // Stands for a new process.
+  Session& Start(const Settings& settings, const char* barred = nullptr) {
+    Platform platform;
+    platform.cache = cache_;
+    platform.clock = [world = world_] { return world->now.load(); };
+    platform.list_devices = [world = world_] {
+      ++world->listings;
+      Eventually([&] { return world->drivers_answer.load(); });
+      return world->devices;
+    };
+    platform.open_device = [world = world_](const DeviceInfo& device) {
+      world->opened = device.number;
+      return world->backend;
+    };
+    platform.connect = [world = world_](const std::string&) {
+      ++world->connections;
+      return world->backend;
+    };
+    // Sessions are never destroyed.
+    static auto* const all = new std::vector<Session*>;
+    return *sessions_.emplace_back(all->emplace_back(new Session(settings, platform, barred)));
+  }
+
+  Session& Start(const std::string& device = "") {
+    Settings settings;
+    settings.device = device;
+    return Start(settings);
+  }
+
+  static TessOclModel Open(Session& session, bool integer = true) {
+    SampleShape shape;
+    shape.integer = integer;
+    shape.column_units = 8;
+    shape.line_units = {8};
+    shape.max_width = 100;
+    return {session.Share(SampleModel(shape, 1)), nullptr};
+  }
+
+  static bool RunPage(Session& session, int side = 3000) {
+    return session.RunImage({TypicalJob(TESSOCL_THRESHOLD, side, side), nullptr, {}});
+  }
+
+  const std::shared_ptr<FakeWorld> world_ = std::make_shared<FakeWorld>();
+  const os::Scratch scratch_;
+  Cache cache_{scratch_ / "cache"};
+
+ private:
+  std::vector<Session*> sessions_;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_TESTS_MODULE_FAKE_PLATFORM_H_

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A library to preload into Tesseract, stock or patched. It acts when a thread begins to process
+// the page that it has decoded.
+//
+//   PROBE_LOG=FILE    gets a line for each page: "main" or "other", by its thread.
+//   PROBE_MEET=N      holds the first N pages until all of them have begun.
+//   PROBE_OVERTAKE=N  holds a file named *slow* until N pages have begun.
+//
+// A file named *signal* gets SIGFPE, and one named *assert* fails an assertion of Tesseract's.
+
+#include <allheaders.h>
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <mutex>
+#include <string>
+
+namespace {
+
+constexpr std::chrono::seconds kPatience{100};
+
+std::mutex mutex;
+std::condition_variable page_begun;
+int pages_begun = 0;
+
+thread_local const PIX* decoded = nullptr;
+thread_local std::string decoded_name;
+
+template <typename Function>
+Function* Original(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+PIX* Remember(PIX* pix, const std::string& path) {
+  decoded = pix;
+  decoded_name = path.substr(path.rfind('/') + 1);
+  return pix;
+}
+
+bool Named(const char* word) {
+  return decoded_name.find(word) != std::string::npos;
+}
+
+void Log(const char* line) {
+  if (const char* const file = std::getenv("PROBE_LOG")) {
+    std::ofstream(file, std::ios::app) << line << '\n';
+  }
+}
+
+void Arrive() {
+  std::unique_lock lock(mutex);
+  Log(gettid() == getpid() ? "main" : "other");
+  ++pages_begun;
+  page_begun.notify_all();
+  const char* const text = std::getenv(Named("slow") ? "PROBE_OVERTAKE" : "PROBE_MEET");
+  const int awaited = text != nullptr ? std::stoi(text) : 0;
+  if (!page_begun.wait_for(lock, kPatience, [&] { return pages_begun >= awaited; })) {
+    Log("waited in vain");
+  }
+}
+
+void FailAssertion() {
+  // ERRCODE::error. An ERRCODE is a pointer to its text, and action 2 is ABORT.
+  const char* const code = "Assert failed";
+  Original<void(const void*, const char*, int, const char*, ...)>(
+      "_ZNK9tesseract7ERRCODE5errorEPKcNS_16TessErrorLogCodeES2_z")(&code, "probe", 2, "here");
+}
+
+}  // namespace
+
+PIX* pixRead(const char* filename) {
+  return Remember(Original<decltype(pixRead)>(__func__)(filename), filename);
+}
+
+PIX* pixReadFromMultipageTiff(const char* fname, size_t* poffset) {
+  return Remember(Original<decltype(pixReadFromMultipageTiff)>(__func__)(fname, poffset), "");
+}
+
+PIX* pixReadMemFromMultipageTiff(const l_uint8* cdata, size_t size, size_t* poffset) {
+  return Remember(Original<decltype(pixReadMemFromMultipageTiff)>(__func__)(cdata, size, poffset),
+                  "");
+}
+
+// SetImage asks this first.
+l_int32 pixGetSpp(const PIX* pix) {
+  if (pix != nullptr && pix == decoded) {
+    decoded = nullptr;
+    Arrive();
+    if (Named("signal")) {
+      std::raise(SIGFPE);
+    }
+    if (Named("assert")) {
+      FailAssertion();
+    }
+  }
+  static const auto original = Original<decltype(pixGetSpp)>(__func__);
+  return original(pix);
+}

@@ -1,0 +1,81 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# `bench`: what it runs and compares, with stand-ins; then with the real programs.
+
+# shellcheck source=tests/tool/lib.sh
+. "$TEST_SOURCE/tests/tool/lib.sh"
+need_device
+
+pages=("it's \$(one).png" 'page "2".png')
+tool sample "${pages[0]}" --lines 2 --width 900
+tool sample "${pages[1]}" --lines 1 --width 900 --seed 2 --depth 32
+tool sample two.tif --lines 1 --pages 2
+echo "no image" >notes.png
+cp "$TEST_SOURCE/tests/tool/fake_tesseract.sh" stock && chmod +x stock && cp stock patched
+mkdir temporary
+export CALLS=$scratch/calls TMPDIR=$scratch/temporary
+fake=(bench --stock ./stock --tesseract ./patched --device 1 --cores 2)
+
+TESSERACT_THREADS=7 TESSERACT_OPENCL_DEVICE=gpu check "bench" tool "${fake[@]}" --json \
+  --mode one-thread,No-Device,nothing-set --mode all-cores,parallel,serial "${pages[@]}" \
+  --repeat 2 --parallel-repeat 3
+check "modes get their variables and share baselines" equal "\
+1 patched 1 omp= threads=2 device=1
+1 stock 4 omp=1 threads= device=
+1 patched 4 omp=1 threads= device=1
+1 patched 4 omp=1 threads= device=off
+1 patched 4 omp= threads= device=
+6 stock 1 omp=1 threads= device=
+1 patched 6 omp= threads=2 device=1
+6 patched 1 omp=1 threads= device=
+4 stock 1 omp=1 threads= device=
+4 patched 1 omp=1 threads= device=" "$(uniq -c calls | sed 's/^ *//')"
+check "rows have ratios, memory and the reports' sums" holds '.jobs[4].host_lines == 18 and
+  all(.jobs[]; .same and .peak_mb > 0 and .ratio == .stock_seconds / .seconds)'
+cp out results.json
+check "chart draws them" tool chart results.json
+
+tool "${fake[@]}" --json --mode first-run --runs 3 "${pages[0]}"
+check "the median run counts" holds '.jobs[0] | .seconds == (.runs | sort)[1]'
+check "a table for people" tool "${fake[@]}" --mode parallel "${pages[@]}"
+check "all cores get eight pages each" grep -qE '^parallel +16 .* yes ' out
+
+for mode in one-thread all-cores; do
+  for fault in text box; do
+    FAULT=$fault check "$mode: a different $fault fails" \
+      refuses "differ from stock's" "${fake[@]}" --mode $mode --parallel-repeat 1 "${pages[@]}"
+  done
+done
+fake+=(--mode no-device)
+FAULT=status check "a failed run shows its messages" \
+  refuses "Failed loading language" "${fake[@]}" "${pages[0]}"
+FAULT=version check "versions must be equal" refuses "same version" "${fake[@]}" "${pages[0]}"
+check "no pages" refuses "give the pages" "${fake[@]}"
+check "a missing page" refuses "cannot read missing.png" "${fake[@]}" missing.png
+check "a file that is no image" refuses "notes.png is not an image" "${fake[@]}" notes.png
+check "a file of several pages" refuses "several pages" "${fake[@]}" two.tif
+check "a missing program" \
+  refuses "./none" bench --tesseract ./none --mode no-device "${pages[0]}"
+check "stock twice" refuses "does not load the module" \
+  bench --stock ./stock --tesseract ./stock --mode no-device "${pages[0]}"
+check "patched twice" refuses "unpatched" \
+  bench --stock ./patched --tesseract ./patched --mode no-device "${pages[0]}"
+OCL_ICD_VENDORS=$scratch/no-drivers check "a mode that lacks its device" \
+  refuses "needs a device" "${fake[@]}" --mode one-thread "${pages[0]}"
+check "no file is left behind" equal "" "$(ls temporary)"
+
+if slow; then
+  check "stages" tool bench --mode stages --device 1 --json
+  check "all are timed and equal" holds '[.stages[] | select(.same and .ratio > 0)] | length == 6'
+fi
+
+if [[ -x $TEST_PATCHED && -x $TEST_STOCK ]]; then
+  modes=one-thread,no-device,all-cores
+  "$TEST_TOOL" --help | grep -qw serve && modes+=,parallel-server
+  check "the real programs" tool bench --stock "$TEST_STOCK" --tesseract "$TEST_PATCHED" --json \
+    --device 1 --cores 2 --parallel-repeat 1 --mode "$modes" "${pages[@]}"
+  check "the device did its modes' lines" holds '.stages[0].stage == "network" and
+    all(.jobs[]; .same and (.device_lines > 0) == (.host_lines == 0) and
+      (.device_lines == 0) == (.mode == "no-device"))'
+fi

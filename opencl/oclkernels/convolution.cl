@@ -13,14 +13,15 @@ typedef struct {
   uint steps;
 } Line;
 
-INLINE Line line_of_step(global const Line* lines, uint count, uint step) {
+// No function returns a structure: inlining one leaves an instruction that Oclgrind does not know.
+INLINE uint line_of_step(global const Line* lines, uint count, uint step) {
   uint low = 0;
   while (count > 1) {
     const uint skipped = count / 2;
     low += lines[low + skipped].first_step <= step ? skipped : 0;
     count -= skipped;
   }
-  return lines[low];
+  return low;
 }
 
 // How many draws Convolve::Forward has made before this pixel: 5 at a corner, 3 along an edge.
@@ -38,7 +39,8 @@ kernel void convolve(uint first_group, uint items, global const uint* model, uin
     return;
   }
   const uint rows = height / pool_y;
-  const Line line = line_of_step((global const Line*)batch, line_count, item / rows);
+  global const Line* lines = (global const Line*)batch;
+  const Line line = lines[line_of_step(lines, line_count, item / rows)];
   const uint left = (item / rows - line.first_step) * pool_x;
   const uint top = item % rows * pool_y;
   global const float* levels = (global const float*)(batch + line.data);

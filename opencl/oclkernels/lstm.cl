@@ -88,11 +88,12 @@ kernel void column_lstm(uint first_group, global const uint* model, uint offset,
            sums, false, outputs, saved + column * blocks * LANES, from, to, rows, cells, sequence);
 }
 
-INLINE Sequence along(Line line, int direction) {
-  const size_t first = line.first_step + (direction > 0 ? 0 : line.steps - 1);
-  const Sequence sequence = {first, direction, first, false, line.steps};
-  return sequence;
+INLINE size_t first_row(Line line, int direction) {
+  return line.first_step + (direction > 0 ? 0 : line.steps - 1);
 }
+
+#define ALONG(line, direction) \
+  ((Sequence){first_row(line, direction), direction, first_row(line, direction), false, (line).steps})
 
 // `shape` is the direction, 1 or -1.
 kernel void line_lstm(uint first_group, global const uint* model, uint offset, uint blocks,
@@ -109,5 +110,5 @@ kernel void line_lstm(uint first_group, global const uint* model, uint offset, u
   const size_t line = group_number(first_group);
   run_lstm(model, offset, blocks, input_stride, input_words, output_stride, output_words, inputs,
            sums, projected, outputs, saved + line * blocks * LANES, from, to, rows, cells,
-           along(lines[line], shape));
+           ALONG(lines[line], shape));
 }

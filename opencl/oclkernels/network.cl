@@ -8,6 +8,11 @@
 // A model is one buffer. It starts with the two activation tables, and each layer has an offset in
 // words; see network/weights.h.
 
+// Wide vectors are passed differently with AVX-512, which matters only between libraries.
+#ifdef __x86_64__
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 
 #if LANES == 1

@@ -15,7 +15,7 @@
 #if defined(PTX)
 INLINE int dot4(int weights, int values, int sum) {
   int result;
-  asm("dp4a.s32.s32 %0, %1, %2, %3;" : "=r"(result) : "r"(weights), "r"(values), "r"(sum));
+  __asm__("dp4a.s32.s32 %0, %1, %2, %3;" : "=r"(result) : "r"(weights), "r"(values), "r"(sum));
   return result;
 }
 #elif LANES == 1

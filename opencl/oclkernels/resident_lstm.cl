@@ -68,7 +68,7 @@ INLINE void run_resident(uint units, global const uint* model, uint offset, uint
     local int4 rows[2 * units / 16];                                                            \
     const size_t line = group_number(first_group);                                              \
     run_resident(units, model, offset, input_words, sums, outputs, saved + line * units, from,  \
-                 to, rows, along(lines[line], direction));                                      \
+                 to, rows, ALONG(lines[line], direction));                                      \
   }
 
 RESIDENT_LSTM(64)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/errors.h"
 #include "runtime/watch.h"
 
 namespace tessocl {
@@ -53,12 +54,19 @@ class Cursor {
   size_t total_ = 0;
 };
 
+size_t StagingBytes(size_t most) {
+  if (most < kChunks) {
+    throw Declined("the device's buffers are too small for any work");
+  }
+  return std::min(most, kChunks * kMaxChunkBytes);
+}
+
 }  // namespace
 
 CommandQueue::CommandQueue(const cl::Context& context, const DeviceInfo& device,
                            size_t max_staging_bytes)
     : queue_(context, cl::Device(static_cast<cl_device_id>(device.id)), CL_QUEUE_PROFILING_ENABLE),
-      staging_bytes_(std::clamp(max_staging_bytes, kChunks, kChunks * kMaxChunkBytes)),
+      staging_bytes_(StagingBytes(max_staging_bytes)),
       chunk_bytes_(staging_bytes_ / kChunks),
       staging_buffer_(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, staging_bytes_),
       staging_(static_cast<char*>(queue_.enqueueMapBuffer(
@@ -118,13 +126,6 @@ void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
                      });
     }
     Finish();
-  }
-}
-
-void CommandQueue::Zero(const cl::Buffer& buffer, size_t bytes) {
-  if (bytes > 0) {
-    queue_.enqueueFillBuffer(buffer, cl_uint{0}, 0, RoundUp(bytes, sizeof(cl_uint)), nullptr,
-                             NewCommand());
   }
 }
 

@@ -17,13 +17,18 @@ namespace {
 constexpr size_t kMaxLanes = 3;
 constexpr size_t kMinLaneBytes = size_t{256} << 20;
 
+// One launch fills a CPU, and PoCL 3.1 can fail an assertion when two queues run one kernel.
+size_t LaneCount(const DeviceInfo& info, size_t memory_bytes) {
+  return info.cpu ? 1 : std::clamp<size_t>(memory_bytes / kMinLaneBytes, 1, kMaxLanes);
+}
+
 }  // namespace
 
 Device::Device(DeviceInfo info, Cache cache, size_t memory_bytes)
     : info_(std::move(info)),
       cache_(std::move(cache)),
       memory_bytes_(static_cast<size_t>(std::min<uint64_t>(memory_bytes, info_.global_bytes / 2))),
-      lane_count_(std::clamp<size_t>(memory_bytes_ / kMinLaneBytes, 1, kMaxLanes)) {}
+      lane_count_(LaneCount(info_, memory_bytes_)) {}
 
 Device::~Device() = default;
 

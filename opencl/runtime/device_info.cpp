@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 
+#include "runtime/bytes.h"
 #include "runtime/crash_guard.h"
 #include "runtime/log.h"
 #include "runtime/opencl.h"
@@ -112,7 +113,9 @@ std::vector<DeviceInfo> Enumerate() {
 }  // namespace
 
 std::string DeviceInfo::Identity() const {
-  return platform + "\n" + name + "\n" + driver;
+  // A hash stays the same in JSON, whatever the names' encoding.
+  const std::string names = platform + "\n" + name + "\n" + driver;
+  return Hash(BytesOf(names));
 }
 
 bool DeviceInfo::HasExtension(const std::string& extension) const {

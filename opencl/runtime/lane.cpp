@@ -14,6 +14,8 @@ namespace {
 
 constexpr size_t kLargeSlotShares = 5;
 constexpr size_t kItemsPerGroup = 128;
+// Starting a work-item takes time, however little it does.
+constexpr double kLeastItemCost = 16;
 
 struct ScratchBuffer {
   Buffer buffer;
@@ -180,10 +182,6 @@ void Lane::Download(const Buffer& buffer, size_t offset, const std::vector<Mutab
   state_->queue.Read(*buffer, offset, pieces);
 }
 
-void Lane::Zero(const Buffer& buffer, size_t bytes) {
-  state_->queue.Zero(*buffer, bytes);
-}
-
 void Lane::Remember(Slot slot, Bytes content) {
   state_->slots[slot].remembered_hash = HashCallers(content);
   state_->slots[slot].remembered_bytes = content.size;
@@ -219,8 +217,8 @@ void Lane::RunItems(const KernelName& kernel, size_t items, double cost_each, Ar
   state_->SetArguments(found, 1, {items});
   state_->SetArguments(found, 2, arguments);
   const size_t size = std::min(kItemsPerGroup, found.max_group_size);
-  state_->LaunchPaced(
-      found, {DivideUp(items, size), size, cost_each * static_cast<double>(std::min(items, size))});
+  const double cost = std::max(cost_each, kLeastItemCost) * static_cast<double>(std::min(items, size));
+  state_->LaunchPaced(found, {DivideUp(items, size), size, cost});
 }
 
 void Lane::RunOnce(const KernelName& kernel, const Groups& groups, Arguments arguments) {

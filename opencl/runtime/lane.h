@@ -82,7 +82,6 @@ class Lane {
   // The pieces lie one after another in the buffer. Both are done with the pieces on return.
   void Upload(const Buffer& buffer, const std::vector<Bytes>& pieces);
   void Download(const Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
-  void Zero(const Buffer& buffer, size_t bytes);
 
   // Notes that the slot holds these bytes, so that a later Place need not upload them.
   void Remember(Slot slot, Bytes content);

@@ -19,6 +19,16 @@ bin_PROGRAMS += %D%/tesseract-opencl
   %D%/table.cpp \
   %D%/tesseract.cpp \
   patches/glue/system.cpp
+man1_MANS = %D%/tesseract-opencl.1
+man7_MANS = %D%/tesseract-opencl-variables.7
+
+# Bash looks for a file with the command's name.
+completionsdir = $(datadir)/bash-completion/completions
+completions_DATA = %D%/completion/tesseract-opencl
+CLEANFILES += $(completions_DATA)
+%D%/completion/tesseract-opencl: %D%/tesseract-opencl.bash
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $(srcdir)/%D%/tesseract-opencl.bash $@
+
 if ENABLE_SERVER
 %C%_tesseract_opencl_SOURCES += %D%/serve.cpp
 %C%_tesseract_opencl_LDADD = opencl/server/libserver.la opencl/libmodule.la

@@ -57,10 +57,10 @@ for language in fra deu ara hin chi_sim jpn_vert; do
     check "$language" reads_on_device network "$(page 8 2 7 png)" -l "$language" --psm 6
   fi
 done
-if has_language fra; then
+if has_language ara; then
   for threads in 1 3; do
     TESSERACT_THREADS=$threads check "two languages, $threads threads" \
-      reads_on_device network "$mixed" -l fra+eng --psm 6 -c multilang_debug_level=1
+      reads_on_device network "$mixed" -l ara+eng --psm 6 -c multilang_debug_level=1
   done
   check "which both were tried" stock_said 'using lang eng'
 fi

@@ -2,7 +2,6 @@
 
 TESTS += %D%/api.sh %D%/apply_series.sh %D%/bad_input.sh %D%/corpus.sh %D%/images.sh \
   %D%/lines.sh %D%/loading.sh %D%/models.sh
-EXTRA_DIST += %D%/compare-corpus
 
 if WITH_TESSERACT
 check_LTLIBRARIES += %D%/other_version.la

@@ -28,8 +28,8 @@ asks_no_driver() {
 
 same_first_line() {
   local -x OPENCL_LAYERS=$TEST_FAULT_LAYER TESSERACT_OPENCL_DEVICE=${TEST_DEVICE:-1}
-  equal "$(merged "$TEST_STOCK" --version | sed -n '1p;$p')" \
-    "$(merged "$TEST_PATCHED" --version | sed -n '1p;$p')"
+  equal "$(merged "$TEST_STOCK" --version | sed -n 1,2p)" \
+    "$(merged "$TEST_PATCHED" --version | sed -n 1,2p)"
 }
 
 check "--version" asks_no_driver same_first_line

@@ -188,14 +188,6 @@ cl_int EnqueueWrite(cl_command_queue queue, cl_mem buffer, cl_bool blocking, siz
                 event, {});
 }
 
-cl_int EnqueueFill(cl_command_queue queue, cl_mem buffer, const void* pattern, size_t pattern_size,
-                   size_t offset, size_t size, cl_uint wait_count, const cl_event* waits,
-                   cl_event* event) {
-  return Record(real.clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size,
-                                         wait_count, waits, event),
-                event, {});
-}
-
 cl_int WaitForEvents(cl_uint count, const cl_event* events) {
   const cl_int result = real.clWaitForEvents(count, events);
   const bool failed =
@@ -239,7 +231,6 @@ cl_icd_dispatch Disguise(const cl_icd_dispatch& driver) {
   cl_icd_dispatch disguised = driver;
   disguised.clCreateBuffer = CreateBuffer;
   disguised.clCreateProgramWithSource = CreateProgramWithSource;
-  disguised.clEnqueueFillBuffer = EnqueueFill;
   disguised.clEnqueueNDRangeKernel = EnqueueKernel;
   disguised.clEnqueueReadBuffer = EnqueueRead;
   disguised.clEnqueueWriteBuffer = EnqueueWrite;

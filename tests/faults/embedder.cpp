@@ -51,6 +51,8 @@ class Reader {
     return text ? text.get() : "";
   }
 
+  void End() { api_.End(); }
+
  private:
   Pix* pix_;
   tesseract::TessBaseAPI api_;
@@ -64,6 +66,7 @@ std::string ReadInChild(Reader& reader, void (*leave)(int) = std::exit) {
     alarm(300);
     std::fputs(reader.Read().c_str(), result);
     std::fflush(result);
+    reader.End();
     leave(0);
   }
   int status = -1;

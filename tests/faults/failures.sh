@@ -35,7 +35,7 @@ else
     plan="fail=${faults[injected % 3]} call=$call use=$(((uses + 2) / 3))"
     check "$plan" fail_at "$plan"
   done <<<"$calls"
-  for call in NDRangeKernel ReadBuffer WriteBuffer FillBuffer; do
+  for call in NDRangeKernel ReadBuffer WriteBuffer; do
     check "an event of clEnqueue$call ends in an error" fail_at "fail=event call=clEnqueue$call"
   done
 fi

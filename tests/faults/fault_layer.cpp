@@ -197,7 +197,6 @@ void InstallHooks() {
   HOOK(clCreateKernel, kPlain);
   HOOK(clCreateProgramWithBinary, kPlain);
   HOOK(clCreateProgramWithSource, kPlain);
-  HOOK(clEnqueueFillBuffer, kPlain);
   HOOK(clEnqueueMapBuffer, kPlain);
   HOOK(clEnqueueNDRangeKernel, kPlain);
   HOOK(clEnqueueReadBuffer, kPlain);

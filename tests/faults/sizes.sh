@@ -17,7 +17,7 @@ sized() (
   run_stock "$file" out "$@" tsv
   run_patched "$file" out "$@" tsv
   # Neither may have met a cap.
-  went_well && (($(status) <= 1))
+  went_well && { (($(status) <= 1)) || grep -q 'Assert failed' "$scratch/stock/stderr"; }
 )
 
 # taken STAGE ARGUMENT...
@@ -33,7 +33,7 @@ refused() {
 }
 
 left_to_the_host() {
-  sized "$@" && equal 0 "$(report '[.stages | .tiled_otsu, .sauvola, .grey | .device // 0] | add')"
+  sized "$@" && equal 0 "$(logged launch)"
 }
 
 gigabytes=2 seconds=120

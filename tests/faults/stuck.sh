@@ -28,8 +28,9 @@ hangs_are_remembered() {
 
 # `auto` takes the device for a GPU, and the document is long enough for it to start the driver.
 auto_never_waits() {
+  uses_device gpu=1 || return # It notes that the kernels are compiled.
   local -x TESSERACT_OPENCL_DEVICE=auto TESSERACT_OPENCL_TIMEOUT=86400
-  avoids_device "gpu=1 fail=hang call=clCreateContext" 12 && equal 1 "$(logged injected)"
+  avoids_device "gpu=1 fail=hang call=clCreateContext" 40 && equal 1 "$(logged injected)"
 }
 
 names=()

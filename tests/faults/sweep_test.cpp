@@ -20,7 +20,7 @@ constexpr int kPagesToGiveUp = Device::kMaxFailures;
 bool IsVital(const std::string& call) {
   static const std::set<std::string> kVital = {
       "clCreateBuffer",      "clCreateCommandQueue", "clCreateContext",
-      "clCreateKernel",      "clEnqueueFillBuffer",  "clEnqueueMapBuffer",
+      "clCreateKernel",        "clEnqueueMapBuffer",
       "clEnqueueReadBuffer", "clEnqueueWriteBuffer", "clEnqueueNDRangeKernel",
       "clGetEventInfo",      "clSetKernelArg",       "clWaitForEvents"};
   return kVital.count(call) != 0;

@@ -17,7 +17,7 @@ soname() {
 
 # Weak symbols are copies of inline functions and templates, which each caller has too.
 symbols() {
-  nm -D --defined-only "$1" | awk '$2 !~ /[WVu]/ { print $3 }' | sort
+  nm -D --defined-only "$1" | awk '$2 !~ /[WVu]/ && $3 !~ /^(__bss_start|_edata|_end)$/ { print $3 }' | sort
 }
 
 # Without the lines that say where it was installed.

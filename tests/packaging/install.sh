@@ -16,7 +16,8 @@ installed() {
 }
 
 check "make install" run_make install
-for file in tesseract-opencl/tessocl.so tesseract-opencl man1/tesseract-opencl.1; do
+for file in tesseract-opencl/tessocl.so tesseract-opencl man1/tesseract-opencl.1 \
+  man7/tesseract-opencl-variables.7 completions/tesseract-opencl; do
   check "$file is installed" installed "$file"
 done
 module=$(find root -name tessocl.so)

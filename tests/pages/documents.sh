@@ -6,7 +6,7 @@
 # shellcheck source=tests/pages/lib.sh
 . "$TEST_SOURCE/tests/pages/lib.sh"
 
-printf 'P1 40 40 %01600d\n' 0 >blank.pbm
+{ echo 'P4 40 40'; head -c 200 /dev/zero; } >blank.pbm
 list mixed "$(page 1 2 1 png)" "$(page 8 1 2 jpg)" "$scratch/blank.pbm" "$(page 32 1 3 png)" \
   "$(page 1 1 4 tif table)" "$(small 5)"
 list short "$(small 1)" "$(small 2)" "$(small 3)" "$(small 4)"

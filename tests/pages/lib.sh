@@ -34,8 +34,9 @@ probed() {
   find "$side" -name '*.page.xml' -exec sed -i '/<Created>\|<LastChange>/d' {} +
 }
 
+# The shell's own word on a program that dies is dropped.
 merged() {
-  "$@" 2>&1
+  { "$@" 2>&1; } 2>/dev/null
 }
 
 stock() {

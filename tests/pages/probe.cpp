@@ -23,7 +23,7 @@
 
 namespace {
 
-constexpr std::chrono::seconds kPatience{100};
+constexpr std::chrono::seconds kPatience{30};
 
 std::mutex mutex;
 std::condition_variable page_begun;

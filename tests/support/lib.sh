@@ -94,6 +94,8 @@ capture() {
   shift
   rm -rf "$directory" && mkdir -p "$directory"
   (cd "$directory" && "$@" >stdout 2>stderr; echo $? >status)
+  # A failed assertion names its file as the build did.
+  sed -i 's|:in file [^,]*src/|:in file src/|' "$directory"/std{out,err}
   # The one part of any output that depends on the clock.
   find "$directory" -name '*.pdf' -exec env LC_ALL=C sed -i '/^ *\/CreationDate /d' {} +
 }

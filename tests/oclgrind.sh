@@ -18,8 +18,15 @@ simulate() {
   return 1
 }
 
+cases_of() {
+  "$TEST_BUILD/$1" --gtest_list_tests --gtest_filter='*OnOclgrind*' |
+    awk '/^[^ ]/ { suite = $1 } /^ / { print suite $1 }'
+}
+
+# A process for each case: after a small upload, Oclgrind takes the rest of that buffer for
+# uninitialised, whatever a kernel writes there.
 finds_nothing() {
-  simulate "$1" --gtest_filter='*OnOclgrind*' && equal "" "$(head -n 100 findings)"
+  simulate "$1" --gtest_filter="$2" && equal "" "$(head -n 100 findings)"
 }
 
 finds() {
@@ -31,5 +38,9 @@ check "a race is found" finds Race "data race"
 check "a read beyond a buffer is found" finds Overrun "invalid read"
 check "an uninitialised value is found" finds Uninitialised "uninitialized"
 for program in $OCLGRIND_TESTS; do
-  check "$program has no findings" finds_nothing "$program"
+  mapfile -t names < <(cases_of "$program")
+  check "$program has cases for Oclgrind" test ${#names[@]} -gt 0
+  for name in "${names[@]}"; do
+    check "$name has no findings" finds_nothing "$program" "$name"
+  done
 done

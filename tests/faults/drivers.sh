@@ -46,7 +46,7 @@ small_device() {
   survives "$1" && (($(pieces device) > 0))
 }
 POCL_WORK_GROUP_SPECIALIZATION=0 check "small groups, local memory and buffers" \
-  alone small_device "group=7 local=4096 buffer=400000"
+  alone small_device "group=7 local=4096 buffer=1000000"
 check "a device too small for anything" alone avoids_device "local=1 buffer=64"
 
 lost_midway() {

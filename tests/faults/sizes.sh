@@ -16,8 +16,8 @@ sized() (
   export OPENCL_LAYERS=$TEST_FAULT_LAYER TEST_FAULT_LOG=$scratch/log
   run_stock "$file" out "$@" tsv
   run_patched "$file" out "$@" tsv
-  # Neither may have met a cap.
-  went_well && { (($(status) <= 1)) || grep -q 'Assert failed' "$scratch/stock/stderr"; }
+  # Neither may have met a cap. With a windowed thresholder, stock dies of a length_error.
+  went_well && { (($(status) <= 1)) || grep -q length_error "$scratch/stock/stderr"; }
 )
 
 # taken STAGE ARGUMENT...

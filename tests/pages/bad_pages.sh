@@ -64,8 +64,9 @@ for crash in signal assert; do
 done
 
 tiffcp "$(page 8 1 1 tif)" "$(page 8 1 2 tif)" "$(page 8 1 3 tif)" good.tif
-tiffcp -t "$(page 8 1 4 tif)" tiled.tif
-tiffcp good.tif tiled.tif good.tif with-tiled.tif
+cp good.tif with-tiled.tif
+tiffcp -a -t "$(page 8 1 4 tif)" with-tiled.tif
+tiffcp -a -s good.tif with-tiled.tif
 check "a TIFF with a page that can't be decoded" in_parallel "$scratch/with-tiled.tif" out tsv pdf
 check "that page is reported" said 'tiled format'
 tiffcp good.tif good.tif long.tif

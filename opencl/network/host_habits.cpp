@@ -105,8 +105,9 @@ bool SoftmaxAgrees(const TessOclArithmetic& host) {
 
 HostHabits ProbeHost(const TessOclNetwork& network) {
   const TessOclArithmetic& host = network.arithmetic;
-  if (host.tanh == nullptr || host.logistic == nullptr || host.cell == nullptr || host.dot == nullptr ||
-      host.softmax == nullptr || network.tanh_table == nullptr || network.logistic_table == nullptr) {
+  if (host.tanh == nullptr || host.logistic == nullptr || host.cell == nullptr ||
+      host.dot == nullptr || host.softmax == nullptr || network.tanh_table == nullptr ||
+      network.logistic_table == nullptr) {
     throw Declined("the network does not show its arithmetic");
   }
   if (!CellsAgree(network)) {

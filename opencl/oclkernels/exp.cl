@@ -3,8 +3,8 @@
 // expf as glibc and musl round it, for inputs from -86 to 0, in 64-bit integers. The host compiles
 // this file too, to see whether its C library agrees.
 //
-// Those libraries take a power of two from a table of 32, and multiply it by a cubic in what is left
-// of the argument. `powers` holds 2^(i/32), rounded to 53 bits, with 62 bits after the point.
+// Those libraries take a power of two from a table of 32, and multiply it by a cubic in what is
+// left of the argument. `powers` holds 2^(i/32), rounded to 53 bits, with 62 bits after the point.
 
 #ifndef __cplusplus
 typedef long Fixed;

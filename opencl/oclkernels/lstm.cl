@@ -92,8 +92,9 @@ INLINE size_t first_row(Line line, int direction) {
   return line.first_step + (direction > 0 ? 0 : line.steps - 1);
 }
 
-#define ALONG(line, direction) \
-  ((Sequence){first_row(line, direction), direction, first_row(line, direction), false, (line).steps})
+#define ALONG(line, direction)                                                          \
+  ((Sequence){first_row(line, direction), direction, first_row(line, direction), false, \
+              (line).steps})
 
 // `shape` is the direction, 1 or -1.
 kernel void line_lstm(uint first_group, global const uint* model, uint offset, uint blocks,

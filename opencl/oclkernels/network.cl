@@ -42,7 +42,7 @@ typedef char value;
 typedef int word;
 typedef whole term;
 // NetworkIO::WriteTimeStepPart. No activation exceeds 1, so there is nothing to clip.
-#define to_values(x) to_bytes(to_whole((x) * 127.0f + ((x) < 0.0f ? (real)(-0.5f) : (real)(0.5f))))
+#define to_values(x) to_bytes(to_whole((x)*127.0f + ((x) < 0.0f ? (real)(-0.5f) : (real)(0.5f))))
 #else
 typedef float value;
 typedef float word;
@@ -77,8 +77,9 @@ INLINE real interpolate(global const float2* table, real x) {
 #else
   const float16 low = (float16)(table[index.s0], table[index.s1], table[index.s2], table[index.s3],
                                 table[index.s4], table[index.s5], table[index.s6], table[index.s7]);
-  const float16 high = (float16)(table[index.s8], table[index.s9], table[index.sa], table[index.sb],
-                                 table[index.sc], table[index.sd], table[index.se], table[index.sf]);
+  const float16 high =
+      (float16)(table[index.s8], table[index.s9], table[index.sa], table[index.sb], table[index.sc],
+                table[index.sd], table[index.se], table[index.sf]);
   return (real)(low.even, high.even) + (real)(low.odd, high.odd) * (place - to_real(index));
 #endif
 }

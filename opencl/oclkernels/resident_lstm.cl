@@ -38,7 +38,7 @@ INLINE void run_resident(uint units, global const uint* model, uint offset, uint
     for (uint i = 0; i < MAX_RESIDENT_UNITS / 16; ++i) {
       if (i < units / 16) {
         const int4 values = rows[(step & 1) * (units / 16) + i];
-#define ADD(part, four)                                     \
+#define ADD(part, four)                                          \
   totals = (int4)(dot4(weights[4 * i + part].x, four, totals.x), \
                   dot4(weights[4 * i + part].y, four, totals.y), \
                   dot4(weights[4 * i + part].z, four, totals.z), \
@@ -60,15 +60,15 @@ INLINE void run_resident(uint units, global const uint* model, uint offset, uint
   saved[unit] = cell;
 }
 
-#define RESIDENT_LSTM(units)                                                                    \
-  kernel __attribute__((reqd_work_group_size(units, 1, 1))) void line_lstm_##units(             \
-      uint first_group, global const uint* model, uint offset, uint input_words,                \
-      global const int4* sums, global char* outputs, global float* saved,                       \
-      global const Line* lines, int direction, uint from, uint to) {                            \
-    local int4 rows[2 * units / 16];                                                            \
-    const size_t line = group_number(first_group);                                              \
-    run_resident(units, model, offset, input_words, sums, outputs, saved + line * units, from,  \
-                 to, rows, ALONG(lines[line], direction));                                      \
+#define RESIDENT_LSTM(units)                                                                       \
+  kernel __attribute__((reqd_work_group_size(units, 1, 1))) void line_lstm_##units(                \
+      uint first_group, global const uint* model, uint offset, uint input_words,                   \
+      global const int4* sums, global char* outputs, global float* saved,                          \
+      global const Line* lines, int direction, uint from, uint to) {                               \
+    local int4 rows[2 * units / 16];                                                               \
+    const size_t line = group_number(first_group);                                                 \
+    run_resident(units, model, offset, input_words, sums, outputs, saved + line * units, from, to, \
+                 rows, ALONG(lines[line], direction));                                             \
   }
 
 RESIDENT_LSTM(64)

@@ -28,7 +28,8 @@ class CommandQueue {
   void Write(const cl::Buffer& buffer, const std::vector<Bytes>& pieces);
   void Read(const cl::Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
   // Finish tells `pacer` how long the launch took.
-  void Launch(const cl::Kernel& kernel, size_t groups, size_t group_size, Pacer& pacer, double cost);
+  void Launch(const cl::Kernel& kernel, size_t groups, size_t group_size, Pacer& pacer,
+              double cost);
   void Finish();
 
  private:

@@ -66,9 +66,9 @@ void Query(const cl::Platform& platform, const cl::Device& device, DeviceInfo& i
   info.compute_units = std::max<cl_uint>(1, device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
   info.megahertz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
   const std::vector<size_t> item_sizes = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
-  info.max_group_size = std::max<size_t>(
-      1, std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-                  item_sizes.empty() ? size_t{1} : item_sizes.front()));
+  info.max_group_size =
+      std::max<size_t>(1, std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                   item_sizes.empty() ? size_t{1} : item_sizes.front()));
   info.local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
   info.global_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
   info.max_buffer_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();

@@ -217,7 +217,8 @@ void Lane::RunItems(const KernelName& kernel, size_t items, double cost_each, Ar
   state_->SetArguments(found, 1, {items});
   state_->SetArguments(found, 2, arguments);
   const size_t size = std::min(kItemsPerGroup, found.max_group_size);
-  const double cost = std::max(cost_each, kLeastItemCost) * static_cast<double>(std::min(items, size));
+  const double cost =
+      std::max(cost_each, kLeastItemCost) * static_cast<double>(std::min(items, size));
   state_->LaunchPaced(found, {DivideUp(items, size), size, cost});
 }
 

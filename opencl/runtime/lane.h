@@ -56,8 +56,8 @@ struct KernelName {
   std::string name;
 };
 
-// Every kernel is one-dimensional. Its first argument, which the lane supplies, is the number of the
-// launch's first work-group; see common.cl.
+// Every kernel is one-dimensional. Its first argument, which the lane supplies, is the number of
+// the launch's first work-group; see common.cl.
 struct Groups {
   size_t count;
   size_t preferred_size;  // Lowered to what the device allows for the kernel.

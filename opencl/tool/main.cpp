@@ -147,7 +147,8 @@ void AddServe(CLI::App& app) {
   command.add_option("--connections", options.connections, "Requests served at once")
       ->check(CLI::Range(1, 4096));
   command
-      .add_option("--buffer-megabytes", options.buffer_megabytes, "Megabytes for the data of requests")
+      .add_option("--buffer-megabytes", options.buffer_megabytes,
+                  "Megabytes for the data of requests")
       ->check(CLI::Range(1, 1048576));
   command.add_option("--models", options.models, "Models kept")->check(CLI::Range(1, 1024));
 }

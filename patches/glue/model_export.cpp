@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "glue_access.h"
 #include "functions.h"
+#include "glue_access.h"
 #include "intsimdmatrix.h"
 #include "networkio.h"
 #include "simddetect.h"

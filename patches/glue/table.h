@@ -62,12 +62,14 @@ typedef struct TessOclImageJob {
 
 typedef struct TessOclHistograms {
   int32_t channels[4][256];
-  // Otsu's threshold for the grey result if there is one, else for channel 0. -1 without two classes.
+  // Otsu's threshold for the grey result if there is one, else for channel 0. -1 without two
+  // classes.
   int32_t grey_threshold;
 } TessOclHistograms;
 
 // A network is a convolution, a max-pool, a column LSTM, any number of LSTMs along the line, and a
-// softmax, in that order. A row of an LSTM's matrix has the inputs' weights, then the recurrent ones.
+// softmax, in that order. A row of an LSTM's matrix has the inputs' weights, then the recurrent
+// ones.
 enum TessOclLayerKind {
   TESSOCL_CONVOLUTION = 0,  // An x by y window (3 by 3) of one channel, a matrix, tanh.
   TESSOCL_MAXPOOL = 1,      // Over x by y.

@@ -19,10 +19,10 @@ constexpr int kPagesToGiveUp = Device::kMaxFailures;
 // binary can be done without, and so can whatever tidies up.
 bool IsVital(const std::string& call) {
   static const std::set<std::string> kVital = {
-      "clCreateBuffer",      "clCreateCommandQueue", "clCreateContext",
-      "clCreateKernel",        "clEnqueueMapBuffer",
-      "clEnqueueReadBuffer", "clEnqueueWriteBuffer", "clEnqueueNDRangeKernel",
-      "clGetEventInfo",      "clSetKernelArg",       "clWaitForEvents"};
+      "clCreateBuffer",       "clCreateCommandQueue",   "clCreateContext",
+      "clCreateKernel",       "clEnqueueMapBuffer",     "clEnqueueReadBuffer",
+      "clEnqueueWriteBuffer", "clEnqueueNDRangeKernel", "clGetEventInfo",
+      "clSetKernelArg",       "clWaitForEvents"};
   return kVital.count(call) != 0;
 }
 

@@ -61,6 +61,31 @@ size_t StagingBytes(size_t most) {
   return std::min(most, kChunks * kMaxChunkBytes);
 }
 
+void CheckEnd(const cl::Event& event) {
+  const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+  if (status < 0) {
+    throw cl::Error(status, "a queued command");
+  }
+  // An event may lag behind clFinish while other threads use the driver.
+  if (status != CL_COMPLETE) {
+    event.wait();
+  }
+}
+
+// 0 if the driver does not know, as happens with NVIDIA's when several queues are busy.
+double DeviceSeconds(const cl::Event& event) {
+  try {
+    const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+    return end > start ? static_cast<double>(end - start) * 1e-9 : 0;
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_PROFILING_INFO_NOT_AVAILABLE) {
+      throw;
+    }
+    return 0;
+  }
+}
+
 }  // namespace
 
 CommandQueue::CommandQueue(const cl::Context& context, const DeviceInfo& device,
@@ -148,16 +173,12 @@ void CommandQueue::Finish() {
   queue_.finish();
   NoteProgress();
   for (const Command& command : pending_) {
-    const cl_int status = command.event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
-    if (status < 0) {
-      throw cl::Error(status, "a queued command");
-    }
+    CheckEnd(command.event);
     if (command.pacer != nullptr) {
-      const cl_ulong start = command.event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-      const cl_ulong end = command.event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
       // Some drivers have no timer. Believing them would let the launches grow without bound.
-      command.pacer->Record(command.cost, end > start ? static_cast<double>(end - start) * 1e-9
-                                                      : command.age.Milliseconds() * 1e-3);
+      const double seconds = DeviceSeconds(command.event);
+      command.pacer->Record(command.cost,
+                            seconds > 0 ? seconds : command.age.Milliseconds() * 1e-3);
     }
   }
   pending_.clear();

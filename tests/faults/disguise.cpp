@@ -196,6 +196,9 @@ cl_int WaitForEvents(cl_uint count, const cl_event* events) {
 }
 
 cl_int GetEventInfo(cl_event event, cl_event_info name, size_t room, void* value, size_t* size) {
+  if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && PlannedNumber("late", 0) != 0) {
+    return AnswerNumber<cl_int>(CL_RUNNING, {room, value, size});
+  }
   if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && CommandOf(event).failed) {
     return AnswerNumber<cl_int>(CL_OUT_OF_RESOURCES, {room, value, size});
   }
@@ -204,6 +207,9 @@ cl_int GetEventInfo(cl_event event, cl_event_info name, size_t room, void* value
 
 cl_int GetProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void* value,
                         size_t* size) {
+  if (PlannedNumber("late", 0) != 0) {
+    return CL_PROFILING_INFO_NOT_AVAILABLE;
+  }
   const Command command = CommandOf(event);
   const int64_t pace = PlannedNumber("pace", -1);
   const auto time = [&](cl_profiling_info moment) {

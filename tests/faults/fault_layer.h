@@ -15,6 +15,7 @@
 //   garble=1          Every read has a wrong bit.
 //   group=N local=N buffer=N   Limits, reported and enforced. The memory is four such buffers.
 //   pace=N            The timer says that a work-item takes N ns; with 0, it stands still.
+//   late=1            Events still say "running" after clFinish, and have no times.
 //   double=0  gpu=1  driver=TEXT   The device lacks double, is a GPU, or has that driver version.
 //
 // The log goes to the end of $TEST_FAULT_LOG. Its lines are "covers CALL", "call CALL OBJECTS",

@@ -96,5 +96,10 @@ TEST_F(OddDeviceTest, ATimerThatStandsStillIsDoneWithout) {
   EXPECT_EQ(Try("pace=0", TinyJob()).pages[0].on_host, 0);
 }
 
+TEST_F(OddDeviceTest, EventsThatLagAreNoFailureAndHideNone) {
+  EXPECT_EQ(Try("late=1", TinyJob()).pages[0].on_host, 0);
+  EXPECT_GT(Try("late=1 fail=event call=clEnqueueNDRangeKernel", TinyJob()).pages[0].on_host, 0);
+}
+
 }  // namespace
 }  // namespace tessocl

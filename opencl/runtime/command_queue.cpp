@@ -11,48 +11,49 @@
 namespace tessocl {
 namespace {
 
-// The host copies one chunk while the device transfers the one before.
-constexpr size_t kChunks = 8;
+// The host copies one chunk while the device transfers the one before. Together they hold a grey
+// page at 300 dpi.
+constexpr size_t kChunks = 12;
 constexpr size_t kMaxChunkBytes = size_t{1} << 20;
+// One core copies at a fifth of the bus's speed, so the waiting caller does half of a large upload.
+constexpr size_t kLeastSharedBytes = size_t{4} << 20;
 // The watch hears of progress only when the queue is drained.
 constexpr size_t kMaxPending = 64;
 
-// Walks through pieces of memory as if they were one.
 template <typename Piece>
-class Cursor {
- public:
-  explicit Cursor(const std::vector<Piece>& pieces) : piece_(pieces.begin()) {
-    for (const Piece& piece : pieces) {
-      total_ += piece.size;
+size_t TotalSize(const std::vector<Piece>& pieces) {
+  size_t total = 0;
+  for (const Piece& piece : pieces) {
+    total += piece.size;
+  }
+  return total;
+}
+
+// Takes the pieces as one, and calls copy(piece, offset in the piece, offset from `from`, size) to
+// cover its bytes from `from` to `to`.
+template <typename Piece, typename Copy>
+void Cover(const std::vector<Piece>& pieces, size_t from, size_t to, const Copy& copy) {
+  size_t start = 0;
+  for (auto piece = pieces.begin(); start < to; start += piece++->size) {
+    const size_t first = std::max(start, from);
+    const size_t end = std::min(start + piece->size, to);
+    if (first < end) {
+      copy(*piece, first - start, first - from, end - first);
     }
   }
+}
 
-  size_t total() const { return total_; }
+void Gather(const std::vector<Bytes>& pieces, size_t from, size_t to, char* target) {
+  Cover(pieces, from, to, [&](const Bytes& piece, size_t inside, size_t at, size_t size) {
+    std::memcpy(target + at, static_cast<const char*>(piece.data) + inside, size);
+  });
+}
 
-  // Calls copy(piece, offset in the piece, offset in this step, size) to cover the next `bytes`.
-  template <typename Copy>
-  void Advance(size_t bytes, const Copy& copy) {
-    WithCallersMemory([&] {
-      for (size_t done = 0; done < bytes;) {
-        const size_t size = std::min(bytes - done, piece_->size - offset_);
-        if (size > 0) {
-          copy(*piece_, offset_, done, size);
-        }
-        done += size;
-        offset_ += size;
-        if (offset_ == piece_->size) {
-          ++piece_;
-          offset_ = 0;
-        }
-      }
-    });
-  }
-
- private:
-  typename std::vector<Piece>::const_iterator piece_;
-  size_t offset_ = 0;
-  size_t total_ = 0;
-};
+void Scatter(const std::vector<MutableBytes>& pieces, size_t from, size_t to, const char* source) {
+  Cover(pieces, from, to, [&](const MutableBytes& piece, size_t inside, size_t at, size_t size) {
+    std::memcpy(static_cast<char*>(piece.data) + inside, source + at, size);
+  });
+}
 
 size_t StagingBytes(size_t most) {
   if (most < kChunks) {
@@ -66,13 +67,13 @@ void CheckEnd(const cl::Event& event) {
   if (status < 0) {
     throw cl::Error(status, "a queued command");
   }
-  // An event may lag behind clFinish while other threads use the driver.
+  // NVIDIA's events may lag behind clFinish while other queues are busy.
   if (status != CL_COMPLETE) {
     event.wait();
   }
 }
 
-// 0 if the driver does not know, as happens with NVIDIA's when several queues are busy.
+// 0 if the driver does not know.
 double DeviceSeconds(const cl::Event& event) {
   try {
     const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
@@ -117,24 +118,41 @@ cl::Event* CommandQueue::NewCommand() {
 }
 
 void CommandQueue::Write(const cl::Buffer& buffer, const std::vector<Bytes>& pieces) {
-  Cursor<Bytes> cursor(pieces);
-  for (size_t offset = 0; offset < cursor.total(); offset += chunk_bytes_) {
-    const size_t bytes = std::min(chunk_bytes_, cursor.total() - offset);
-    char* const chunk = TakeStaging(bytes);
-    cursor.Advance(bytes, [&](const Bytes& piece, size_t from, size_t to, size_t size) {
-      std::memcpy(chunk + to, static_cast<const char*>(piece.data) + from, size);
-    });
-    queue_.enqueueWriteBuffer(buffer, CL_FALSE, offset, bytes, chunk, nullptr, NewCommand());
-    queue_.flush();
+  const size_t total = TotalSize(pieces);
+  for (size_t start = 0; start < total; start += staging_bytes_) {
+    const size_t end = std::min(start + staging_bytes_, total);
+    const size_t middle = end - start < kLeastSharedBytes ? end : (start + end) / 2 / 64 * 64;
+    char* const staging = TakeStaging(end - start);
+    const auto fill = [&](size_t from, size_t to) {
+      Gather(pieces, from, to, staging + (from - start));
+    };
+    const auto send = [&](size_t from, size_t to) {
+      queue_.enqueueWriteBuffer(buffer, CL_FALSE, from, to - from, staging + (from - start),
+                                nullptr, NewCommand());
+      queue_.flush();
+    };
+    const auto send_front = [&] {
+      for (size_t from = start; from < middle; from += chunk_bytes_) {
+        const size_t to = std::min(from + chunk_bytes_, middle);
+        WithCallersMemory([&] { fill(from, to); });
+        send(from, to);
+      }
+    };
+    if (middle == end) {
+      send_front();
+    } else {
+      ShareWithCaller([&] { fill(middle, end); }, send_front);
+      send(middle, end);
+    }
   }
 }
 
 void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
                         const std::vector<MutableBytes>& pieces) {
-  Cursor<MutableBytes> cursor(pieces);
+  const size_t total = TotalSize(pieces);
   const size_t round_bytes = kChunks * chunk_bytes_;
-  for (size_t start = 0; start < cursor.total(); start += round_bytes) {
-    const size_t bytes = std::min(round_bytes, cursor.total() - start);
+  for (size_t start = 0; start < total; start += round_bytes) {
+    const size_t bytes = std::min(round_bytes, total - start);
     // The queue runs in order, so earlier writes have left the staging memory before these reads.
     const size_t first_command = pending_.size();
     for (size_t at = 0; at < bytes; at += chunk_bytes_) {
@@ -145,10 +163,9 @@ void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
     queue_.flush();
     for (size_t at = 0; at < bytes; at += chunk_bytes_) {
       pending_[first_command + at / chunk_bytes_].event.wait();
-      cursor.Advance(std::min(chunk_bytes_, bytes - at),
-                     [&](const MutableBytes& piece, size_t to, size_t from, size_t size) {
-                       std::memcpy(static_cast<char*>(piece.data) + to, staging_ + at + from, size);
-                     });
+      WithCallersMemory([&] {
+        Scatter(pieces, start + at, start + std::min(at + chunk_bytes_, bytes), staging_ + at);
+      });
     }
     Finish();
   }

@@ -30,7 +30,11 @@ struct Worker {
   std::function<void()> work;
   bool busy = false;
   std::atomic<bool> abandoned = false;
+  std::atomic<bool> in_callers_memory = false;
   double idle_seconds = 0;
+  // Offered to the caller, which clears it as it begins.
+  const std::function<void()>* errand = nullptr;
+  bool on_errand = false;
   std::exception_ptr error;
 };
 
@@ -72,10 +76,9 @@ class IdleWorkers {
 
 thread_local const WorkerPtr* this_worker = nullptr;
 
-// What the work owns may hold driver objects; they go here, while the caller still watches.
-std::exception_ptr RunAndDestroy(std::function<void()>& work) {
+std::exception_ptr Attempt(const std::function<void()>& work) {
   try {
-    std::exchange(work, nullptr)();
+    work();
     return nullptr;
   } catch (...) {
     return std::current_exception();
@@ -88,7 +91,8 @@ void Serve(const WorkerPtr& worker) {
   while (!worker->abandoned || worker->busy) {
     if (worker->changed.wait_for(lock, kLinger, [&] { return worker->busy; })) {
       lock.unlock();
-      std::exception_ptr error = RunAndDestroy(worker->work);
+      // What the work owns may hold driver objects; they go here, while the caller still watches.
+      std::exception_ptr error = Attempt(std::exchange(worker->work, nullptr));
       lock.lock();
       worker->error = std::move(error);
       worker->busy = false;
@@ -98,6 +102,16 @@ void Serve(const WorkerPtr& worker) {
     }
   }
   this_worker = nullptr;
+}
+
+void RunErrand(Worker& worker, std::unique_lock<std::mutex>& lock) {
+  const std::function<void()>& errand = *std::exchange(worker.errand, nullptr);
+  worker.on_errand = true;
+  lock.unlock();
+  errand();
+  lock.lock();
+  worker.on_errand = false;
+  worker.changed.notify_all();
 }
 
 WorkerPtr Hire() {
@@ -118,9 +132,12 @@ void RunWatched(double seconds, std::function<void()> work) {
   worker->busy = true;
   worker->idle_seconds = 0;
   worker->changed.notify_all();
-  while (!worker->changed.wait_for(lock, kTick, [&] { return !worker->busy; })) {
-    worker->idle_seconds += kTick.count();
-    if (worker->idle_seconds >= seconds) {
+  const auto called = [&] { return !worker->busy || worker->errand != nullptr; };
+  while (worker->busy) {
+    if (worker->errand != nullptr) {
+      RunErrand(*worker, lock);
+    } else if (!worker->changed.wait_for(lock, kTick, called) && !worker->in_callers_memory &&
+               (worker->idle_seconds += kTick.count()) >= seconds) {
       worker->abandoned = true;
       throw Stuck("the driver gave no answer for " + std::to_string(static_cast<int>(seconds)) +
                   " s");
@@ -140,12 +157,37 @@ void NoteProgress() {
 
 void WithCallersMemory(const std::function<void()>& access) {
   Worker& worker = **this_worker;
-  const std::lock_guard lock(worker.mutex);
+  std::unique_lock lock(worker.mutex);
   if (worker.abandoned) {
     throw Stuck("the caller has given up");
   }
   worker.idle_seconds = 0;
-  access();
+  worker.in_callers_memory = true;
+  lock.unlock();
+  const std::exception_ptr error = Attempt(access);
+  worker.in_callers_memory = false;
+  if (error) {
+    std::rethrow_exception(error);
+  }
+}
+
+void ShareWithCaller(const std::function<void()>& errand, const std::function<void()>& work) {
+  Worker& worker = **this_worker;
+  std::unique_lock lock(worker.mutex);
+  worker.errand = &errand;
+  lock.unlock();
+  worker.changed.notify_all();
+  const std::exception_ptr error = Attempt(work);
+  lock.lock();
+  const bool left = std::exchange(worker.errand, nullptr) != nullptr;
+  worker.changed.wait(lock, [&] { return !worker.on_errand; });
+  lock.unlock();
+  if (error) {
+    std::rethrow_exception(error);
+  }
+  if (left) {
+    WithCallersMemory(errand);
+  }
 }
 
 std::function<bool()> AbandonmentTest() {

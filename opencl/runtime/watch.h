@@ -22,6 +22,11 @@ void RunWatched(double seconds, std::function<void()> work);
 void NoteProgress();
 void WithCallersMemory(const std::function<void()>& access);
 
+// Runs `work` here and, meanwhile, `errand` on the waiting caller's thread; or here afterwards, if
+// that thread has not begun. The errand may touch the caller's memory, and must neither throw nor
+// call a driver.
+void ShareWithCaller(const std::function<void()>& errand, const std::function<void()>& work);
+
 // Gives a test, for any thread, of whether the caller has given up the work on this one.
 std::function<bool()> AbandonmentTest();
 

@@ -48,6 +48,39 @@ TEST(Watch, WorkThatWakesUpLateCannotTouchTheCallersMemory) {
   EXPECT_FALSE(touched->get_future().get());
 }
 
+TEST(Watch, TheCallerRunsAnErrandWhileTheWorkGoesOn) {
+  std::promise<std::thread::id> runner;
+  std::future<std::thread::id> ran = runner.get_future();
+  RunWatched(kAmple, [&] {
+    ShareWithCaller([&] { runner.set_value(std::this_thread::get_id()); }, [&] { ran.wait(); });
+  });
+  EXPECT_EQ(ran.get(), std::this_thread::get_id());
+}
+
+TEST(Watch, AnErrandRunsOnceAndNeverOutlastsItsWork) {
+  for (int round = 0; round < 1000; ++round) {
+    int runs = 0;
+    RunWatched(kAmple, [&] { ShareWithCaller([&] { ++runs; }, [] {}); });
+    ASSERT_EQ(runs, 1);
+  }
+  std::promise<void> begun;
+  const std::future<void> has_begun = begun.get_future();
+  bool ended = false;
+  RunWatched(kAmple, [&] {
+    const auto errand = [&] {
+      begun.set_value();
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      ended = true;
+    };
+    const auto fail = [&] {
+      has_begun.wait();
+      throw Declined("no");
+    };
+    EXPECT_THROW(ShareWithCaller(errand, fail), Declined);
+    EXPECT_TRUE(ended);
+  });
+}
+
 TEST(Watch, ProgressPutsOffTheTimeout) {
   const auto work = [] {
     for (int step = 0; step < 400; ++step) {

@@ -3,6 +3,7 @@
 // Otsu's method tile by tile. The small map of thresholds is smoothed by Leptonica itself.
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "image/pix.h"
@@ -46,15 +47,14 @@ class TiledOtsu {
 
   PixPtr FindThresholds() {
     PixPtr map = Own(pixCreate(static_cast<int>(tiles_x_), static_cast<int>(tiles_y_), 8));
-    // The histograms have the large slot, and their scores take as much of a small one.
     const size_t fitting =
-        std::max<size_t>(1, work_.lane.Capacity(kSlot3) / (kHistogramBytes * tiles_x_));
+        std::max<size_t>(1, work_.lane.Capacity(kLargeSlot) / (kHistogramBytes * tiles_x_));
     for (size_t first = 0; first < tiles_y_; first += fitting) {
       const size_t rows = std::min(fitting, tiles_y_ - first);
-      const std::vector<float> levels = Split(Count(first, rows), rows * tiles_x_);
+      const std::vector<uint32_t> levels = Split(Count(first, rows), rows * tiles_x_);
       for (size_t i = 0; i < levels.size(); ++i) {
         pixSetPixel(map.get(), static_cast<int>(i % tiles_x_),
-                    static_cast<int>(first + i / tiles_x_), static_cast<uint32_t>(levels[i]));
+                    static_cast<int>(first + i / tiles_x_), levels[i]);
       }
     }
     return map;
@@ -80,20 +80,17 @@ class TiledOtsu {
     return totals;
   }
 
-  std::vector<float> Split(const Buffer& totals, size_t tiles) {
-    std::vector<float> values(tiles);
-    const Buffer scores = work_.lane.Scratch(kSlot3, tiles * kHistogramBytes);
-    const Buffer per_tile = work_.lane.Scratch(kSlot4, BytesOf(values).size);
-    work_.lane.RunItems(work_.Kernel("split_scores"), tiles, 16384, {totals, scores, per_tile});
-    work_.lane.Download(per_tile, 0, {MutableBytesOf(values)});
-    // numaSplitDistribution takes this one product in 64-bit floats.
-    for (float& value : values) {
-      value = static_cast<float>((1.0 - job_.factor) * value);
-    }
-    work_.lane.Upload(per_tile, {BytesOf(values)});
-    work_.lane.RunItems(work_.Kernel("choose_splits"), tiles, 2048, {totals, scores, per_tile});
-    work_.lane.Download(per_tile, 0, {MutableBytesOf(values)});
-    return values;
+  std::vector<uint32_t> Split(const Buffer& totals, size_t tiles) {
+    // No score is negative, so a negative share of the best one acts as 0 does.
+    int exponent = 0;
+    const auto share = static_cast<uint64_t>(
+        std::ldexp(std::frexp(std::max(1.0 - job_.factor, 0.0), &exponent), 64));
+    std::vector<uint32_t> levels(tiles);
+    const Buffer found = work_.lane.Scratch(kSlot3, BytesOf(levels).size);
+    work_.lane.Run(work_.Kernel("split_tiles"), {tiles, 32, 32768},
+                   {totals, share >> 32, share, exponent, found});
+    work_.lane.Download(found, 0, {MutableBytesOf(levels)});
+    return levels;
   }
 
   PixPtr Smooth(const PixPtr& map) const {

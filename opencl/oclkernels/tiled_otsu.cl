@@ -24,34 +24,21 @@ kernel void tile_histograms(uint first_group, global const uint* source, uint wo
                   totals + tile * 256);
 }
 
-// Leptonica counts in floats, which stop at 2^24.
-float bin_count(global const uint* bins, int bin) {
-  return (float)min(bins[bin], 1u << 24);
-}
-
-// One work-item scores every split of one tile's histogram. Each operation is rounded where
-// numaSplitDistribution's is.
-kernel void split_scores(uint first_group, uint items, global const uint* totals,
-                         global float* scores, global float* best_scores) {
-  const uint tile = item_number(first_group);
-  if (tile >= items) {
-    return;
-  }
-  global const uint* bins = totals + tile * 256;
+// Scores every split of a histogram. Each operation is rounded where numaSplitDistribution's is.
+void score_splits(local const float* counts, local float* scores) {
   float pixels = 0;
   float moment = 0;
   for (int bin = 0; bin < 256; ++bin) {
-    pixels += bin_count(bins, bin);
-    moment += (float)bin * bin_count(bins, bin);
+    pixels += counts[bin];
+    moment += (float)bin * counts[bin];
   }
   const float scale = exact_divide(4.0f, 255.0f * 255.0f);
   float dark = 0;
   float dark_mean = 0;
   float light = pixels;
   float light_mean = exact_divide(moment, pixels);
-  float best = 0;
   for (int bin = 0; bin < 256; ++bin) {
-    const float count = bin_count(bins, bin);
+    const float count = counts[bin];
     const float weight = (float)bin * count;
     if (dark + count != 0) {
       dark_mean = exact_divide(dark * dark_mean + weight, dark + count);
@@ -63,43 +50,61 @@ kernel void split_scores(uint first_group, uint items, global const uint* totals
     light -= count;
     const float share = exact_divide(dark, pixels);
     const float gap = light_mean - dark_mean;
-    const float score = scale * (share * (1.0f - share)) * gap * gap;
-    scores[bin * items + tile] = score;
-    best = fmax(best, score);
+    scores[bin] = scale * (share * (1.0f - share)) * gap * gap;
   }
-  best_scores[tile] = best;
 }
 
-// One work-item finds the emptiest bin among the splits around the best one that score at least the
-// tile's floor, and replaces the floor by the threshold.
-kernel void choose_splits(uint first_group, uint items, global const uint* totals,
-                          global const float* scores, global float* floors) {
-  const uint tile = item_number(first_group);
-  if (tile >= items) {
+// numaSplitDistribution takes this one product in 64-bit floats, so it is rounded to 53 bits and
+// then to 24. The factor is `mantissa` times two to the `exponent` - 64.
+float wide_product(float value, ulong mantissa, int exponent) {
+  int value_exponent;
+  const ulong bits = (ulong)(frexp(value, &value_exponent) * 0x1p24f) << 40;
+  const ulong product = mul_hi(mantissa, bits) | (mantissa * bits != 0 ? 1 : 0);
+  const int dropped = 10 + (int)(product >> 63);
+  const ulong rest = product & ((1ul << dropped) - 1);
+  const ulong kept = product >> dropped;
+  const ulong rounded = kept + (rest + (kept & 1) > 1ul << (dropped - 1) ? 1 : 0);
+  return ldexp(convert_float_rte(rounded), value_exponent + exponent + dropped - 64);
+}
+
+// One work-group finds one tile's threshold: the emptiest bin among the splits around the best one
+// that score at least a share of its score. That share is given as for wide_product.
+kernel void split_tiles(uint first_group, global const uint* totals, uint share_high,
+                        uint share_low, int share_exponent, global uint* levels) {
+  local float counts[256];
+  local float scores[256];
+  const uint tile = group_number(first_group);
+  for (uint bin = get_local_id(0); bin < 256; bin += get_local_size(0)) {
+    // Leptonica counts in floats, which stop at 2^24.
+    counts[bin] = (float)min(totals[tile * 256 + bin], 1u << 24);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) != 0) {
     return;
   }
+  score_splits(counts, scores);
   int peak = 128;
   float best = 0;
   for (int bin = 0; bin < 256; ++bin) {
-    if (scores[bin * items + tile] > best) {
-      best = scores[bin * items + tile];
+    if (scores[bin] > best) {
+      best = scores[bin];
       peak = bin;
     }
   }
+  const float least = wide_product(best, upsample(share_high, share_low), share_exponent);
   int low = peak;
   int high = peak;
-  while (low > 0 && scores[(low - 1) * items + tile] >= floors[tile]) {
+  while (low > 0 && scores[low - 1] >= least) {
     --low;
   }
-  while (high < 255 && scores[(high + 1) * items + tile] >= floors[tile]) {
+  while (high < 255 && scores[high + 1] >= least) {
     ++high;
   }
-  global const uint* bins = totals + tile * 256;
   int split = low;
   for (int bin = low + 1; bin <= high; ++bin) {
-    split = bin_count(bins, bin) < bin_count(bins, split) ? bin : split;
+    split = counts[bin] < counts[split] ? bin : split;
   }
-  floors[tile] = (float)min(split + 1, 255);
+  levels[tile] = min(split + 1, 255);
 }
 
 // One work-item makes one word of the binary image: black where a pixel is under its tile's level.

@@ -124,9 +124,11 @@ TEST_F(SelfTestOfImages, TooLittleMemoryIsNoVerdict) {
   EXPECT_THROW(WrongStages(*OpenTestDevice(100000), Source()), Declined);
 }
 
-// Runs a kernel of common.cl's kind on one buffer, and returns what is then in it.
-Words RunKernel(const std::string& prefix, const std::string& body, Words values) {
-  ProgramSource source = ProgramSource::Assemble(*TestDeviceInfo(), "test", {}, "");
+// Runs a kernel of common.cl's kind on one buffer, and returns what is then in it. There is a
+// work-item for every two words.
+Words RunKernel(const std::string& prefix, const std::string& body, Words values,
+                std::initializer_list<const char*> files = {}) {
+  ProgramSource source = ProgramSource::Assemble(*TestDeviceInfo(), "test", files, "");
   source.text = prefix + source.text +
                 "kernel void test(uint first_group, uint items, global uint* values) {\n"
                 "  const uint item = item_number(first_group);\n"
@@ -165,6 +167,37 @@ TEST_F(Division, InIntegersEqualsTheHosts) {
     uint32_t bits = 0;
     std::memcpy(&bits, &quotient, sizeof bits);
     ASSERT_EQ(values[i], bits) << operands[i] << " / " << operands[i + 1];
+  }
+}
+
+using WideProduct = ImageTest;
+
+// Each product is close to the middle between two floats, where rounding twice shows.
+TEST_F(WideProduct, RoundsTwiceAsTheHost) {
+  Dice dice(2);
+  Words values;
+  std::vector<float> expected;
+  int twice_differs = 0;
+  for (int i = 0; i < 20000; ++i) {
+    const auto value = static_cast<uint32_t>(dice.Between(1, 1 << 24));
+    const double middle = std::ldexp(dice.Between(1 << 23, 1 << 24) + 0.5, dice.Between(-40, 10));
+    const double factor = middle / value;
+    int exponent = 0;
+    const auto mantissa = static_cast<uint64_t>(std::ldexp(std::frexp(factor, &exponent), 64));
+    values.insert(values.end(), {value, static_cast<uint32_t>(mantissa >> 32),
+                                 static_cast<uint32_t>(mantissa), static_cast<uint32_t>(exponent)});
+    expected.push_back(static_cast<float>(factor * value));
+    twice_differs += factor * value == middle && std::fma(factor, value, -middle) != 0 ? 1 : 0;
+  }
+  EXPECT_GT(twice_differs, 1000);
+  values = RunKernel("",
+                     "if (item % 2 == 0) { global uint* v = values + 2 * item;"
+                     "  v[0] = as_uint(wide_product(v[0], upsample(v[1], v[2]), as_int(v[3]))); }",
+                     values, {"histogram", "tiled_otsu"});
+  for (size_t i = 0; i < expected.size(); ++i) {
+    float product = 0;
+    std::memcpy(&product, &values[4 * i], sizeof product);
+    ASSERT_EQ(product, expected[i]) << i;
   }
 }
 

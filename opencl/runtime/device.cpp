@@ -34,7 +34,7 @@ Device::~Device() = default;
 
 std::shared_ptr<Device> Device::Open(const DeviceInfo& info, const Cache& cache,
                                      size_t memory_bytes) {
-  const std::shared_ptr<Device> device(new Device(info, cache, memory_bytes));
+  std::shared_ptr<Device> device(new Device(info, cache, memory_bytes));
   RunWatched(GetSettings().timeout_seconds * kBuildPatience, [device] {
     const DeviceInfo& own = device->info_;
     RunGuarded(device->cache_, own.Identity(), "opening " + own.name, [&] {

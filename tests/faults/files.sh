@@ -12,7 +12,7 @@ compiles() {
 }
 
 loads() {
-  uses_device "${1-}" && equal 0 "$(logged "call clCreateProgramWithSource")"
+  uses_device "" && equal 0 "$(logged "call clCreateProgramWithSource")"
 }
 
 cut_short() {

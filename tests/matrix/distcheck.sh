@@ -6,4 +6,4 @@
 . "$(dirname "$0")/lib.sh"
 logged configure.log "$top/configure"
 make check
-make distcheck
+make distcheck DISTCHECK_CONFIGURE_FLAGS=CXXFLAGS=-O0

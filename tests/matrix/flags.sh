@@ -20,6 +20,7 @@ done
 cmp {one,a/longer/one}/build/root/usr/lib64/tesseract-opencl/tessocl.so
 readelf -d one/build/root/usr/lib64/tesseract-opencl/tessocl.so | grep BIND_NOW
 
-build_tesseract patched 5.3.0 "$MATRIX_DIR/patched-5.3.0"
+make_plain patched-tesseract
 TEST_MODULE=$PWD/one/build/root/usr/lib64/tesseract-opencl/tessocl.so reads_as_stock \
-  "$MATRIX_DIR/patched-5.3.0/prefix/bin/tesseract" "$(stock_tesseract 5.3.0)" line_masks network threshold
+  "$plain/prefix/bin/tesseract" "$(stock_tesseract "$(sed -n 1p "$plain/choices")")" \
+  line_masks network threshold

@@ -30,11 +30,10 @@ configure() {
   logged configure.log "$top/configure" --enable-opencl "$@"
 }
 
-# A plain build, which parts share.
-plain=$MATRIX_DIR/plain
+# Parts share the build of `quickstart`, with its patched Tesseract.
+plain=$top/_build
 make_plain() {
-  mkdir -p "$plain"
-  [[ -f $plain/Makefile ]] || (cd "$plain" && configure --enable-device-required)
+  [[ -f $plain/choices ]] || "$top/quickstart" >/dev/null
   make -C "$plain" "$@"
 }
 
@@ -62,6 +61,8 @@ build_tesseract() {
 stock_tesseract() {
   if [[ $(/usr/bin/tesseract --version | sed -n 1p) == "tesseract $1" ]]; then
     echo /usr/bin/tesseract
+  elif [[ -f $MATRIX_DIR/series-$1/tesseract/stock.stamp ]]; then
+    echo "$MATRIX_DIR/series-$1/tesseract/stock-prefix/bin/tesseract"
   else
     build_tesseract stock "$1" "$MATRIX_DIR/stock-$1" >&2 &&
       echo "$MATRIX_DIR/stock-$1/prefix/bin/tesseract"

@@ -38,6 +38,7 @@ TEST(Batcher, JoinsOnlyEqualModelsAndTellsEachCallerOfAFailure) {
     }
   });
   std::vector<std::thread> threads;
+  threads.reserve(8);
   for (int32_t thread = 0; thread < 8; ++thread) {
     threads.emplace_back([&, number = thread % 2] {
       const ModelPtr model = model_of(number);

@@ -15,7 +15,7 @@ namespace {
 // With three lanes, one's copies overlap the others' kernels. A small device is better off with
 // one lane that has all the memory.
 constexpr size_t kMaxLanes = 3;
-constexpr size_t kMinLaneBytes = size_t{256} << 20;
+constexpr size_t kMinLaneBytes = size_t{128} << 20;
 
 // One launch fills a CPU, and PoCL 3.1 can fail an assertion when two queues run one kernel.
 size_t LaneCount(const DeviceInfo& info, size_t memory_bytes) {

@@ -94,7 +94,7 @@ class PagesAhead::Document {
     source_ = std::move(source);
     several_pages_ = whole_ && source_.size() > 1 && api_.tesseract() != nullptr;
     if (several_pages_ && InCommand()) {
-      KeepFreedMemory();
+      KeepFreedMemory(ProcessThreads());
     }
     if (!several_pages_ || ProcessThreads() == 1 || (!InCommand() && RequestedThreads() == 0)) {
       return;

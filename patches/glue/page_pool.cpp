@@ -10,7 +10,9 @@
 #include <system_error>
 #include <utility>
 
+#include "loader.h"
 #include "page_clone.h"
+#include "page_system.h"
 #include "parallel_for.h"
 
 namespace tessocl::glue {
@@ -20,6 +22,8 @@ namespace {
 constexpr size_t kWindowBytesPerThread = 4 << 20;
 // Pages end out of order even if none is slow, and a PDF's page may be larger than that.
 constexpr size_t kLeastWindowPagesPerThread = 2;
+// Large pages leave holes in the threads' heaps. Returning them more often costs time.
+constexpr size_t kPagesPerThreadBetweenTrims = 2;
 
 // A crashed thread can't use a condition variable, so the caller looks for it this often.
 constexpr std::chrono::milliseconds kCrashCheck{100};
@@ -122,8 +126,12 @@ void PagePool::Run(Worker& worker) {
         const CrashGate::Scope scope(&slot->crash);
         job_.work(*slot);
       }
+      const bool trims = (slot->index + 1) % (kPagesPerThreadBetweenTrims * threads_) == 0;
       Finish(*std::exchange(slot, nullptr));
       api->Clear();
+      if (trims && InCommand()) {
+        ReturnFreedMemory();
+      }
     }
   } catch (const std::exception&) {
     if (slot) {

@@ -23,13 +23,14 @@ void HandleFatalSignals([[maybe_unused]] void (*handler)(int number)) {
 #endif
 }
 
-void KeepFreedMemory() {
+void KeepFreedMemory([[maybe_unused]] int threads) {
 #ifdef __GLIBC__
   constexpr int kMegabyte = 1 << 20;
-  mallopt(M_MMAP_THRESHOLD, 32 * kMegabyte);
-  mallopt(M_TRIM_THRESHOLD, 256 * kMegabyte);
-  mallopt(M_TOP_PAD,
-          64 * kMegabyte);  // A thread's heaps have this size, and go with a smaller pad.
+  // Each thread has its own heap, which would stay as large as the largest page that it has met.
+  const bool alone = threads == 1;
+  mallopt(M_MMAP_THRESHOLD, (alone ? 32 : 4) * kMegabyte);
+  mallopt(M_TRIM_THRESHOLD, (alone ? 256 : 16) * kMegabyte);
+  mallopt(M_TOP_PAD, (alone ? 64 : 8) * kMegabyte);
 #endif
 }
 

@@ -10,9 +10,9 @@ namespace tessocl::glue {
 // Installs `handler` for those signals of a crash that have no handler yet.
 void HandleFatalSignals(void (*handler)(int number));
 
-// Makes malloc keep what one page frees for the next. Else each page faults its memory in again,
-// and threads queue for the kernel's lock on the address space.
-void KeepFreedMemory();
+// Makes malloc keep what one page frees for the next, or with several threads a usual page's worth.
+// Else each page faults its memory in again.
+void KeepFreedMemory(int threads);
 
 void ReturnFreedMemory();
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cfenv>
 
+#include "runtime/crash_guard.h"
 #include "session/process.h"
 
 namespace tessocl {
@@ -104,7 +105,8 @@ constexpr TessOclTable kTable = {TESSOCL_TABLE_VERSION,
                                  CountLine,
                                  LogReason,
                                  Settle,
-                                 Finish};
+                                 Finish,
+                                 ForgiveBeforeCrash};
 
 }  // namespace
 }  // namespace tessocl

@@ -2,9 +2,12 @@
 
 #include "runtime/crash_guard.h"
 
+#include <atomic>
+#include <chrono>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <thread>
 
 #include "runtime/errors.h"
 #include "runtime/os.h"
@@ -27,7 +30,19 @@ struct Raised {
   std::mutex mutex;
   std::map<const os::LockedCounter*, Undo> counters;
   bool exiting = false;
+
+  void Forgive() {
+    exiting = true;
+    for (const auto& [counter, undo] : counters) {
+      if (!undo.stuck()) {
+        counter->Write(undo.value);
+      }
+    }
+  }
 };
+
+// For a signal handler, in which PerProcess must not allocate.
+std::atomic<Raised*> last_raised = nullptr;
 
 std::unique_ptr<os::LockedCounter> OpenCounter(const Cache& cache, const std::string& key) {
   auto counter = std::make_unique<os::LockedCounter>(cache.Reserve(kKind, key));
@@ -42,6 +57,7 @@ class Attempt {
  public:
   Attempt(const Cache& cache, const std::string& key, const std::string& what)
       : counter_(OpenCounter(cache, key)) {
+    last_raised = &raised_;
     const bool alone = counter_->TryLockAlone();
     const int before = counter_->Read();
     // Whoever holds the lock has already counted its own attempt.
@@ -84,11 +100,18 @@ void RunGuarded(const Cache& cache, const std::string& key, const std::string& w
 void ForgiveRunningSteps() {
   auto& raised = PerProcess<Raised>();
   const std::lock_guard lock(raised.mutex);
-  raised.exiting = true;
-  for (const auto& [counter, undo] : raised.counters) {
-    if (!undo.stuck()) {
-      counter->Write(undo.value);
+  raised.Forgive();
+}
+
+void ForgiveBeforeCrash() noexcept {
+  Raised* const raised = last_raised;
+  // The lock's holder may be waiting for one that the dying thread has.
+  for (int attempt = 0; raised != nullptr && attempt < 100; ++attempt) {
+    if (const std::unique_lock lock(raised->mutex, std::try_to_lock); lock) {
+      raised->Forgive();
+      return;
     }
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 }
 

@@ -24,6 +24,9 @@ void RunGuarded(const Cache& cache, const std::string& key, const std::string& w
 // For an orderly exit: the steps that are still running did not crash. One that is stuck counts.
 void ForgiveRunningSteps();
 
+// The same for a signal handler on a thread that is not the module's or a driver's.
+void ForgiveBeforeCrash() noexcept;
+
 void ClearCrashCounters(const Cache& cache);
 
 }  // namespace tessocl

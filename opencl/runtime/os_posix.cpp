@@ -203,7 +203,8 @@ int LockedCounter::Read() const {
 }
 
 void LockedCounter::Write(int value) const {
-  const std::string digits(2, static_cast<char>('0' + value));
+  const auto digit = static_cast<char>('0' + value);
+  const std::array<char, 2> digits = {digit, digit};
   [[maybe_unused]] const ssize_t written = pwrite(file_, digits.data(), digits.size(), 0);
 }
 

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "page_crash.h"
 #include "system.h"
 
 namespace tessocl::glue {
@@ -99,7 +100,14 @@ bool InCommand() {
 
 void ExpectWork() {
   if (const TessOclTable* const table = Table()) {
+    CrashGate::IncludeSignals();
     table->wants_network(1, 0);
+  }
+}
+
+void ExcuseDriver() {
+  if (const TessOclTable* const table = loaded_table) {
+    table->excuse_driver();
   }
 }
 

@@ -20,6 +20,9 @@ bool InCommand();
 // Says that a page will be read, so that a device that the user named starts meanwhile.
 TESS_API void ExpectWork();
 
+// For a signal handler: the coming crash is Tesseract's own.
+void ExcuseDriver();
+
 // Runs the `tesseract` command's main function, then ends the use of the module.
 TESS_API int RunCommand(int (*command)(int, char**), int argc, char** argv);
 

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "loader.h"
 #include "page_hooks.h"
 #include "page_system.h"
 
@@ -17,11 +18,14 @@ constexpr std::chrono::milliseconds kPause{20};
 constexpr std::chrono::seconds kLongestWait{60};
 
 thread_local CrashGate* current = nullptr;
+// A driver never runs on such a thread.
+thread_local bool reads_pages = false;
 
 }  // namespace
 
 CrashGate::Scope::Scope(CrashGate* gate) {
   current = gate;
+  reads_pages = true;
 }
 
 CrashGate::Scope::~Scope() {
@@ -29,8 +33,12 @@ CrashGate::Scope::~Scope() {
 }
 
 void CrashGate::IncludeSignals() {
+  reads_pages = true;
   HandleFatalSignals([](int number) {
     AwaitTurnToAbort();
+    if (reads_pages) {
+      ExcuseDriver();
+    }
     std::signal(number, SIG_DFL);
     std::raise(number);
   });

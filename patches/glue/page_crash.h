@@ -20,7 +20,8 @@ class CrashGate {
     Scope& operator=(const Scope&) = delete;
   };
 
-  // Makes fatal signals wait as well. That is for the command only: handlers belong to a program.
+  // Makes fatal signals wait as well, and keeps a driver from being blamed for Tesseract's own.
+  // That is for the command's main thread only: handlers belong to a program.
   static void IncludeSignals();
 
   // Safe in a signal handler. The wait is bounded, because the thread may hold a lock.

@@ -156,6 +156,9 @@ typedef struct TessOclTable {
   // Ends all use of the table and writes the report. Returns nonzero if a driver has been loaded;
   // the process may then end with _Exit(), with no need to settle.
   int (*finish)(void);
+  // Says that the process is about to die of the caller's own fault, so that a driver which is just
+  // starting is not blamed. It is safe in a signal handler.
+  void (*excuse_driver)(void);
 } TessOclTable;
 
 // The module's one symbol. Returns NULL unless the module implements `version`.

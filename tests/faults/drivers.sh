@@ -97,6 +97,16 @@ done
 check "a crashing compiler is skipped until selftest" alone selftest_clears clBuildProgram
 check "a crashing compiler is skipped without a cache too" alone without_a_home
 
+# As with a damaged model, on which stock aborts too.
+own_crashes() {
+  for _ in 1 2 3; do
+    run "fail=abort call=clCreateContext" 2>/dev/null
+    equal 134 "$(status)" || return
+  done
+  uses_device ""
+}
+has_tesseract && check "Tesseract's own crashes disable nothing" alone own_crashes
+
 one_ctrl_c() {
   run "fail=signal signal=2 call=$1"
   equal 130 "$(status)" && uses_device ""

@@ -68,8 +68,11 @@ std::string FaultFor(const std::string& call, bool has_event) {
 [[noreturn]] void NeverReturn(const std::string& fault) {
   if (fault == "signal") {
     const auto number = static_cast<int>(PlannedNumber("signal", SIGSEGV));
+    std::raise(number);  // The program's handler sees a fault as it would a real one.
     std::signal(number, SIG_DFL);
     kill(getpid(), number);
+  } else if (fault == "abort") {
+    kill(getpid(), SIGABRT);  // Linux gives it to the main thread.
   }
   while (true) {
     pause();
@@ -156,7 +159,7 @@ struct Hook<kEntry, kRole, Result (*cl_icd_dispatch::*)(Args...)> {
     if (fault.empty()) {
       return Forward(arguments...);
     }
-    if (fault == "hang" || fault == "signal") {
+    if (fault == "hang" || fault == "signal" || fault == "abort") {
       NeverReturn(fault);
     }
     if constexpr (std::is_pointer_v<Result>) {

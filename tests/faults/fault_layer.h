@@ -11,6 +11,7 @@
 //   fail=event        The command is accepted, does nothing, and its event ends in an error.
 //   fail=hang         The call never returns.
 //   fail=signal signal=N   The process dies of that signal.
+//   fail=abort        The main thread aborts during the call, which is not to blame.
 //   idle=KERNEL       That kernel does nothing.
 //   garble=1          Every read has a wrong bit.
 //   group=N local=N buffer=N   Limits, reported and enforced. The memory is four such buffers.

@@ -10,10 +10,13 @@ need_program oclgrind
 # simulate PROGRAM ARGUMENT...: leaves the findings in a file of that name.
 # The check for uninitialised values does not know all instructions that the optimizer makes.
 simulate() {
+  local checks=(--check-api --data-races)
+  # That check crashes Oclgrind 21.10 where vectors are joined, as in the cpu variant.
+  [[ $* == */cpu_* ]] || checks+=(--uninitialized)
   : >findings
   TEST_CACHE=$scratch/cache TEST_DEVICE=1 TEST_DEVICE_REQUIRED=1 TESSERACT_OPENCL_TIMEOUT=600 \
-    oclgrind --check-api --data-races --uninitialized --num-threads 1 --max-errors 10 \
-    --build-options -cl-opt-disable --log findings "$TEST_BUILD/$1" "${@:2}" >output 2>&1 && grep -q '^\[ *OK \]' output && return
+    oclgrind "${checks[@]}" --num-threads 1 --max-errors 10 --build-options -cl-opt-disable \
+    --log findings "$TEST_BUILD/$1" "${@:2}" >output 2>&1 && grep -q '^\[ *OK \]' output && return
   head -n 60 findings output | sed 's/^/# /'
   return 1
 }

@@ -57,8 +57,8 @@ void score_splits(local const float* counts, local float* scores) {
 // numaSplitDistribution takes this one product in 64-bit floats, so it is rounded to 53 bits and
 // then to 24. The factor is `mantissa` times two to the `exponent` - 64.
 float wide_product(float value, ulong mantissa, int exponent) {
-  int value_exponent;
-  const ulong bits = (ulong)(frexp(value, &value_exponent) * 0x1p24f) << 40;
+  const int value_exponent = value == 0 ? 0 : ilogb(value) + 1;
+  const ulong bits = (ulong)ldexp(value, 24 - value_exponent) << 40;
   const ulong product = mul_hi(mantissa, bits) | (mantissa * bits != 0 ? 1 : 0);
   const int dropped = 10 + (int)(product >> 63);
   const ulong rest = product & ((1ul << dropped) - 1);

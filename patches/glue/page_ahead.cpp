@@ -95,6 +95,7 @@ class PagesAhead::Document {
     several_pages_ = whole_ && source_.size() > 1 && api_.tesseract() != nullptr;
     if (several_pages_ && InCommand()) {
       KeepFreedMemory(ProcessThreads());
+      PageLog::IncludeLeptonica();
     }
     if (!several_pages_ || ProcessThreads() == 1 || (!InCommand() && RequestedThreads() == 0)) {
       return;
@@ -159,7 +160,6 @@ class PagesAhead::Document {
  private:
   void Start() {
     if (InCommand()) {
-      PageLog::IncludeLeptonica();
       CrashGate::IncludeSignals();
       renderers_ = PageRenderers::For(renderer_);
     }

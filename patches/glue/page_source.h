@@ -6,6 +6,7 @@
 #define TESSOCL_GLUE_PAGE_SOURCE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,14 @@ struct PagePlace {
   }
 };
 
+// A TIFF's directories.
+struct TiffChain {
+  std::vector<size_t> offsets;
+  uint64_t first_link = 0;  // Where the first names the second.
+  size_t link_size = 0;
+  bool ends = false;  // Otherwise it runs in a circle.
+};
+
 // It predicts what Tesseract's loop will ask for. A wrong prediction only costs time.
 class PageSource {
  public:
@@ -30,7 +39,7 @@ class PageSource {
   explicit PageSource(const std::vector<std::string>& lines);
   PageSource(const unsigned char* tiff_data, size_t size, const char* filename);
 
-  size_t size() const { return lines_ != nullptr ? lines_->size() : offsets_.size(); }
+  size_t size() const { return lines_ != nullptr ? lines_->size() : chain_.offsets.size(); }
   const std::string& tiff_name() const { return tiff_name_; }
   PagePlace Place(size_t index) const;
 
@@ -45,7 +54,7 @@ class PageSource {
   const unsigned char* tiff_data_ = nullptr;
   size_t tiff_size_ = 0;
   std::string tiff_name_;
-  std::vector<size_t> offsets_;
+  TiffChain chain_;
 };
 
 bool IsRegularFile(const std::string& path);

@@ -3,7 +3,14 @@
 #include "page_system.h"
 
 #include <csignal>
+#include <cstring>
 #include <initializer_list>
+
+#ifndef _WIN32
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -39,5 +46,55 @@ void ReturnFreedMemory() {
   malloc_trim(0);
 #endif
 }
+
+#ifdef _WIN32
+
+FileView::FileView(const std::string& /*path*/) {}
+
+FileView::~FileView() = default;
+
+bool FileView::Blank(uint64_t /*position*/, size_t /*count*/) {
+  return false;
+}
+
+#else
+
+FileView::FileView(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) {
+    return;
+  }
+  const off_t end = lseek(file, 0, SEEK_END);
+  const auto size = static_cast<size_t>(end);
+  if (end > 0 && static_cast<off_t>(size) == end) {
+    if (void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
+        start != MAP_FAILED) {
+      data_ = static_cast<unsigned char*>(start);
+      size_ = size;
+    }
+  }
+  close(file);
+}
+
+FileView::~FileView() {
+  if (data_ != nullptr) {
+    munmap(data_, size_);
+  }
+}
+
+bool FileView::Blank(uint64_t position, size_t count) {
+  if (position >= size_ || count > size_ - position) {
+    return false;
+  }
+  // Only this part is made writable, since the system sets memory aside for all that is.
+  const size_t before = position % static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  if (mprotect(data_ + position - before, before + count, PROT_READ | PROT_WRITE) != 0) {
+    return false;
+  }
+  std::memset(data_ + position, 0, count);
+  return true;
+}
+
+#endif
 
 }  // namespace tessocl::glue

@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Settings of the whole process, which only the `tesseract` command may change.
+// What work on a document needs from the operating system. Only the `tesseract` command may change
+// settings of the whole process.
 
 #ifndef TESSOCL_GLUE_PAGE_SYSTEM_H_
 #define TESSOCL_GLUE_PAGE_SYSTEM_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
 
 namespace tessocl::glue {
 
@@ -15,6 +20,25 @@ void HandleFatalSignals(void (*handler)(int number));
 void KeepFreedMemory(int threads);
 
 void ReturnFreedMemory();
+
+// A file mapped into memory, privately. It is empty if that fails, and on Windows.
+class FileView {
+ public:
+  explicit FileView(const std::string& path);
+  ~FileView();
+  FileView(const FileView&) = delete;
+  FileView& operator=(const FileView&) = delete;
+
+  const unsigned char* data() const { return data_; }
+  size_t size() const { return size_; }
+
+  // Sets bytes to 0, in this view only. False if it can't.
+  bool Blank(uint64_t position, size_t count);
+
+ private:
+  unsigned char* data_ = nullptr;
+  size_t size_ = 0;
+};
 
 }  // namespace tessocl::glue
 

@@ -72,6 +72,7 @@ check "that page is reported" said 'tiled format'
 tiffcp good.tif good.tif long.tif
 head -c $(($(wc -c <long.tif) * 3 / 4)) long.tif >cut.tif
 check "a truncated TIFF" in_parallel "$scratch/cut.tif" out tsv pdf
+TESSERACT_THREADS=1 check "the same on one thread" like_stock "$scratch/cut.tif" out tsv
 
 full_disk() {
   ln -s /dev/full full.hocr

@@ -30,11 +30,10 @@ class SweepTest : public FaultTest, public testing::WithParamInterface<std::stri
  protected:
   void TearDown() override { std::printf("faults injected: %d\n", faults_); }
 
-  // An empty `call` stands for any. `first` and `stride` thin out a quick run, and a slow one 20
-  // times less. The timer is false, so that the Pacer acts the same each time.
+  // An empty `call` stands for any. `first` and `stride` thin out a quick run. The timer is false,
+  // so that the Pacer acts the same each time.
   void Sweep(const std::string& call, int first, int stride, const std::function<void()>& prepare) {
-    for (int use = SlowTests() ? 1 : first; !HasFailure();
-         use += SlowTests() ? std::max(stride / 20, 1) : stride) {
+    for (int use = SlowTests() ? 1 : first; !HasFailure(); use += SlowTests() ? 1 : stride) {
       prepare();
       if (!Check("pace=1 fail=" + GetParam() + " call=" + call + " use=" + std::to_string(use))) {
         break;

@@ -32,6 +32,10 @@ CrashGate::Scope::~Scope() {
   current = nullptr;
 }
 
+CrashGate* CrashGate::OfThisThread() {
+  return current;
+}
+
 void CrashGate::IncludeSignals() {
   reads_pages = true;
   HandleFatalSignals([](int number) {
@@ -45,7 +49,8 @@ void CrashGate::IncludeSignals() {
 }
 
 void CrashGate::Wait() {
-  state_ = State::kReached;
+  State clear = State::kClear;
+  state_.compare_exchange_strong(clear, State::kReached);
   const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
   while (state_ == State::kLocked ||
          (state_ == State::kReached && std::chrono::steady_clock::now() < deadline)) {

@@ -11,7 +11,7 @@ namespace tessocl::glue {
 
 class CrashGate {
  public:
-  // While it lives, a failed assertion on this thread waits at `gate`.
+  // While it lives, a failed assertion on this thread waits at `gate`, unless that is null.
   class Scope {
    public:
     explicit Scope(CrashGate* gate);
@@ -20,6 +20,9 @@ class CrashGate {
     Scope& operator=(const Scope&) = delete;
   };
 
+  // For the threads that help with this thread's page. Null if that page's turn has come.
+  static CrashGate* OfThisThread();
+
   // Makes fatal signals wait as well, and keeps a driver from being blamed for Tesseract's own.
   // That is for the command's main thread only: handlers belong to a program.
   static void IncludeSignals();
@@ -27,13 +30,13 @@ class CrashGate {
   // Safe in a signal handler. The wait is bounded, because the thread may hold a lock.
   void Wait();
 
-  // Once it is, the thread no longer touches its page.
+  // Once it is, the page gets no further, and its logs stay as they are.
   bool reached() const { return state_ != State::kClear; }
 
-  // Lets the thread end the process.
+  // Lets a waiting thread end the process.
   [[noreturn]] void Open();
 
-  // The document has ended before this page, so the thread waits for ever.
+  // The document has ended before this page, so its threads wait for ever.
   void Lock() { state_ = State::kLocked; }
 
  private:

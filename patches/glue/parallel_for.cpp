@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "page_crash.h"
 #include "system.h"
 
 namespace tessocl::glue {
@@ -122,12 +123,16 @@ void ParallelFor(size_t count, int threads,
       next = count;
     }
   };
+  const auto help = [&work, gate = CrashGate::OfThisThread()](int worker) {
+    const CrashGate::Scope scope(gate);
+    work(worker);
+  };
   std::vector<std::thread> helpers;
   helpers.reserve(useful);
   const int granted = ClaimHelpers(useful - 1);
   try {
     for (int worker = 1; worker <= granted && next < count; ++worker) {
-      helpers.emplace_back(work, worker);
+      helpers.emplace_back(help, worker);
     }
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads do the work.
   }

@@ -63,6 +63,16 @@ for crash in signal assert; do
     ends_with 1 'too large'
 done
 
+# With more threads than pages, each page has helpers for its lines.
+crash_in_helper() {
+  local -x TESSERACT_THREADS=8 PROBE_OVERTAKE=4
+  list list "$(small 1)" "$scratch/slow.png" "$(page 32 4 1 png)"
+  PROBE_LINES=any stock "$scratch/list" out tsv
+  PROBE_LINES=helper patched "$scratch/list" out tsv
+  same_results && used_other_threads && status_is 136 && equal 2 "$(grep -c '^1' patched/out.tsv)"
+}
+check "a crash in a thread that helps with a page's lines" crash_in_helper
+
 tiffcp "$(page 8 1 1 tif)" "$(page 8 1 2 tif)" "$(page 8 1 3 tif)" good.tif
 cp good.tif with-tiled.tif
 tiffcp -a -t "$(page 8 1 4 tif)" with-tiled.tif

@@ -6,6 +6,8 @@
 //   PROBE_LOG=FILE    gets a line for each page: "main" or "other", by its thread.
 //   PROBE_MEET=N      holds the first N pages until all of them have begun.
 //   PROBE_OVERTAKE=N  holds a file named *slow* until N pages have begun.
+//   PROBE_LINES=WHERE raises SIGFPE as a colour page's line is cut out, on "any" thread or only on
+//                     a "helper" of the page's own. That counts as a page begun.
 //
 // A file named *signal* gets SIGFPE, and one named *assert* fails an assertion of Tesseract's.
 
@@ -28,6 +30,7 @@ constexpr std::chrono::seconds kPatience{30};
 std::mutex mutex;
 std::condition_variable page_begun;
 int pages_begun = 0;
+bool line_crashed = false;
 
 thread_local const PIX* decoded = nullptr;
 thread_local std::string decoded_name;
@@ -65,6 +68,22 @@ void Arrive() {
   }
 }
 
+void CrashInLine(const std::string& where) {
+  std::unique_lock lock(mutex);
+  if (where == "helper" && !decoded_name.empty()) {
+    page_begun.wait_for(lock, kPatience, [] { return line_crashed; });
+    if (!line_crashed) {
+      Log("waited in vain");
+    }
+    return;
+  }
+  line_crashed = true;
+  ++pages_begun;
+  page_begun.notify_all();
+  lock.unlock();
+  std::raise(SIGFPE);
+}
+
 void FailAssertion() {
   // ERRCODE::error. An ERRCODE is a pointer to its text, and action 2 is ABORT.
   const char* const code = "Assert failed";
@@ -85,6 +104,14 @@ PIX* pixReadFromMultipageTiff(const char* fname, size_t* poffset) {
 PIX* pixReadMemFromMultipageTiff(const l_uint8* cdata, size_t size, size_t* poffset) {
   return Remember(Original<decltype(pixReadMemFromMultipageTiff)>(__func__)(cdata, size, poffset),
                   "");
+}
+
+PIX* pixClipRectangle(PIX* pixs, BOX* box, BOX** pboxc) {
+  const char* const where = std::getenv("PROBE_LINES");
+  if (where != nullptr && pixGetDepth(pixs) == 32) {
+    CrashInLine(where);
+  }
+  return Original<decltype(pixClipRectangle)>(__func__)(pixs, box, pboxc);
 }
 
 // SetImage asks this first.

@@ -44,11 +44,14 @@ check-local: check-TESTS
 	@$(MAKE) $(AM_MAKEFLAGS) --no-print-directory check-summary
 
 # Builds and runs a part of the tests, as in: make check-only ONLY='tests/image/* tests/e2e/*'
+# A script gets the programs of its directory built too.
 check-only:
 	@set -f; only='$(ONLY)'; \
 	pick() { for file; do for pattern in $$only tests/support/*; do \
 	  case $$file in $$pattern) echo "$$file"; break;; esac; done; done; }; \
-	$(MAKE) $(AM_MAKEFLAGS) check TESTS="$$(pick $(TESTS) | xargs)" \
+	tests=$$(pick $(TESTS) | xargs); \
+	for test in $$tests; do case $$test in *.sh) only="$$only $${test%/*}/*";; esac; done; \
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS="$$tests" \
 	  check_PROGRAMS="$$(pick $(check_PROGRAMS) | xargs)" \
 	  check_LTLIBRARIES="$$(pick $(check_LTLIBRARIES) | xargs)"
 

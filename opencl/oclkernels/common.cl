@@ -20,6 +20,15 @@ uint byte_of(global const uint* row, uint index) {
   return (row[index >> 2] >> (24 - 8 * (index & 3))) & 255;
 }
 
+// Keeps the 53 significant bits that a 64-bit float has. Ties go to even.
+ulong round_to_53_bits(ulong value) {
+  const int excess = 11 - (int)clz(value);
+  if (excess <= 0) {
+    return value;
+  }
+  return (value + (1UL << (excess - 1)) - 1 + ((value >> excess) & 1)) >> excess << excess;
+}
+
 // The correctly rounded quotient of a finite number and a normal one. It may be subnormal.
 float exact_divide(float dividend, float divisor) {
 #ifdef EXACT_DIVISION

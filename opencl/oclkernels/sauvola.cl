@@ -82,12 +82,8 @@ kernel void row_totals(uint first_group, uint width, uint rows, global ulong* su
 // The low byte of (int)(mean * factor) in pixSauvolaGetThreshold, where `factor` holds the bits of
 // a 64-bit float and the product is rounded to 53 bits.
 uint scaled_mean(uint mean, ulong factor) {
-  ulong product = ((factor & 0xfffffffffffffUL) | 0x10000000000000UL) * mean;
-  const int excess = 11 - (int)clz(product);
-  if (excess > 0) {
-    product += (1UL << (excess - 1)) - 1 + ((product >> excess) & 1);
-    product = product >> excess << excess;
-  }
+  const ulong product =
+      round_to_53_bits(((factor & 0xfffffffffffffUL) | 0x10000000000000UL) * mean);
   const int shift = 1075 - (int)((factor >> 52) & 0x7ff);
   const uint whole = shift < 64 ? (uint)(product >> shift) : 0;
   return ((factor >> 63) != 0 ? 0u - whole : whole) & 255;

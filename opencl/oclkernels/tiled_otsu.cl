@@ -60,11 +60,7 @@ float wide_product(float value, ulong mantissa, int exponent) {
   const int value_exponent = value == 0 ? 0 : ilogb(value) + 1;
   const ulong bits = (ulong)ldexp(value, 24 - value_exponent) << 40;
   const ulong product = mul_hi(mantissa, bits) | (mantissa * bits != 0 ? 1 : 0);
-  const int dropped = 10 + (int)(product >> 63);
-  const ulong rest = product & ((1ul << dropped) - 1);
-  const ulong kept = product >> dropped;
-  const ulong rounded = kept + (rest + (kept & 1) > 1ul << (dropped - 1) ? 1 : 0);
-  return ldexp(convert_float_rte(rounded), value_exponent + exponent + dropped - 64);
+  return ldexp(convert_float_rte(round_to_53_bits(product)), value_exponent + exponent - 64);
 }
 
 // One work-group finds one tile's threshold: the emptiest bin among the splits around the best one

@@ -36,6 +36,15 @@ inline Bytes BytesOf(std::string_view text) {
   return {text.data(), text.size()};
 }
 
+template <typename Piece>
+size_t TotalSize(const std::vector<Piece>& pieces) {
+  size_t total = 0;
+  for (const Piece& piece : pieces) {
+    total += piece.size;
+  }
+  return total;
+}
+
 constexpr size_t kHashLength = 32;
 
 // 128 bits of XXH3, as kHashLength hexadecimal digits.

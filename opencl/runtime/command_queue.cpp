@@ -20,15 +20,6 @@ constexpr size_t kLeastSharedBytes = size_t{4} << 20;
 // The watch hears of progress only when the queue is drained.
 constexpr size_t kMaxPending = 64;
 
-template <typename Piece>
-size_t TotalSize(const std::vector<Piece>& pieces) {
-  size_t total = 0;
-  for (const Piece& piece : pieces) {
-    total += piece.size;
-  }
-  return total;
-}
-
 // Takes the pieces as one, and calls copy(piece, offset in the piece, offset from `from`, size) to
 // cover its bytes from `from` to `to`.
 template <typename Piece, typename Copy>

@@ -172,9 +172,7 @@ Buffer Lane::Constant(Bytes content) {
 }
 
 void Lane::Upload(const Buffer& buffer, const std::vector<Bytes>& pieces) {
-  for (const Bytes& piece : pieces) {
-    state_->uploaded_bytes += piece.size;
-  }
+  state_->uploaded_bytes += TotalSize(pieces);
   state_->queue.Write(*buffer, pieces);
 }
 

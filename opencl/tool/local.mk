@@ -23,9 +23,8 @@ man1_MANS = %D%/tesseract-opencl.1
 man7_MANS = %D%/tesseract-opencl-variables.7
 
 # Bash looks for a file with the command's name.
-completionsdir = $(datadir)/bash-completion/completions
-completions_DATA = %D%/completion/tesseract-opencl
-CLEANFILES += $(completions_DATA)
+bashcompletion_DATA = %D%/completion/tesseract-opencl
+CLEANFILES += $(bashcompletion_DATA)
 %D%/completion/tesseract-opencl: %D%/tesseract-opencl.bash
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $(srcdir)/%D%/tesseract-opencl.bash $@
 

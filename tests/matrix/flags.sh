@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 # shellcheck shell=bash
 #
-# A packager's flags. Two builds in different directories give the same module, and it still
-# computes stock's bits.
+# A packager's flags. Two builds in different directories install the same files, and the module
+# still computes stock's bits.
 
 . "$(dirname "$0")/lib.sh"
 export CCACHE_DISABLE=1
@@ -12,12 +12,14 @@ for directory in one a/longer/one; do
   (
     cd "$directory/build"
     logged configure.log ../configure --enable-opencl --enable-werror --prefix=/usr --libdir=/usr/lib64 \
+      --without-systemduserunitdir \
       CPPFLAGS=-D_FORTIFY_SOURCE=2 LDFLAGS=-Wl,-z,relro,-z,now,-z,defs \
       CXXFLAGS="-O2 -g1 -ffile-prefix-map=${PWD%/*}=. -flto=auto -march=native -fstack-protector-strong"
-    make install-pkglibLTLIBRARIES DESTDIR="$PWD/root"
+    make install DESTDIR="$PWD/root"
   )
 done
-cmp {one,a/longer/one}/build/root/usr/lib64/tesseract-opencl/tessocl.so
+diff -r {one,a/longer/one}/build/root
+[[ -z $(find one/build -path '*/root*' -name '*.service') ]]
 readelf -d one/build/root/usr/lib64/tesseract-opencl/tessocl.so | grep BIND_NOW
 
 make_plain patched-tesseract

@@ -37,6 +37,11 @@ make_plain() {
   make -C "$plain" "$@"
 }
 
+# The kernels are the same in every build, so those that its tests compiled will do.
+share_test_cache() {
+  [[ ! -d $plain/tests/cache ]] || export TEST_CACHE=${TEST_CACHE-$plain/tests/cache}
+}
+
 # unpack_release NEW_DIRECTORY
 unpack_release() {
   make_plain dist

@@ -7,7 +7,6 @@
 configure --enable-device-required \
   CXXFLAGS='-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS'
 export LSAN_OPTIONS=suppressions=$top/tests/matrix/support/leaks.supp UBSAN_OPTIONS=print_stacktrace=1
-# The kernels are the same, so those that an ordinary build's tests compiled will do.
-[[ ! -d $top/_build/tests/cache ]] || export TEST_CACHE=${TEST_CACHE-$top/_build/tests/cache}
+share_test_cache
 # shellcheck disable=SC2016 # make expands it.
 VERBOSE=1 make check-only ONLY='$(SANITIZER_TESTS)' bin_PROGRAMS= pkglib_LTLIBRARIES= noinst_LTLIBRARIES=

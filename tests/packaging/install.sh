@@ -8,7 +8,8 @@ need TEST_MODULE
 need_program readelf
 
 run_make() {
-  MAKEFLAGS='' make -C "$TEST_BUILD" DESTDIR="$scratch/root" "$@" >log 2>&1 || { cat log && false; }
+  MAKEFLAGS='' make -C "$TEST_BUILD" DESTDIR="$scratch/root" bashcompletiondir=/chosen "$@" >log 2>&1 ||
+    { cat log && false; }
 }
 
 installed() {
@@ -17,7 +18,7 @@ installed() {
 
 check "make install" run_make install
 for file in tesseract-opencl/tessocl.so tesseract-opencl man1/tesseract-opencl.1 \
-  man7/tesseract-opencl-variables.7 completions/tesseract-opencl; do
+  man7/tesseract-opencl-variables.7 chosen/tesseract-opencl; do
   check "$file is installed" installed "$file"
 done
 module=$(find root -name tessocl.so)

@@ -158,10 +158,14 @@ TEST_F(Models, EqualOnesFromSeveralClientsAreSentAndKeptOnce) {
   EXPECT_EQ(Offer(TinyModel(1)), first);
 }
 
-// The model with the lowest bit of one of its bytes flipped.
+// The model with the lowest bit of one of its floats flipped.
 ModelPtr WithFlippedBit(const Model& model, const void* place) {
+  uint32_t word = 0;
+  std::memcpy(&word, place, sizeof word);
+  word ^= 1;
   std::string bytes = model.bytes();
-  bytes.at(static_cast<const char*>(place) - model.bytes().data()) ^= 1;
+  std::memcpy(&bytes.at(static_cast<const char*>(place) - model.bytes().data()), &word,
+              sizeof word);
   return Model::FromBytes(bytes);
 }
 

@@ -20,9 +20,6 @@ lintian --fail-on error theirs/{libtesseract5,tesseract-ocr}_*.deb
 
 rm -rf files && mkdir files
 cp ours/tesseract-opencl{,-module}_*.deb theirs/{libtesseract5,tesseract-ocr}_*.deb files
-cp "$top/tests/matrix/support/in_chroot.sh" files
 "$plain/tests/support/draw_page" files/page.png 8 3 1 table
 /usr/bin/tesseract files/page.png files/stock tsv
-# shellcheck disable=SC2016 # mmdebstrap sets $1.
-as_root mmdebstrap --variant=apt --customize-hook="copy-in files /" \
-  --customize-hook='chroot "$1" bash /files/in_chroot.sh' bookworm /dev/null "$(debian_mirror)"
+in_new_system "$top/tests/matrix/support/use_packages.sh"

@@ -84,6 +84,14 @@ cmake_tesseract() {
   logged make.log make -C build install
 }
 
+# in_new_system SCRIPT: runs it as root in a minimal Debian 12, to which ./files is copied as /files.
+in_new_system() {
+  cp "$1" files/script.sh
+  # shellcheck disable=SC2016 # mmdebstrap sets $1.
+  as_root mmdebstrap --variant=apt --customize-hook="copy-in files /" \
+    --customize-hook='chroot "$1" bash /files/script.sh' bookworm /dev/null "$(debian_mirror)"
+}
+
 # reads_as_stock PATCHED STOCK STAGE...: with exactly those stages on the device.
 reads_as_stock() {
   make_plain all tests/support/draw_page

@@ -10,6 +10,7 @@ SANITIZER_TESTS += %D%/module_test
   %D%/named_test.cpp \
   %D%/profile_test.cpp \
   %D%/selection_test.cpp \
+  %D%/table_test.cpp \
   opencl/tool/os.cpp
 %C%_module_test_LDADD = tests/support/libsupport.la opencl/libmodule.la $(GTEST_LIBS)
 

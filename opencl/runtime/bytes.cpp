@@ -2,7 +2,6 @@
 
 #include "runtime/bytes.h"
 
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <cinttypes>

@@ -23,4 +23,4 @@ else
 %C%_libruntime_la_SOURCES += %D%/os_posix.cpp
 endif
 nodist_%C%_libruntime_la_SOURCES = opencl/oclkernels/embedded.cpp
-%C%_libruntime_la_LIBADD = $(OPENCL_LIBS)
+%C%_libruntime_la_LIBADD = $(OPENCL_LIBS) $(XXHASH_LIBS)

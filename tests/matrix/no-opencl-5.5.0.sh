@@ -8,5 +8,4 @@ install_packages tesseract
 build_tesseract patched 5.5.0 "$PWD" --disable-opencl
 logged training.log make -C tree/build training
 tree/build/lstmtraining --version
-# Strict mode would end the process for want of a device.
-TESSERACT_OPENCL_STRICT=0 reads_as_stock "$PWD/prefix/bin/tesseract" "$(stock_tesseract 5.5.0)"
+reads_as_stock "$PWD/prefix/bin/tesseract" "$(stock_tesseract 5.5.0)"

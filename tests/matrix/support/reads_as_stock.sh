@@ -7,6 +7,8 @@
 
 . "$TEST_SOURCE/tests/support/lib.sh"
 need_device
+# Strict mode ends a process that cannot use the module.
+(($# > 0)) || export TESSERACT_OPENCL_STRICT=
 
 stages_on_device() {
   [[ ! -e report.json ]] || report '.stages | to_entries[] | select(.value.device > 0).key' | sort | xargs

@@ -56,6 +56,13 @@ void Log(const char* line) {
   }
 }
 
+template <typename Condition>
+void Await(std::unique_lock<std::mutex>& lock, const Condition& condition) {
+  if (!page_begun.wait_for(lock, kPatience, condition)) {
+    Log("waited in vain");
+  }
+}
+
 void Arrive() {
   std::unique_lock lock(mutex);
   Log(gettid() == getpid() ? "main" : "other");
@@ -63,18 +70,13 @@ void Arrive() {
   page_begun.notify_all();
   const char* const text = std::getenv(Named("slow") ? "PROBE_OVERTAKE" : "PROBE_MEET");
   const int awaited = text != nullptr ? std::stoi(text) : 0;
-  if (!page_begun.wait_for(lock, kPatience, [&] { return pages_begun >= awaited; })) {
-    Log("waited in vain");
-  }
+  Await(lock, [&] { return pages_begun >= awaited; });
 }
 
 void CrashInLine(const std::string& where) {
   std::unique_lock lock(mutex);
   if (where == "helper" && !decoded_name.empty()) {
-    page_begun.wait_for(lock, kPatience, [] { return line_crashed; });
-    if (!line_crashed) {
-      Log("waited in vain");
-    }
+    Await(lock, [] { return line_crashed; });
     return;
   }
   line_crashed = true;

@@ -19,6 +19,7 @@ for directory in one a/longer/one; do
   )
 done
 diff -r {one,a/longer/one}/build/root
+[[ -f one/build/root/usr/share/bash-completion/completions/tesseract-opencl ]]
 [[ -z $(find one/build -path '*/root*' -name '*.service') ]]
 readelf -d one/build/root/usr/lib64/tesseract-opencl/tessocl.so | grep BIND_NOW
 

@@ -26,10 +26,9 @@ LINT_CPPFLAGS =
 TESTS =
 # Test programs that tests/oclgrind.sh also runs, on their cases named *OnOclgrind*.
 OCLGRIND_TESTS =
-# Test programs that `build-aux/check-matrix sanitizers` runs under ASan and UBSan.
-SANITIZER_TESTS =
-# Test programs that it also runs for other CPUs, under qemu-user and without a device.
-EMULATED_TESTS =
+# Test programs that build-aux/check-matrix also runs under ASan and UBSan, and for other CPUs under
+# qemu-user, without a device.
+UNIT_TESTS =
 
 if ENABLE_OPENCL
 include opencl/runtime/local.mk

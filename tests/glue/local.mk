@@ -2,8 +2,7 @@
 
 check_PROGRAMS += %D%/threads_test
 TESTS += %D%/threads_test
-EMULATED_TESTS += %D%/threads_test
-SANITIZER_TESTS += %D%/threads_test
+UNIT_TESTS += %D%/threads_test
 %C%_threads_test_SOURCES = \
   %D%/threads_test.cpp \
   patches/glue/loader.cpp \

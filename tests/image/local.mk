@@ -3,8 +3,7 @@
 check_PROGRAMS += %D%/image_test
 TESTS += %D%/image_test
 OCLGRIND_TESTS += %D%/image_test
-EMULATED_TESTS += %D%/image_test
-SANITIZER_TESTS += %D%/image_test
+UNIT_TESTS += %D%/image_test
 %C%_image_test_SOURCES = \
   %D%/harness.cpp \
   %D%/host_test.cpp \

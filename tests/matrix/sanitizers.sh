@@ -11,4 +11,4 @@ export LSAN_OPTIONS=suppressions=$top/tests/matrix/support/leaks.supp UBSAN_OPTI
 export ASAN_OPTIONS=use_sigaltstack=0
 share_test_cache
 # shellcheck disable=SC2016 # make expands it.
-VERBOSE=1 make check-only ONLY='$(SANITIZER_TESTS)' bin_PROGRAMS= pkglib_LTLIBRARIES= noinst_LTLIBRARIES=
+VERBOSE=1 make check-only ONLY='$(UNIT_TESTS)' bin_PROGRAMS= pkglib_LTLIBRARIES= noinst_LTLIBRARIES=

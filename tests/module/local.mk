@@ -3,8 +3,7 @@
 TESTS += %D%/module_test %D%/variables.sh
 check_PROGRAMS += %D%/module_test %D%/table_caller
 
-EMULATED_TESTS += %D%/module_test
-SANITIZER_TESTS += %D%/module_test
+UNIT_TESTS += %D%/module_test
 %C%_module_test_SOURCES = \
   %D%/auto_test.cpp \
   %D%/named_test.cpp \

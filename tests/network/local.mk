@@ -3,8 +3,7 @@
 check_PROGRAMS += %D%/network_test
 TESTS += %D%/network_test
 OCLGRIND_TESTS += %D%/network_test
-EMULATED_TESTS += %D%/network_test
-SANITIZER_TESTS += %D%/network_test
+UNIT_TESTS += %D%/network_test
 %C%_network_test_SOURCES = %D%/batcher_test.cpp %D%/model_test.cpp %D%/runner_test.cpp
 %C%_network_test_LDADD = opencl/network/libnetwork.la $(TEST_LIBS)
 

@@ -2,8 +2,7 @@
 
 check_PROGRAMS += %D%/runtime_test
 TESTS += %D%/runtime_test
-EMULATED_TESTS += %D%/runtime_test
-SANITIZER_TESTS += %D%/runtime_test
+UNIT_TESTS += %D%/runtime_test
 %C%_runtime_test_SOURCES = \
   %D%/cache_test.cpp \
   %D%/crash_guard_test.cpp \

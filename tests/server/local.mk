@@ -7,8 +7,7 @@ SERVER_TEST_LIBS = %D%/libfixture.la opencl/server/libserver.la opencl/libmodule
 # The last two skip without root and without a device.
 check_PROGRAMS += %D%/server_test %D%/peer_test %D%/engine_test
 TESTS += %D%/server_test %D%/peer_test %D%/engine_test
-EMULATED_TESTS += %D%/server_test
-SANITIZER_TESTS += %D%/server_test
+UNIT_TESTS += %D%/server_test
 %C%_server_test_SOURCES = %D%/calls_test.cpp %D%/connection_test.cpp %D%/protocol_test.cpp
 %C%_server_test_LDADD = $(SERVER_TEST_LIBS)
 %C%_peer_test_SOURCES = %D%/peer_test.cpp

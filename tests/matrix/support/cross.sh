@@ -63,6 +63,6 @@ run_under_qemu() {
   configure --host="$triplet" --enable-werror CXXFLAGS=-O0 CPPFLAGS="-isystem $root/usr/include" \
     LDFLAGS="-L$libraries -Wl,-rpath-link,$libraries:$root/lib/$triplet"
   # shellcheck disable=SC2016 # make expands it.
-  OCL_ICD_VENDORS=/nonexistent make check-only LOG_COMPILER="qemu-$1 -L $root" ONLY='$(EMULATED_TESTS)'
+  OCL_ICD_VENDORS=/nonexistent make check-only LOG_COMPILER="qemu-$1 -L $root" ONLY='$(UNIT_TESTS)'
   compile_glue "$triplet-g++"
 }

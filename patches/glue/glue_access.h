@@ -10,7 +10,6 @@
 #endif
 
 #include <cstdint>
-#include <memory>
 #include <utility>
 #include <vector>
 
@@ -28,7 +27,6 @@ void ComputeBlackWhite(Image pix, float* black, float* white);
 
 struct GlueAccess {
   static Network& Root(const LSTMRecognizer& recognizer) { return *recognizer.network_; }
-  static std::shared_ptr<void>& State(LSTMRecognizer& recognizer) { return recognizer.glue_state_; }
   // The generator that the recognizer's own network draws from, as it is at the start of each line.
   static TRand& SeededGenerator(LSTMRecognizer& recognizer) {
     recognizer.SetRandomSeed();

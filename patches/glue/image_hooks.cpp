@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <utility>
 
 #include "loader.h"
@@ -43,20 +42,15 @@ PixPtr NewResult(const TessOclImageJob& job, int depth) {
   return PixPtr(pixCreateNoInit(job.rect_width, job.rect_height, depth));
 }
 
-PixPtr NewGreyResult(const TessOclImageJob& job, Pix* source) {
-  PixPtr grey = NewResult(job, 8);
-  if (grey) {
-    pixCopyResolution(grey.get(), source);
-    pixCopyInputFormat(grey.get(), source);
-  }
-  return grey;
+double BytesOf(Pix* pix) {
+  return pix != nullptr ? 4.0 * pixGetWpl(pix) * pixGetHeight(pix) : 0;
 }
 
 void* Words(const PixPtr& pix) {
   return pix ? pixGetData(pix.get()) : nullptr;
 }
 
-// The first `needed` results are null only if memory ran out.
+// The first `needed` results are null if the job was not accepted, or memory ran out.
 bool Run(const TessOclImageJob& job, const void* source, const Results& results, int needed = 1) {
   return std::count(results.begin(), results.begin() + needed, nullptr) == 0 &&
          Table()->run_image(&job, source, results.data()) != 0;
@@ -83,6 +77,20 @@ void PixDeleter::operator()(Pix* pix) const {
   pixDestroy(&pix);
 }
 
+void HostTimer::Start(const char* stage, double size) {
+  stage_ = stage;
+  size_ = size;
+  start_ = std::chrono::steady_clock::now();
+}
+
+HostTimer::~HostTimer() {
+  if (const TessOclTable* const table = stage_ != nullptr ? Table() : nullptr) {
+    const std::chrono::duration<double, std::milli> time =
+        std::chrono::steady_clock::now() - start_;
+    table->count_host_time(stage_, size_, time.count());
+  }
+}
+
 PixPtr PackImage(const unsigned char* data, int width, int height, int bytes_per_pixel,
                  int bytes_per_line) {
   if (bytes_per_pixel != 3 && bytes_per_pixel != 4) {
@@ -101,49 +109,30 @@ PixPtr PackImage(const unsigned char* data, int width, int height, int bytes_per
   return Run(job, data, {Words(packed)}) ? std::move(packed) : nullptr;
 }
 
-PixPtr ThresholdImage(Pix* source, Region region, OtsuByProducts* by_products) {
+PixPtr ThresholdImage(Pix* source, Region region, HostTimer* timer) {
   const TessOclImageJob job = JobFor(TESSOCL_THRESHOLD, source, region);
-  if (!Accepted(job)) {
-    return nullptr;
-  }
-  const bool plain = by_products != nullptr && pixGetColormap(source) == nullptr;
-  PixPtr binary = NewResult(job, 1);
-  PixPtr grey = plain && job.depth == 32 ? NewGreyResult(job, source) : nullptr;
-  TessOclHistograms histograms{};
-  if (!Run(job, pixGetData(source), {Words(binary), Words(grey), &histograms})) {
+  PixPtr binary = Accepted(job) ? NewResult(job, 1) : nullptr;
+  if (!Run(job, pixGetData(source), {Words(binary)})) {
+    timer->Start("threshold", BytesOf(source));
     return nullptr;
   }
   pixCopyResolution(binary.get(), source);
-  if (plain && (grey || job.depth == 8)) {
-    // As ImageThresholder::GetPixRectThresholds chooses.
-    const int threshold = histograms.grey_threshold > 0 ? histograms.grey_threshold : 128;
-    *by_products = {std::move(grey), threshold};
-  }
   return binary;
 }
 
-PixPtr GreyImage(Pix* source, Region region, OtsuByProducts* by_products) {
-  if (by_products->grey) {
-    return std::move(by_products->grey);
-  }
+PixPtr GreyImage(Pix* source, Region region, HostTimer* timer) {
   if (source == nullptr || pixGetDepth(source) != 32) {
     return nullptr;
   }
   const TessOclImageJob job = JobFor(TESSOCL_GREY, source, region);
-  if (!Accepted(job)) {
+  PixPtr grey = Accepted(job) ? NewResult(job, 8) : nullptr;
+  if (!Run(job, pixGetData(source), {Words(grey)})) {
+    timer->Start("grey", BytesOf(source));
     return nullptr;
   }
-  PixPtr grey = NewGreyResult(job, source);
-  return Run(job, pixGetData(source), {Words(grey)}) ? std::move(grey) : nullptr;
-}
-
-PixPtr ThresholdsImage(int width, int height, OtsuByProducts* by_products) {
-  const int threshold = std::exchange(by_products->threshold, 0);
-  PixPtr image(threshold != 0 ? pixCreateNoInit(width, height, 8) : nullptr);
-  if (image) {
-    std::memset(Words(image), threshold, sizeof(l_uint32) * pixGetWpl(image.get()) * height);
-  }
-  return image;
+  pixCopyResolution(grey.get(), source);
+  pixCopyInputFormat(grey.get(), source);
+  return grey;
 }
 
 int SauvolaBinarizeTiled(Pix* grey, int half_window, float factor, int x_tiles, int y_tiles,
@@ -163,6 +152,8 @@ int SauvolaBinarizeTiled(Pix* grey, int half_window, float factor, int x_tiles, 
       return 0;
     }
   }
+  HostTimer timer;
+  timer.Start("sauvola", BytesOf(grey));
   return pixSauvolaBinarizeTiled(grey, half_window, factor, x_tiles, y_tiles, thresholds, binary);
 }
 
@@ -178,28 +169,27 @@ int OtsuAdaptiveThreshold(Pix* grey, int tile_width, int tile_height, int half_s
       return 0;
     }
   }
+  HostTimer timer;
+  timer.Start("tiled_otsu", BytesOf(grey));
   return pixOtsuAdaptiveThreshold(grey, tile_width, tile_height, half_smooth_x, half_smooth_y,
                                   score_fraction, thresholds, binary);
 }
 
 bool FindLineMasks(Pix* binary, int closing_brick, int widest_line, int shortest_line, Pix** closed,
-                   Pix** vertical, Pix** horizontal) {
-  // The kernels follow Leptonica's default rule for the border, which a program can change.
-  if (getMorphBorderPixelColor(L_MORPH_ERODE, 1) != 0) {
-    return false;
-  }
+                   Pix** vertical, Pix** horizontal, HostTimer* timer) {
   TessOclImageJob job = JobFor(TESSOCL_LINE_MASKS, binary);
   job.sizes[0] = closing_brick;
   job.sizes[1] = widest_line;
   job.sizes[2] = shortest_line;
-  if (!Accepted(job)) {
-    return false;
-  }
   std::array<PixPtr, 3> masks;
-  for (PixPtr& mask : masks) {
-    mask.reset(pixCreateTemplateNoInit(binary));
+  // The kernels follow Leptonica's default rule for the border, which a program can change.
+  if (getMorphBorderPixelColor(L_MORPH_ERODE, 1) == 0 && Accepted(job)) {
+    for (PixPtr& mask : masks) {
+      mask.reset(pixCreateTemplateNoInit(binary));
+    }
   }
   if (!Run(job, pixGetData(binary), {Words(masks[0]), Words(masks[1]), Words(masks[2])}, 3)) {
+    timer->Start("line_masks", BytesOf(binary));
     return false;
   }
   *closed = masks[0].release();

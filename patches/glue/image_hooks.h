@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // What the thresholder and the line finder call. A function that returns false or null has done
-// nothing, and Tesseract's own code does the work.
+// nothing, and Tesseract's own code does the work; a timer that it was given has been started.
 
 #ifndef TESSOCL_GLUE_IMAGE_HOOKS_H_
 #define TESSOCL_GLUE_IMAGE_HOOKS_H_
 
+#include <chrono>
 #include <memory>
 
 struct Pix;
@@ -24,19 +25,26 @@ struct Region {
   int height;
 };
 
-// What global thresholding finds on its way, so that the image is uploaded once.
-struct OtsuByProducts {
-  PixPtr grey;
-  int threshold = 0;  // For the image of thresholds; 0 if unknown.
+// Reports the time from Start to the end of its life, as what a stage costs without a device.
+class HostTimer {
+ public:
+  HostTimer() = default;
+  ~HostTimer();
+  HostTimer(const HostTimer&) = delete;
+  HostTimer& operator=(const HostTimer&) = delete;
+
+  void Start(const char* stage, double size);
+
+ private:
+  const char* stage_ = nullptr;
+  double size_ = 0;
+  std::chrono::steady_clock::time_point start_;
 };
 
 PixPtr PackImage(const unsigned char* data, int width, int height, int bytes_per_pixel,
                  int bytes_per_line);
-// `by_products` may be null.
-PixPtr ThresholdImage(Pix* source, Region region, OtsuByProducts* by_products);
-// Each of these two takes its by-product away.
-PixPtr GreyImage(Pix* source, Region region, OtsuByProducts* by_products);
-PixPtr ThresholdsImage(int width, int height, OtsuByProducts* by_products);
+PixPtr ThresholdImage(Pix* source, Region region, HostTimer* timer);
+PixPtr GreyImage(Pix* source, Region region, HostTimer* timer);
 
 // Replacements for pixSauvolaBinarizeTiled and pixOtsuAdaptiveThreshold, which they fall back on.
 int SauvolaBinarizeTiled(Pix* grey, int half_window, float factor, int x_tiles, int y_tiles,
@@ -45,7 +53,7 @@ int OtsuAdaptiveThreshold(Pix* grey, int tile_width, int tile_height, int half_s
                           int half_smooth_y, float score_fraction, Pix** thresholds, Pix** binary);
 
 bool FindLineMasks(Pix* binary, int closing_brick, int widest_line, int shortest_line, Pix** closed,
-                   Pix** vertical, Pix** horizontal);
+                   Pix** vertical, Pix** horizontal, HostTimer* timer);
 
 }  // namespace tessocl::glue
 

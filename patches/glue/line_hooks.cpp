@@ -5,13 +5,17 @@
 
 #include "line_hooks.h"
 
+#include <tesseract/ocrclass.h>
+
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <optional>
 #include <utility>
 
 #include "line_reader.h"
 #include "loader.h"
+#include "page_variables.h"
 #include "parallel_for.h"
 #include "tesseractclass.h"
 
@@ -36,10 +40,14 @@ class Reading {
   // `slot` is the language's place in WordData::lang_words. The lines before `first` are past.
   Reading(const std::vector<WordData>& page, size_t slot, size_t first, bool watched,
           const tesseract::Tesseract& language, LineReader& reader, double worst_certainty)
-      : reader_(reader), lines_(page.size()), watched_(watched) {
+      : language_(language), reader_(reader), lines_(page.size()), watched_(watched) {
+    if (watched) {
+      variables_ = Snapshot();
+    }
+    rules_.keep_cuttings = watched;
     rules_.cut = [&language](TextLine* line) {
-      return std::unique_ptr<tesseract::ImageData>(
-          language.GetRectImage(line->box, *line->block, tesseract::kImagePadding, &line->box));
+      return std::unique_ptr<tesseract::ImageData>(language.GetRectImage(
+          line->word_box, *line->block, tesseract::kImagePadding, &line->box));
     };
     if (language.tessedit_do_invert) {
       rules_.invert_threshold = static_cast<float>(language.invert_threshold);
@@ -57,15 +65,26 @@ class Reading {
       if (!data.word->done && (reads_odd_sizes || !word->odd_size)) {
         lines_[index] = std::make_unique<TextLine>();
         lines_[index]->block = data.block;
-        lines_[index]->box = language.LSTMWordBox(data.row, word);
+        lines_[index]->word_box = language.LSTMWordBox(data.row, word);
         steps += LikelySteps(*lines_[index]);
+        rules_.line_bytes = std::max(rules_.line_bytes, LikelyBytes(*lines_[index]));
       }
     }
     expects_device_ = reader_.ExpectDevice(reader_.layers().weights() * static_cast<double>(steps));
   }
 
+  ~Reading() { reader_.DismissHelpers(); }
+  Reading(const Reading&) = delete;
+  Reading& operator=(const Reading&) = delete;
+
   // The line is kRead or kLeft, or null if it was not foreseen.
   std::unique_ptr<TextLine> Take(size_t index) {
+    if (!lines_.empty() && watched_ && !Undisturbed(lines_[index].get())) {
+      lines_.clear();
+    }
+    if (lines_.empty()) {
+      return nullptr;
+    }
     for (; past_ < index; ++past_) {
       lines_[past_].reset();
     }
@@ -79,10 +98,41 @@ class Reading {
   }
 
  private:
+  std::vector<Variables> Snapshot() const {
+    // Tesseract gives its variables out only for writing.
+    auto& language = const_cast<tesseract::Tesseract&>(language_);
+    return {Variables(*language.params()), Variables(*tesseract::GlobalParams())};
+  }
+
+  // Between two lines, a caller's progress or cancel function may set a variable or draw on the
+  // page.
+  bool Undisturbed(const TextLine* line) const {
+    if (!(Snapshot() == variables_)) {
+      return false;
+    }
+    if (line == nullptr || !line->cutting) {
+      return true;
+    }
+    TextLine again;
+    again.block = line->block;
+    again.word_box = line->word_box;
+    const std::unique_ptr<tesseract::ImageData> cutting = rules_.cut(&again);
+    return cutting && again.box == line->box &&
+           cutting->image_data() == line->cutting->image_data();
+  }
+
+  // The copies of its image, each layer's outputs, and the beams.
+  uint64_t LikelyBytes(const TextLine& line) const {
+    constexpr uint64_t kStepBytes = 32 << 10;
+    const uint64_t pixels = static_cast<uint64_t>(line.word_box.width()) * line.word_box.height();
+    return 16 * pixels +
+           LikelySteps(line) * (kStepBytes + uint64_t{16} * reader_.layers().outputs());
+  }
+
   size_t LikelySteps(const TextLine& line) const {
     const LayerList& layers = reader_.layers();
-    const size_t width = line.box.width() + 2 * tesseract::kImagePadding;
-    const size_t height = line.box.height() + 2 * tesseract::kImagePadding;
+    const size_t width = line.word_box.width() + 2 * tesseract::kImagePadding;
+    const size_t height = line.word_box.height() + 2 * tesseract::kImagePadding;
     return width * layers.height() / height / layers.step() + 1;
   }
 
@@ -111,7 +161,7 @@ class Reading {
   void ReadAhead(size_t first) {
     // With a single line, Tesseract's OpenMP threads are the only way to use more cores.
     std::optional<NoOpenMp> no_open_mp;
-    if (lines_.size() > 1) {
+    if (lines_.size() > 1 && PageThreads() > 1) {
       no_open_mp.emplace();
     }
     if (expects_device_ && reader_.DeviceIsReady()) {
@@ -124,13 +174,55 @@ class Reading {
     }
   }
 
+  const tesseract::Tesseract& language_;
   LineReader& reader_;
   ReadingRules rules_;
   std::vector<std::unique_ptr<TextLine>> lines_;
   size_t past_ = 0;
   bool watched_;
+  std::vector<Variables> variables_;
   bool expects_device_ = false;
 };
+
+// Each recognizer's reader. Programs are compiled with the recognizer's size, so it can't hold one.
+// Entries are reused and never freed: that needs no lock, which a fork could leave held.
+struct Entry {
+  std::atomic<const tesseract::LSTMRecognizer*> owner;
+  std::unique_ptr<LineReader> reader;
+  Entry* next;
+};
+std::atomic<Entry*> entries{nullptr};
+
+// Gives the entry that `owner` has to `next_owner`. Null if there is none.
+Entry* FindEntry(const tesseract::LSTMRecognizer* owner,
+                 const tesseract::LSTMRecognizer* next_owner) {
+  for (Entry* entry = entries; entry != nullptr; entry = entry->next) {
+    if (auto* expected = owner; entry->owner.compare_exchange_strong(expected, next_owner)) {
+      return entry;
+    }
+  }
+  return nullptr;
+}
+
+LineReader& ReaderOf(tesseract::LSTMRecognizer& recognizer) {
+  Entry* entry = FindEntry(&recognizer, &recognizer);
+  entry = entry != nullptr ? entry : FindEntry(nullptr, &recognizer);
+  if (entry == nullptr) {
+    entry = new Entry{{&recognizer}, nullptr, entries};
+    while (!entries.compare_exchange_weak(entry->next, entry)) {
+    }
+  }
+  if (!entry->reader) {
+    entry->reader = std::make_unique<LineReader>(recognizer);
+  }
+  return *entry->reader;
+}
+
+void SetHurry(int hurry) {
+  if (const TessOclTable* const table = Table()) {
+    table->set_hurry(hurry);
+  }
+}
 
 bool PrintsDebugText(const tesseract::Tesseract& language, tesseract::LSTMRecognizer& recognizer) {
   const tesseract::Dict* const dictionary = recognizer.GetDict();
@@ -185,6 +277,26 @@ PageScope::~PageScope() {
   current_sheet = outer_;
 }
 
+DeadlineScope::DeadlineScope(const tesseract::ETEXT_DESC* monitor)
+    : has_deadline_(monitor != nullptr && monitor->end_time.time_since_epoch().count() != 0) {
+  if (has_deadline_) {
+    SetHurry(1);
+  }
+}
+
+DeadlineScope::~DeadlineScope() {
+  if (has_deadline_) {
+    SetHurry(0);
+  }
+}
+
+void ForgetRecognizer(const tesseract::LSTMRecognizer* recognizer) {
+  if (Entry* const entry = FindEntry(recognizer, recognizer)) {
+    entry->reader.reset();
+    entry->owner = nullptr;
+  }
+}
+
 bool RecognizeLine(const tesseract::Tesseract& language, tesseract::LSTMRecognizer& recognizer,
                    const tesseract::WERD_RES* line, double worst_dictionary_certainty,
                    tesseract::PointerVector<tesseract::WERD_RES>* words) {
@@ -192,7 +304,7 @@ bool RecognizeLine(const tesseract::Tesseract& language, tesseract::LSTMRecogniz
   if (table == nullptr && ProcessThreads() == 1) {
     return false;
   }
-  LineReader& reader = LineReader::Of(recognizer);
+  LineReader& reader = ReaderOf(recognizer);
   std::unique_ptr<TextLine> result;
   if (current_sheet != nullptr && reader.layers().obstacle().empty() &&
       !PrintsDebugText(language, recognizer)) {

@@ -35,6 +35,21 @@ class PageScope {
   Sheet* outer_;
 };
 
+// While it lives, work on this thread waits for no device to get ready if there is a deadline.
+class DeadlineScope {
+ public:
+  explicit DeadlineScope(const tesseract::ETEXT_DESC* monitor);
+  ~DeadlineScope();
+  DeadlineScope(const DeadlineScope&) = delete;
+  DeadlineScope& operator=(const DeadlineScope&) = delete;
+
+ private:
+  bool has_deadline_;
+};
+
+// Frees what RecognizeLine keeps from page to page.
+void ForgetRecognizer(const tesseract::LSTMRecognizer* recognizer);
+
 // Does the network's and the beam search's part of Tesseract::LSTMRecognizeWord. If it returns
 // false, it has printed nothing, and Tesseract's own code does the work.
 bool RecognizeLine(const tesseract::Tesseract& language, tesseract::LSTMRecognizer& recognizer,

@@ -13,6 +13,7 @@
 #include "networkscratch.h"
 #include "parallel_for.h"
 #include "recodebeam.h"
+#include "system.h"
 
 namespace tessocl::glue {
 
@@ -36,19 +37,13 @@ struct LineReader::Attempt {
   bool done = false;
 };
 
-LineReader& LineReader::Of(tesseract::LSTMRecognizer& recognizer) {
-  std::shared_ptr<void>& state = GlueAccess::State(recognizer);
-  if (!state) {
-    state = std::make_shared<LineReader>(recognizer);
-  }
-  return *static_cast<LineReader*>(state.get());
-}
-
 LineReader::LineReader(tesseract::LSTMRecognizer& recognizer)
     : recognizer_(recognizer),
       layers_(recognizer),
       seeded_(GlueAccess::SeededGenerator(recognizer)),
+      times_floats_(GetenvWord("TESSERACT_OPENCL_TIME_FLOATS") == "1"),
       table_(Table()) {
+  workers_.push_back(std::make_unique<Worker>());
   if (table_ != nullptr && !layers_.obstacle().empty()) {
     table_->log_reason("network", layers_.obstacle().c_str());
   }
@@ -95,7 +90,7 @@ bool LineReader::DeviceIsReady() const {
 
 void LineReader::ReadOnDevice(const std::vector<TextLine*>& lines, const ReadingRules& rules) {
   std::vector<Attempt> attempts(lines.size());
-  ForEach(lines.size(), [&](size_t index, Worker& /*worker*/) {
+  ForEach(lines.size(), rules, [&](size_t index, Worker& /*worker*/) {
     attempts[index].line = lines[index];
     Prepare(*lines[index], rules);
     Stage(*lines[index], attempts[index]);
@@ -109,7 +104,7 @@ void LineReader::ReadOnDevice(const std::vector<TextLine*>& lines, const Reading
       }
     }
     RunOnDevice(batch);
-    ForEach(batch.size(), [&](size_t index, Worker& worker) {
+    ForEach(batch.size(), rules, [&](size_t index, Worker& worker) {
       Attempt& attempt = *batch[index];
       TextLine& line = *attempt.line;
       attempt.grey.reset();
@@ -128,9 +123,12 @@ void LineReader::ReadOnDevice(const std::vector<TextLine*>& lines, const Reading
 }
 
 void LineReader::ReadOnHost(const std::vector<TextLine*>& lines, const ReadingRules& rules) {
-  ForEach(lines.size(), [&](size_t index, Worker& worker) {
+  ForEach(lines.size(), rules, [&](size_t index, Worker& worker) {
     TextLine& line = *lines[index];
     Prepare(line, rules);
+    if (times_floats_ && line.state == State::kPending && workers_.size() == 1) {
+      TimeWithFloats(line);
+    }
     while (line.state == State::kPending) {
       Judge(line, RunOnHost(line, worker), rules);
     }
@@ -139,24 +137,35 @@ void LineReader::ReadOnHost(const std::vector<TextLine*>& lines, const ReadingRu
 }
 
 void LineReader::Search(const std::vector<TextLine*>& lines, const ReadingRules& rules) {
-  ForEach(lines.size(),
+  ForEach(lines.size(), rules,
           [&](size_t index, Worker& worker) { Decode(*lines[index], worker, rules); });
 }
 
-void LineReader::ForEach(size_t count, const std::function<void(size_t, Worker&)>& body) {
-  const size_t threads = std::min<size_t>(count, PageThreads());
-  const size_t first = threads > 1 ? 1 : 0;
-  while (workers_.size() < first + threads) {
-    workers_.push_back(std::make_unique<Worker>());
-    workers_.back()->copies_network = workers_.size() > 1;
+void LineReader::DismissHelpers() {
+  workers_.resize(1);
+  helpers_memory_.Release();
+}
+
+void LineReader::ForEach(size_t count, const ReadingRules& rules,
+                         const std::function<void(size_t, Worker&)>& body) {
+  const int wanted = static_cast<int>(std::min<size_t>(count, PageThreads()));
+  const auto helpers = [this] { return static_cast<int>(workers_.size()) - 1; };
+  if (wanted > std::max(helpers(), 1)) {
+    const auto network_bytes = static_cast<uint64_t>(2 * sizeof(float) * layers_.weights());
+    for (int more = helpers_memory_.Add(wanted - helpers(), network_bytes + rules.line_bytes);
+         more > 0; --more) {
+      workers_.emplace_back(std::make_unique<Worker>())->copies_network = true;
+    }
   }
-  ParallelFor(count, static_cast<int>(threads),
+  const int threads = std::min(wanted, helpers());
+  const size_t first = threads > 1 ? 1 : 0;
+  ParallelFor(count, threads,
               [&](size_t index, int worker) { body(index, *workers_[first + worker]); });
 }
 
 void LineReader::Prepare(TextLine& line, const ReadingRules& rules) const {
   line.state = State::kLeft;
-  const std::unique_ptr<tesseract::ImageData> cutting = rules.cut(&line);
+  std::unique_ptr<tesseract::ImageData> cutting = rules.cut(&line);
   // Leptonica complains if scaling leaves no column. Two are still fewer than a network takes.
   if (!cutting || line.box.width() * layers_.height() < 2 * line.box.height()) {
     return;
@@ -168,6 +177,7 @@ void LineReader::Prepare(TextLine& line, const ReadingRules& rules) const {
     line.image = std::move(image);
     line.scale = static_cast<float>(layers_.step()) / line.scale;
     line.state = State::kPending;
+    line.cutting = rules.keep_cuttings ? std::move(cutting) : nullptr;
   }
 }
 
@@ -198,6 +208,25 @@ void LineReader::RunOnDevice(std::vector<Attempt*>& attempts) const {
   for (size_t index = 0; index < jobs.size(); ++index) {
     attempts[index]->done = jobs[index].done != 0;
   }
+}
+
+// Few systems have a float model installed, so `tesseract-opencl profile` asks what this one would
+// cost with float weights.
+void LineReader::TimeWithFloats(const TextLine& line) const {
+  tesseract::TRand generator;
+  const std::unique_ptr<tesseract::Network> network = layers_.CopyNetwork();
+  network->InitWeights(0.1F, &generator);
+  tesseract::NetworkScratch scratch;
+  tesseract::NetworkIO inputs;
+  tesseract::NetworkIO outputs;
+  const auto run = [&] {
+    tesseract::Input::PreparePixInput(network->InputShape(), line.image.get(), &generator, &inputs);
+    network->Forward(false, inputs, nullptr, &scratch, &outputs);
+  };
+  run();  // It allocates what later lines would find.
+  HostTimer timer;
+  timer.Start("float_network", layers_.weights() * outputs.Width());
+  run();
 }
 
 LineReader::Outputs LineReader::RunOnHost(TextLine& line, Worker& worker) const {

@@ -17,6 +17,7 @@
 #include "layer_list.h"
 #include "model_export.h"
 #include "pageres.h"
+#include "reservation.h"
 
 namespace tessocl::glue {
 
@@ -30,7 +31,9 @@ struct TextLine {
   };
   State state = State::kNew;
   const tesseract::BLOCK* block = nullptr;
-  tesseract::TBOX box;
+  tesseract::TBOX word_box;
+  tesseract::TBOX box;  // What was cut out for it.
+  std::unique_ptr<tesseract::ImageData> cutting;
   float scale = 0;
   PixPtr image;
   std::unique_ptr<tesseract::NetworkIO> outputs;
@@ -46,6 +49,8 @@ struct TextLine {
 struct ReadingRules {
   // Cuts a line out of the page, and sets its box to what was cut. Any thread may call it.
   std::function<std::unique_ptr<tesseract::ImageData>(TextLine*)> cut;
+  bool keep_cuttings = false;
+  uint64_t line_bytes = 0;  // The most that reading one line takes.
   float invert_threshold = 0;
   double worst_dictionary_certainty = 0;
   int choice_mode = 0;
@@ -56,9 +61,7 @@ struct ReadingRules {
 
 class LineReader {
  public:
-  // The reader lives as long as the recognizer.
-  static LineReader& Of(tesseract::LSTMRecognizer& recognizer);
-
+  // The recognizer must outlive it.
   explicit LineReader(tesseract::LSTMRecognizer& recognizer);
   ~LineReader();
   LineReader(const LineReader&) = delete;
@@ -77,16 +80,21 @@ class LineReader {
   // Takes lines from kScored to kRead.
   void Search(const std::vector<TextLine*>& lines, const ReadingRules& rules);
 
+  // Frees the memory of the other threads that helped with a page.
+  void DismissHelpers();
+
  private:
   struct Worker;
   struct Attempt;
   using Outputs = std::unique_ptr<tesseract::NetworkIO>;
 
-  void ForEach(size_t count, const std::function<void(size_t, Worker&)>& body);
+  void ForEach(size_t count, const ReadingRules& rules,
+               const std::function<void(size_t, Worker&)>& body);
   void CloseModel();
   void Prepare(TextLine& line, const ReadingRules& rules) const;
   void Stage(const TextLine& line, Attempt& attempt) const;
   void RunOnDevice(std::vector<Attempt*>& attempts) const;
+  void TimeWithFloats(const TextLine& line) const;
   Outputs RunOnHost(TextLine& line, Worker& worker) const;
   void Judge(TextLine& line, Outputs outputs, const ReadingRules& rules) const;
   void Decode(TextLine& line, Worker& worker, const ReadingRules& rules) const;
@@ -94,8 +102,10 @@ class LineReader {
   tesseract::LSTMRecognizer& recognizer_;
   const LayerList layers_;
   const tesseract::TRand seeded_;
+  const bool times_floats_;
   // The first runs the recognizer's own network, and only while no other is at work.
   std::vector<std::unique_ptr<Worker>> workers_;
+  Reservation helpers_memory_;
 
   const TessOclTable* table_ = nullptr;
   TessOclModel* model_ = nullptr;

@@ -3,11 +3,16 @@
 #include "loader.h"
 
 #include <atomic>
+#include <cstddef>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 
 #include "page_crash.h"
+#include "parallel_for.h"
+#include "reservation.h"
+#include "resources.h"
 #include "system.h"
 
 namespace tessocl::glue {
@@ -16,7 +21,6 @@ namespace {
 // Atomics rather than a lock, which a fork could leave held. Loading twice does no harm.
 std::atomic<const TessOclTable*> loaded_table{nullptr};
 std::atomic<bool> load_tried{false};
-std::atomic<bool> in_command{false};
 
 // A thread's own objects are destroyed before exit() runs any handler of a driver.
 struct SettleAtThreadEnd {
@@ -63,14 +67,46 @@ std::string ModuleFile() {
 #endif
 }
 
+// A driver cannot be retried: it ends the process, or leaves Tesseract without what it needs.
+const char* ClaimForModule(const TessOclNeeds* needs) {
+  if (needs->descriptors > 0 && !InCommand() && StandardStreamIsClosed()) {
+    return "a standard stream is closed, and a driver's file would take its place";
+  }
+  // Our own threads may be about to start.
+  const int own = ProcessThreads() - 1;
+  if (const int wanted = needs->descriptors + 2 * own;
+      needs->descriptors > 0 && SpareDescriptors(wanted) < wanted) {
+    return "the process may open too few files";
+  }
+  if (!ClaimMemoryForGood(needs->bytes)) {
+    return "the process has too little memory left";
+  }
+  return CanStartThreads(needs->threads + 2 * own) ? nullptr
+                                                   : "the process may start too few threads";
+}
+
+// An older module does without the entries that it lacks.
+const TessOclTable* Completed(const TessOclTable& table) {
+  if (table.size >= sizeof table) {
+    return &table;
+  }
+  auto* const copy = new TessOclTable{};
+  copy->set_claim = [](auto /*claim*/) {};
+  copy->set_hurry = [](int /*hurry*/) {};
+  copy->count_host_time = [](const char* /*stage*/, double /*size*/, double /*milliseconds*/) {};
+  std::memcpy(copy, &table, table.size);
+  return copy;
+}
+
 const TessOclTable* Load() {
   const std::string file = ModuleFile();
   std::string error = "this Tesseract was built without --enable-opencl";
   if (void* const entry = file.empty() ? nullptr : LoadSymbol(file, TESSOCL_ENTRY_POINT, &error)) {
-    const TessOclTable* const table =
-        reinterpret_cast<TessOclEntryPoint>(entry)(TESSOCL_TABLE_VERSION);
+    const TessOclTable* table = reinterpret_cast<TessOclEntryPoint>(entry)(TESSOCL_TABLE_VERSION);
     if (table != nullptr && table->version == TESSOCL_TABLE_VERSION &&
-        table->size >= sizeof(TessOclTable)) {
+        table->size >= offsetof(TessOclTable, set_claim)) {
+      table = Completed(*table);
+      table->set_claim(ClaimForModule);
       return table;
     }
     error = file + " is of another version";
@@ -79,27 +115,30 @@ const TessOclTable* Load() {
   return nullptr;
 }
 
+// The main thread may call exit() without ever having read a page.
+[[maybe_unused]] const bool kSettlesLoadingThread = (SettleBeforeThisThreadEnds(), true);
+
 }  // namespace
 
 const TessOclTable* Table() {
   if (!load_tried) {
+    if (InCommand()) {
+      PlugStandardStreams();
+    }
     loaded_table = TurnedOff() ? nullptr : Load();
     load_tried = true;
   }
   const TessOclTable* const table = loaded_table;
-  // The command's other threads must not wait for a driver: RunCommand ends the process for them.
-  if (table != nullptr && !in_command) {
+  // The command ends on its main thread.
+  if (table != nullptr && !InCommand()) {
     SettleBeforeThisThreadEnds();
   }
   return table;
 }
 
-bool InCommand() {
-  return in_command;
-}
-
 void ExpectWork() {
-  if (const TessOclTable* const table = Table()) {
+  // As in stock, the output files then get the free numbers first.
+  if (const TessOclTable* const table = StandardStreamIsClosed() ? nullptr : Table()) {
     CrashGate::IncludeSignals();
     table->wants_network(1, 0);
   }
@@ -112,8 +151,7 @@ void ExcuseDriver() {
 }
 
 int RunCommand(int (*command)(int, char**), int argc, char** argv) {
-  in_command = true;
-  SettleBeforeThisThreadEnds();  // The command may call exit() itself.
+  NoteCommand();
   const int status = command(argc, argv);
   load_tried = true;
   const TessOclTable* const table = loaded_table.exchange(nullptr);

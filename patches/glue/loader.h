@@ -14,9 +14,6 @@ namespace tessocl::glue {
 // Null if the module is missing, of another version, or turned off.
 const TessOclTable* Table();
 
-// Whether this process is the `tesseract` command rather than another user of the library.
-bool InCommand();
-
 // Says that a page will be read, so that a device that the user named starts meanwhile.
 TESS_API void ExpectWork();
 

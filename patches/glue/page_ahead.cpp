@@ -16,7 +16,8 @@
 #include "page_pool.h"
 #include "page_system.h"
 #include "parallel_for.h"
-#include "params.h"
+#include "resources.h"
+#include "system.h"
 
 namespace tessocl::glue {
 namespace {
@@ -24,40 +25,15 @@ namespace {
 using tesseract::TessBaseAPI;
 using tesseract::TessResultRenderer;
 
-// Notices a renderer that sets variables, which the pages worked on ahead have then missed.
-class VariableWatch {
- public:
-  explicit VariableWatch(TessBaseAPI& api)
-      : api_(api), own_(*VariablesOf(api)), global_(*tesseract::GlobalParams()) {}
+// The most that a page was seen to take, which is one of noise. Text takes a quarter of that.
+constexpr uint64_t kBytesPerPixel = 40;
+constexpr uint64_t kLeastPageBytes = uint64_t{8} << 20;
+// With less, the memory that malloc keeps for the next page could be missed.
+constexpr uint64_t kAmpleBytes = uint64_t{2} << 30;
 
-  bool Unchanged() const {
-    return own_ == Variables(*VariablesOf(api_)) &&
-           global_ == Variables(*tesseract::GlobalParams());
-  }
-
- private:
-  TessBaseAPI& api_;
-  const Variables own_;
-  const Variables global_;
-};
-
-// While it lives, the caller's API object has the clone's page.
-class Loan {
- public:
-  Loan(TessBaseAPI& caller, TessBaseAPI& clone) : caller_(caller), clone_(clone) { Swap(); }
-  ~Loan() { Swap(); }
-  Loan(const Loan&) = delete;
-  Loan& operator=(const Loan&) = delete;
-
- private:
-  void Swap() {
-    Variables(*VariablesOf(caller_)).CopyTo(VariablesOf(clone_));
-    SwapPages(caller_, clone_);
-  }
-
-  TessBaseAPI& caller_;
-  TessBaseAPI& clone_;
-};
+bool LacksResources(int error) {
+  return error == ENOMEM || error == EMFILE || error == ENFILE || error == EAGAIN;
+}
 
 }  // namespace
 
@@ -74,13 +50,15 @@ class PagesAhead::Document {
 
   ~Document() {
     Stop();
-    // A program may ask for the last page's results afterwards.
-    if (last_lent_) {
+    // A program may ask for the last good page's results afterwards.
+    if (last_written_ && !InCommand()) {
       PageLog dropped;
       const PageLog::Recording recording(&dropped);
-      const std::string filename = source_.Place(last_lent_index_).filename;
-      api_.ProcessPage(last_lent_.get(), last_lent_index_, filename.c_str(), nullptr, timeout_ms_,
-                       nullptr);
+      PagePlace place = source_.Place(*last_written_);
+      if (const PixPtr pix{source_.Read(&place)}) {
+        api_.ProcessPage(pix.get(), static_cast<int>(*last_written_), place.filename.c_str(),
+                         nullptr, timeout_ms_, nullptr);
+      }
     }
   }
 
@@ -93,17 +71,25 @@ class PagesAhead::Document {
   void Expect(PageSource source) {
     source_ = std::move(source);
     several_pages_ = whole_ && source_.size() > 1 && api_.tesseract() != nullptr;
-    if (several_pages_ && InCommand()) {
-      KeepFreedMemory(ProcessThreads());
-      PageLog::IncludeLeptonica();
-    }
-    if (!several_pages_ || ProcessThreads() == 1 || (!InCommand() && RequestedThreads() == 0)) {
+    if (!several_pages_) {
       return;
     }
-    const char* const reason = ReasonForOrder(api_, retry_config_);
+    if (InCommand()) {
+      if (MemoryLeft() > kAmpleBytes) {
+        KeepFreedMemory(ProcessThreads());
+      }
+      PageLog::IncludeLeptonica();
+    }
+    if (ProcessThreads() == 1) {
+      return;
+    }
+    const TessOclTable* const table = Table();
+    renderers_ = PageRenderers::For(renderer_);
+    const char* const reason =
+        renderers_ ? ReasonForOrder(api_, retry_config_) : "the program has a renderer of its own";
     if (reason == nullptr) {
       Start();
-    } else if (const TessOclTable* const table = Table()) {
+    } else if (table != nullptr) {
       table->log_reason("pages", (std::string("one at a time, since ") + reason).c_str());
     }
   }
@@ -111,6 +97,10 @@ class PagesAhead::Document {
   Pix* Read(PagePlace* place) {
     const bool first = std::exchange(before_first_page_, false);
     page_ = pool_ && !first ? pool_->Next() : nullptr;
+    if (page_ != nullptr && !page_->crash.reached() && !Current()) {
+      pool_->TakeOver();
+      page_ = nullptr;
+    }
     if (page_ != nullptr && !Usable(*place)) {
       Stop();
     }
@@ -133,7 +123,7 @@ class PagesAhead::Document {
   }
 
   bool Process(Pix* pix, int index, const char* filename) {
-    last_lent_.reset();
+    last_written_.reset();
     if (page_ != nullptr && page_->stage == Page::Stage::kRead && !page_->crash.reached()) {
       Stop();
     }
@@ -147,10 +137,8 @@ class PagesAhead::Document {
       }
     }
     page_->processing.Replay();
-    if (page_->stage == Page::Stage::kRecognized) {
-      return RenderHere();
-    }
-    const bool written = !renderers_ || renderers_->Write(page_->renderings);
+    last_written_ = page_->index;
+    const bool written = renderers_->Write(page_->renderings);
     if (page_->crash.reached()) {
       page_->crash.Open();
     }
@@ -161,11 +149,12 @@ class PagesAhead::Document {
   void Start() {
     if (InCommand()) {
       CrashGate::IncludeSignals();
-      renderers_ = PageRenderers::For(renderer_);
     }
-    // Without stand-ins the last page is the caller's, so that its results stay in the API object.
-    pool_.emplace(source_.size() - (renderers_ ? 0 : 1), ProcessThreads(),
-                  PagePool::Job{[recipe = ApiRecipe(api_)] { return recipe.Clone(); },
+    const ApiRecipe recipe(api_);
+    // A program's last page is its own, so that the results stay in the API object.
+    pool_.emplace(source_.size() - (InCommand() ? 0 : 1), ProcessThreads(),
+                  PagePool::Job{recipe.bytes(), [recipe] { return recipe.Clone(); },
+                                [this](Page& page) { return Weigh(page); },
                                 [this](Page& page) { WorkAhead(page); }});
   }
 
@@ -174,18 +163,23 @@ class PagesAhead::Document {
     pool_.reset();
   }
 
-  // The one function that runs on other threads.
+  // This and WorkAhead run on other threads.
+  uint64_t Weigh(Page& page) const {
+    const PagePlace place = source_.Place(page.index);
+    page.stamp = source_.Stamp(place);
+    const uint64_t pixels = page.stamp ? source_.Pixels(place) : 0;
+    return pixels == 0 || pixels > UINT32_MAX ? 0 : kLeastPageBytes + kBytesPerPixel * pixels;
+  }
+
   void WorkAhead(Page& page) const {
     const PagePlace place = source_.Place(page.index);
-    if (!source_.CanReadEarly(place)) {
-      return;
-    }
+    page.stage = Page::Stage::kUnread;
     const PageLog::Recording reading(&page.reading);
     page.next_place = place;
     errno = 0;
     page.pix.reset(source_.Read(&page.next_place));
     if (!page.pix) {
-      page.stage = errno == ENOMEM ? Page::Stage::kUnread : Page::Stage::kUnreadable;
+      page.stage = LacksResources(errno) ? Page::Stage::kUnread : Page::Stage::kUnreadable;
       return;
     }
     page.stage = Page::Stage::kRead;
@@ -197,18 +191,22 @@ class PagesAhead::Document {
         PageCarriesOver(*page.api)) {
       return;
     }
-    if (!renderers_) {
-      page.stage = Page::Stage::kRecognized;
-    } else if (renderers_->Render(page.api, index, &page.renderings)) {
+    if (renderers_->Render(page.api, index, &page.renderings)) {
       page.stage = Page::Stage::kRendered;
       page.pix.reset();
     }
   }
 
+  // Whether the page was begun, from the file as it is now.
+  bool Current() const {
+    return page_->stage != Page::Stage::kLeft &&
+           page_->stamp == source_.Stamp(source_.Place(page_->index));
+  }
+
   bool Usable(const PagePlace& place) const {
     return source_.Place(page_->index) == place &&
            (page_->stage != Page::Stage::kUnread || page_->crash.reached()) &&
-           (!renderers_ || renderers_->Fit(page_->renderings));
+           renderers_->Fit(page_->renderings);
   }
 
   bool ProcessHere(Pix* pix, int index, const char* filename) {
@@ -219,29 +217,14 @@ class PagesAhead::Document {
       return process();
     }
     holds_own_page_ = true;
-    const VariableWatch variables(api_);
     const bool processed = [&] {
       const ThreadShare share(pool_->share());
       return process();
     }();
-    if (!variables.Unchanged() || PageCarriesOver(api_)) {
+    if (PageCarriesOver(api_)) {
       Stop();
     }
     return processed;
-  }
-
-  bool RenderHere() {
-    const VariableWatch variables(api_);
-    const bool rendered = [&] {
-      const Loan loan(api_, *page_->api);
-      return renderer_ == nullptr || renderer_->AddImage(&api_);
-    }();
-    last_lent_ = std::move(page_->pix);
-    last_lent_index_ = static_cast<int>(page_->index);
-    if (!variables.Unchanged()) {
-      Stop();
-    }
-    return rendered;
   }
 
   TessBaseAPI& api_;
@@ -254,11 +237,10 @@ class PagesAhead::Document {
   bool several_pages_ = false;
   bool before_first_page_ = true;
   bool holds_own_page_ = false;
-  std::unique_ptr<PageRenderers> renderers_;  // Null if pages are rendered on the caller's thread.
+  std::unique_ptr<PageRenderers> renderers_;
   std::optional<PagePool> pool_;
-  Page* page_ = nullptr;  // The present page, if another thread has worked on it.
-  PixPtr last_lent_;
-  int last_lent_index_ = 0;
+  Page* page_ = nullptr;                // The present page, if another thread has worked on it.
+  std::optional<size_t> last_written_;  // Set while the API object lacks the latest page.
 };
 
 PagesAhead::PagesAhead(TessBaseAPI* api, const char* retry_config, int timeout_ms,

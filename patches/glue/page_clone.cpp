@@ -9,7 +9,7 @@
 #include <tesseract/baseapi.h>
 
 #include <algorithm>
-#include <utility>
+#include <filesystem>
 
 #include "dict.h"
 #include "page_hooks.h"
@@ -23,17 +23,6 @@ using tesseract::TessBaseAPI;
 using tesseract::Tesseract;
 
 thread_local bool loading_clone = false;
-
-struct PageState : TessBaseAPI {
-  static void Swap(TessBaseAPI& a, TessBaseAPI& b) {
-    const auto swap = [&](auto... members) { (std::swap(a.*members, b.*members), ...); };
-    swap(&PageState::tesseract_, &PageState::thresholder_, &PageState::paragraph_models_,
-         &PageState::block_list_, &PageState::page_res_, &PageState::input_file_,
-         &PageState::recognition_done_, &PageState::rect_left_, &PageState::rect_top_,
-         &PageState::rect_width_, &PageState::rect_height_, &PageState::image_width_,
-         &PageState::image_height_);
-  }
-};
 
 std::vector<Tesseract*> LanguagesOf(TessBaseAPI& api) {
   std::vector<Tesseract*> languages{api.tesseract()};
@@ -65,6 +54,11 @@ ApiRecipe::ApiRecipe(TessBaseAPI& original) : data_directory_(original.GetDatapa
   for (Tesseract* language : LanguagesOf(original)) {
     language_names_ += (languages_.empty() ? "" : "+") + language->lang;
     languages_.push_back({Loaded(language), Variables(*language->params())});
+    constexpr uint64_t kBufferBytes = 24 << 20;
+    std::error_code missing;
+    const uint64_t file_bytes =
+        std::filesystem::file_size(data_directory_ + language->lang + ".traineddata", missing);
+    bytes_ += kBufferBytes + (missing ? 0 : 4 * file_bytes);
     any_dictionary = any_dictionary || language->getDict().NumDawgs() > 0;
   }
   for (const tesseract::StringParam* file : UserFiles(original.tesseract())) {
@@ -102,14 +96,6 @@ std::unique_ptr<TessBaseAPI> ApiRecipe::Clone() const {
 
 bool LoadingClone() {
   return loading_clone;
-}
-
-tesseract::ParamsVectors* VariablesOf(TessBaseAPI& api) {
-  return api.tesseract()->params();
-}
-
-void SwapPages(TessBaseAPI& a, TessBaseAPI& b) {
-  PageState::Swap(a, b);
 }
 
 void ReleaseDictionaries(TessBaseAPI& api) {

@@ -5,6 +5,7 @@
 #ifndef TESSOCL_GLUE_PAGE_CLONE_H_
 #define TESSOCL_GLUE_PAGE_CLONE_H_
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -23,6 +24,8 @@ class ApiRecipe {
 
   // For any thread. It prints nothing, and returns null if the copy would differ.
   std::unique_ptr<tesseract::TessBaseAPI> Clone() const;
+  // About what a copy takes, with the buffers of its network.
+  uint64_t bytes() const { return bytes_; }
 
  private:
   struct Language {
@@ -35,13 +38,8 @@ class ApiRecipe {
   std::string language_names_;
   std::vector<std::string> load_values_;
   std::vector<Language> languages_;
+  uint64_t bytes_ = 0;
 };
-
-// The variables that SetVariable reaches, apart from the global ones.
-tesseract::ParamsVectors* VariablesOf(tesseract::TessBaseAPI& api);
-
-// Exchanges the pages of an object and its clone, with the engines that the results point into.
-void SwapPages(tesseract::TessBaseAPI& a, tesseract::TessBaseAPI& b);
 
 // For a clone that can't be destroyed. Tesseract warns at exit of dictionaries still in use.
 void ReleaseDictionaries(tesseract::TessBaseAPI& api);

@@ -15,7 +15,7 @@
 
 #include "dict.h"
 #include "page_access.h"
-#include "page_source.h"
+#include "page_system.h"
 #include "tesseractclass.h"
 
 namespace tessocl::glue {
@@ -77,6 +77,9 @@ const char* ReasonForOrder(TessBaseAPI& api, const char* retry_config) {
   if (AnySet(engine, {"debug", "display", "_show_", "_dump_", "write_images", "test_pt",
                       "only_strokewidths"})) {
     return "debug output is on";
+  }
+  if (AnySet(engine, {"save_adapted_templates"})) {
+    return "each API object would save its templates";
   }
   if (ReadOnlyOnce(dict.user_words_file) || ReadOnlyOnce(dict.user_patterns_file)) {
     return "the user's words or patterns can't be read again";

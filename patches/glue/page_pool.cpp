@@ -10,10 +10,11 @@
 #include <system_error>
 #include <utility>
 
-#include "loader.h"
 #include "page_clone.h"
 #include "page_system.h"
 #include "parallel_for.h"
+#include "resources.h"
+#include "system.h"
 
 namespace tessocl::glue {
 namespace {
@@ -24,6 +25,9 @@ constexpr size_t kWindowBytesPerThread = 4 << 20;
 constexpr size_t kLeastWindowPagesPerThread = 2;
 // Large pages leave holes in the threads' heaps. Returning them more often costs time.
 constexpr size_t kPagesPerThreadBetweenTrims = 2;
+
+constexpr int kDescriptorsPerThread = 3;
+constexpr uint64_t kSmallPageBytes = uint64_t{64} << 20;
 
 // A crashed thread can't use a condition variable, so the caller looks for it this often.
 constexpr std::chrono::milliseconds kCrashCheck{100};
@@ -41,18 +45,20 @@ size_t BytesOf(const Page& page) {
 PagePool::PagePool(size_t end, int threads, Job job)
     : threads_(threads), job_(std::move(job)), end_(end) {
   const std::lock_guard lock(mutex_);
-  UpdateShare();
+  // Threads whose pages would never find room are not started.
+  const int wanted = static_cast<int>(std::min<size_t>(threads, end));
+  workers_left_ =
+      std::min(SpareDescriptors(kDescriptorsPerThread * (wanted + 1)) / kDescriptorsPerThread - 1,
+               Reservation().Add(wanted, job_.api_bytes + kSmallPageBytes));
   for (size_t i = 1; i < std::min<size_t>(threads, end); ++i) {
     StartWorker();
   }
+  UpdateShare();
 }
 
 PagePool::~PagePool() {
   std::unique_lock lock(mutex_);
   end_ = 0;
-  for (const std::shared_ptr<Slot>& slot : window_) {
-    slot->dropped = true;
-  }
   workers_wake_.notify_all();
   const auto stopped = [](const Worker& worker) {
     return worker.ended || (worker.slot && worker.slot->crash.reached());
@@ -75,10 +81,9 @@ PagePool::~PagePool() {
 Page* PagePool::Next() {
   std::shared_ptr<Slot> last;  // Freed outside the lock.
   std::unique_lock lock(mutex_);
-  if (!caller_works_) {
+  if (std::exchange(caller_holds_front_, false)) {
     last = std::move(window_.front());
     window_.pop_front();
-    last->dropped = true;
     window_bytes_ -= last->bytes;
     workers_wake_.notify_all();
   }
@@ -88,18 +93,34 @@ Page* PagePool::Next() {
   if (caller_works_) {
     return nullptr;
   }
+  caller_holds_front_ = true;
   // From here on the caller mostly waits.
   if (!std::exchange(caller_replaced_, true) && claimed_ < end_) {
     StartWorker();
   }
   Slot& slot = *window_.front();
+  const auto crashed = [](const std::shared_ptr<Slot>& other) { return other->crash.reached(); };
   while (!slot.finished && !slot.crash.reached()) {
     caller_wakes_.wait_for(lock, kCrashCheck);
+    // A later page that has crashed gives no memory back to those before it.
+    if (waiting_ > 0 && std::any_of(window_.begin(), window_.end(), crashed)) {
+      end_ = 0;
+      workers_wake_.notify_all();
+    }
   }
   return &slot;
 }
 
+void PagePool::TakeOver() {
+  const std::lock_guard lock(mutex_);
+  caller_works_ = true;
+  UpdateShare();
+}
+
 void PagePool::StartWorker() {
+  if (workers_left_-- <= 0 || apis_memory_.Add(1, job_.api_bytes) == 0) {
+    return;
+  }
   Worker& worker = workers_.emplace_back();
   try {
     worker.thread = std::thread([this, &worker] {
@@ -122,13 +143,15 @@ void PagePool::Run(Worker& worker) {
     const std::unique_ptr<tesseract::TessBaseAPI> api = job_.make_api();
     while (api && (slot = Claim(worker))) {
       slot->api = api.get();
-      {
+      Reservation memory;
+      if (const uint64_t bytes = job_.weigh(*slot); bytes > 0 && Admit(bytes, &memory)) {
         const CrashGate::Scope scope(&slot->crash);
         job_.work(*slot);
       }
+      api->Clear();
+      memory.Release();
       const bool trims = (slot->index + 1) % (kPagesPerThreadBetweenTrims * threads_) == 0;
       Finish(*std::exchange(slot, nullptr));
-      api->Clear();
       if (trims && InCommand()) {
         ReturnFreedMemory();
       }
@@ -156,30 +179,53 @@ std::shared_ptr<PagePool::Slot> PagePool::Claim(Worker& worker) {
   return slot;
 }
 
+// Waits for room, as long as another page will give some back.
+bool PagePool::Admit(uint64_t bytes, Reservation* memory) {
+  while (true) {
+    std::unique_lock lock(mutex_);
+    const size_t finished = finished_;
+    lock.unlock();
+    if (memory->Add(1, bytes) > 0) {
+      return true;
+    }
+    ReturnFreedMemory();
+    lock.lock();
+    if (finished_ == finished && running_ - waiting_ == 1) {
+      return false;
+    }
+    ++waiting_;
+    UpdateShare();
+    workers_wake_.wait(lock, [&] { return finished_ != finished || end_ == 0; });
+    --waiting_;
+    UpdateShare();
+    if (end_ == 0) {
+      return false;
+    }
+  }
+}
+
 void PagePool::Finish(Slot& slot) {
-  const int lends = slot.stage == Page::Stage::kRecognized ? 1 : 0;
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   slot.finished = true;
   slot.bytes = BytesOf(slot);
   window_bytes_ += slot.bytes;
-  if (slot.stage < Page::Stage::kRecognized) {
+  if (slot.stage != Page::Stage::kLeft && slot.stage != Page::Stage::kRendered) {
     end_ = 0;  // The document most likely ends there.
   }
   --running_;
-  lending_ += lends;
+  ++finished_;
   UpdateShare();
   caller_wakes_.notify_one();
-  workers_wake_.wait(lock, [&] { return lends == 0 || slot.dropped; });
-  lending_ -= lends;
+  workers_wake_.notify_all();
 }
 
 // Pages divide the threads among them, so the last ones, and one that the others wait for, get
 // more.
 void PagePool::UpdateShare() {
   const size_t startable = claimed_ >= end_ || Full() ? 0 : end_ - claimed_;
-  const size_t pages = std::min<size_t>(running_ + (caller_works_ ? 1 : 0) + startable,
-                                        std::max(threads_ - lending_, 1));
-  share_ = threads_ / std::max(static_cast<int>(pages), 1);
+  const size_t threads_pages =
+      waiting_ > 0 ? running_ - waiting_ : std::min(running_ + startable, workers_.size());
+  share_ = threads_ / std::max(static_cast<int>(threads_pages) + (caller_works_ ? 1 : 0), 1);
 }
 
 bool PagePool::Full() const {

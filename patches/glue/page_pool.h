@@ -13,6 +13,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -21,21 +22,23 @@
 #include "page_log.h"
 #include "page_renderers.h"
 #include "page_source.h"
+#include "reservation.h"
 
 namespace tessocl::glue {
 
 // How far a thread has come with a page.
 struct Page {
   enum class Stage {
+    kLeft,  // It was not begun, and is for the caller at its turn.
     kUnread,
     kUnreadable,
-    kRead,        // `pix` is there, but processing failed.
-    kRecognized,  // The results are in `api`, whose thread waits until the page is dropped.
+    kRead,  // `pix` is there, but processing failed.
     kRendered
   };
 
   size_t index = 0;
-  Stage stage = Stage::kUnread;
+  Stage stage = Stage::kLeft;
+  std::optional<FileStamp> stamp;
   PagePlace next_place;
   PixPtr pix;
   PageLog reading;
@@ -47,9 +50,12 @@ struct Page {
 
 class PagePool {
  public:
-  // Each thread calls `make_api` once, and ends if that fails. `work` then fills in its pages.
+  // Each thread calls `make_api` once, and ends if that fails. For each of its pages, `weigh` gives
+  // the memory that it may take, or 0 to leave it. Once there is that much, `work` fills it in.
   struct Job {
+    uint64_t api_bytes;
     std::function<std::unique_ptr<tesseract::TessBaseAPI>()> make_api;
+    std::function<uint64_t(Page&)> weigh;
     std::function<void(Page&)> work;
   };
 
@@ -62,6 +68,8 @@ class PagePool {
   // Drops the present page, and waits until the next is finished or has crashed. Null if no thread
   // has begun it: it is then the caller's.
   Page* Next();
+  // The caller does the page that Next gave after all.
+  void TakeOver();
 
   // The threads that one page may use at present.
   const std::atomic<int>* share() const { return &share_; }
@@ -69,7 +77,6 @@ class PagePool {
  private:
   struct Slot : Page {
     bool finished = false;
-    bool dropped = false;
     size_t bytes = 0;
   };
 
@@ -82,6 +89,7 @@ class PagePool {
   void StartWorker();
   void Run(Worker& worker);
   std::shared_ptr<Slot> Claim(Worker& worker);
+  bool Admit(uint64_t bytes, Reservation* memory);
   void Finish(Slot& slot);
   void UpdateShare();
   bool Full() const;
@@ -89,6 +97,7 @@ class PagePool {
   const int threads_;
   const Job job_;
   std::atomic<int> share_{1};
+  Reservation apis_memory_;
 
   std::mutex mutex_;
   std::condition_variable caller_wakes_;
@@ -97,9 +106,12 @@ class PagePool {
   size_t claimed_ = 1;
   std::deque<std::shared_ptr<Slot>> window_;  // In order, from the caller's present page on.
   size_t window_bytes_ = 0;
+  size_t finished_ = 0;
   int running_ = 0;
-  int lending_ = 0;
+  int waiting_ = 0;  // Those of the running that wait for memory.
+  int workers_left_ = 0;
   bool caller_works_ = true;
+  bool caller_holds_front_ = false;
   bool caller_replaced_ = false;
   std::list<Worker> workers_;
 };

@@ -4,56 +4,11 @@
 
 #include <allheaders.h>
 
-#include <cstdint>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
-#include <functional>
-#include <unordered_set>
-
-#include "loader.h"
 #include "page_log.h"
-#include "page_system.h"
+#include "system.h"
 
 namespace tessocl::glue {
 namespace {
-
-// Returns false unless there are `size` bytes at `position`.
-using ReadBytes = std::function<bool(uint64_t position, size_t size, char* bytes)>;
-
-// Leptonica tells where a page is only after decoding the one before it, so this follows the chain
-// of directories itself. Leptonica's name for the first is 0.
-TiffChain FollowChain(const ReadBytes& read) {
-  char order = 0;
-  read(0, 1, &order);
-  const auto number = [&](uint64_t position, size_t size) {
-    char bytes[sizeof(uint64_t)];
-    uint64_t value = 0;
-    if (read(position, size, bytes)) {
-      for (size_t i = 0; i < size; ++i) {
-        value = value << 8 | static_cast<unsigned char>(bytes[order == 'M' ? i : size - 1 - i]);
-      }
-    }
-    return value;
-  };
-  const bool big_tiff = number(2, 2) == 43;
-  const size_t link_size = big_tiff ? 8 : 4;
-  const size_t count_size = big_tiff ? 8 : 2;
-  const size_t entry_size = big_tiff ? 20 : 12;
-  const auto link_of = [&](uint64_t directory) {
-    return directory + count_size + number(directory, count_size) * entry_size;
-  };
-
-  uint64_t offset = number(link_size, link_size);
-  TiffChain chain{{}, link_of(offset), link_size, false};
-  std::unordered_set<uint64_t> seen;
-  while (offset != 0 && seen.insert(offset).second) {
-    chain.offsets.push_back(chain.offsets.empty() ? 0 : offset);
-    offset = number(link_of(offset), link_size);
-  }
-  chain.ends = offset == 0;
-  return chain;
-}
 
 // To reach any page, libtiff 4.5 first walks the whole chain, so each page's time and resident
 // memory would follow the document. Here it gets a view in which the chain stops at once. Returns
@@ -81,19 +36,8 @@ PageSource::PageSource(const std::vector<std::string>& lines) : lines_(&lines) {
 
 PageSource::PageSource(const unsigned char* tiff_data, size_t size, const char* filename)
     : tiff_data_(tiff_data), tiff_size_(size), tiff_name_(filename) {
-  if (tiff_data != nullptr) {
-    chain_ = FollowChain([&](uint64_t position, size_t count, char* bytes) {
-      const bool inside = position <= size && count <= size - position;
-      if (inside) {
-        std::memcpy(bytes, tiff_data + position, count);
-      }
-      return inside;
-    });
-  } else if (IsRegularFile(filename)) {
-    std::ifstream file(filename, std::ios::binary);
-    chain_ = FollowChain([&](uint64_t position, size_t count, char* bytes) {
-      return file.seekg(static_cast<std::streamoff>(position)).read(bytes, count).good();
-    });
+  if (tiff_data != nullptr || IsRegularFile(filename)) {
+    chain_ = ImageHeaders(tiff_data, size, filename).FollowTiffChain();
   }
 }
 
@@ -105,8 +49,14 @@ PagePlace PageSource::Place(size_t index) const {
   return {line.substr(0, line.find_last_not_of('\r') + 1)};
 }
 
-bool PageSource::CanReadEarly(const PagePlace& place) const {
-  return lines_ == nullptr || IsRegularFile(place.filename);
+std::optional<FileStamp> PageSource::Stamp(const PagePlace& place) const {
+  return tiff_data_ != nullptr ? FileStamp() : StampOf(place.filename);
+}
+
+uint64_t PageSource::Pixels(const PagePlace& place) const {
+  PageLog dropped;
+  const PageLog::Recording recording(&dropped);
+  return ImageHeaders(tiff_data_, tiff_size_, place.filename).Pixels(place.offset);
 }
 
 Pix* PageSource::Read(PagePlace* place) const {
@@ -122,14 +72,6 @@ Pix* PageSource::Read(PagePlace* place) const {
     }
   }
   return pixReadFromMultipageTiff(place->filename.c_str(), &place->offset);
-}
-
-bool IsRegularFile(const std::string& path) {
-  try {
-    return std::filesystem::is_regular_file(path);
-  } catch (const std::filesystem::filesystem_error&) {
-    return false;
-  }
 }
 
 }  // namespace tessocl::glue

@@ -7,8 +7,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "page_header.h"
+#include "page_system.h"
 
 struct Pix;
 
@@ -24,14 +28,6 @@ struct PagePlace {
   }
 };
 
-// A TIFF's directories.
-struct TiffChain {
-  std::vector<size_t> offsets;
-  uint64_t first_link = 0;  // Where the first names the second.
-  size_t link_size = 0;
-  bool ends = false;  // Otherwise it runs in a circle.
-};
-
 // It predicts what Tesseract's loop will ask for. A wrong prediction only costs time.
 class PageSource {
  public:
@@ -43,8 +39,10 @@ class PageSource {
   const std::string& tiff_name() const { return tiff_name_; }
   PagePlace Place(size_t index) const;
 
-  // Not so for a pipe, or for a file that does not exist yet.
-  bool CanReadEarly(const PagePlace& place) const;
+  // Nothing unless the page can be read before its turn, which a pipe or a missing file cannot.
+  std::optional<FileStamp> Stamp(const PagePlace& place) const;
+  // From its header. 0 if that is not an image's.
+  uint64_t Pixels(const PagePlace& place) const;
 
   // Returns null if it can't. For a TIFF it moves `place` to the next page, or to 0.
   Pix* Read(PagePlace* place) const;
@@ -56,8 +54,6 @@ class PageSource {
   std::string tiff_name_;
   TiffChain chain_;
 };
-
-bool IsRegularFile(const std::string& path);
 
 }  // namespace tessocl::glue
 

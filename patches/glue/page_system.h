@@ -6,8 +6,10 @@
 #ifndef TESSOCL_GLUE_PAGE_SYSTEM_H_
 #define TESSOCL_GLUE_PAGE_SYSTEM_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace tessocl::glue {
@@ -20,6 +22,15 @@ void HandleFatalSignals(void (*handler)(int number));
 void KeepFreedMemory(int threads);
 
 void ReturnFreedMemory();
+
+bool IsRegularFile(const std::string& path);
+
+// Differs once the file has been changed or replaced.
+using FileStamp = std::array<int64_t, 5>;
+
+// Nothing unless the file is a regular one. Times are coarse, so for a file that has just been
+// written it waits until a further change would show.
+std::optional<FileStamp> StampOf(const std::string& path);
 
 // A file mapped into memory, privately. It is empty if that fails, and on Windows.
 class FileView {

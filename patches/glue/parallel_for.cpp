@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "page_crash.h"
+#include "resources.h"
 #include "system.h"
 
 namespace tessocl::glue {
@@ -28,14 +29,6 @@ thread_local const std::atomic<int>* share = nullptr;
 
 // Callers that bring threads of their own, one API object each, divide the helpers among them.
 std::atomic<int> busy_helpers{0};
-
-int ThreadsIn(const char* variable) {
-  const std::string text = GetenvWord(variable);
-  const char* const end = text.data() + text.size();
-  int value = 0;
-  return std::from_chars(text.data(), end, value).ptr == end ? std::clamp(value, 0, kMostThreads)
-                                                             : 0;
-}
 
 int ExchangeOpenMpLevels([[maybe_unused]] int levels) {
 #if defined(_OPENMP) && _OPENMP >= 200805
@@ -56,22 +49,36 @@ int ClaimHelpers(int wanted) {
   return granted;
 }
 
+// Each is read at the first call.
+int RequestedThreads() {
+  static std::atomic<int> known{-1};
+  if (known < 0) {
+    known = ThreadsIn("TESSERACT_THREADS");
+  }
+  return known;
+}
+
+int AllowedThreads() {
+  static std::atomic<int> known{0};
+  if (known == 0) {
+    const int named = RequestedThreads() != 0 ? RequestedThreads() : ThreadsIn("OMP_THREAD_LIMIT");
+    known = named != 0 ? named : std::min(UsableCores(), kMostThreads);
+  }
+  return known;
+}
+
 }  // namespace
 
-int RequestedThreads() {
-  return ThreadsIn("TESSERACT_THREADS");
+int ThreadsIn(const char* variable) {
+  const std::string text = GetenvWord(variable);
+  const char* const end = text.data() + text.size();
+  int value = 0;
+  return std::from_chars(text.data(), end, value).ptr == end ? std::clamp(value, 0, kMostThreads)
+                                                             : 0;
 }
 
 int ProcessThreads() {
-  static std::atomic<int> known{0};
-  int threads = known;
-  if (threads == 0) {
-    threads = RequestedThreads();
-    threads = threads != 0 ? threads : ThreadsIn("OMP_THREAD_LIMIT");
-    threads = threads != 0 ? threads : std::min(UsableCores(), kMostThreads);
-    known = threads;
-  }
-  return threads;
+  return InCommand() || RequestedThreads() != 0 ? AllowedThreads() : 1;
 }
 
 int PageThreads() {
@@ -90,7 +97,7 @@ bool OpenMpIsWelcome() {
   const long process = ProcessId();
   long first = 0;
   return (first_process.compare_exchange_strong(first, process) || first == process) &&
-         PageThreads() >= kOpenMpTeam;
+         (share != nullptr ? share->load() : AllowedThreads()) >= kOpenMpTeam;
 }
 
 ThreadShare::ThreadShare(int threads) : fixed_(threads), outer_(std::exchange(share, &fixed_)) {}

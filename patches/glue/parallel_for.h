@@ -11,10 +11,11 @@
 
 namespace tessocl::glue {
 
-// TESSERACT_THREADS, or 0 unless that is a positive whole number.
-int RequestedThreads();
+// 0 unless the variable is a positive whole number.
+int ThreadsIn(const char* variable);
 
-// RequestedThreads, else OMP_THREAD_LIMIT, else the usable cores. Read at the first call.
+// TESSERACT_THREADS. Without it, the command has OMP_THREAD_LIMIT or else the usable cores, and
+// another program has one: its own code, such as an allocator for Leptonica, expects no other.
 int ProcessThreads();
 
 // The threads that work on this thread's page: its ThreadShare, else ProcessThreads.

@@ -8,47 +8,16 @@
 #include <dlfcn.h>
 #include <unistd.h>
 #endif
-#ifdef __linux__
-#include <sched.h>
-#endif
 
 #include <algorithm>
-#include <climits>
+#include <atomic>
 #include <cstdlib>
-#include <fstream>
 #include <locale>
-#include <thread>
 
 namespace tessocl::glue {
 namespace {
 
-// Treats 0 as no limit.
-int Stricter(int a, int b) {
-  return a == 0 || (b != 0 && b < a) ? b : a;
-}
-
-std::ifstream OpenText(const std::string& path) {
-  std::ifstream file;
-  file.imbue(std::locale::classic());
-  file.open(path);
-  return file;
-}
-
-// Version 2 of control groups has both numbers in one file. "max" and -1 mean no limit.
-int GroupQuota(const std::string& directory, bool version2) {
-  long long quota = 0;
-  long long period = 0;
-  if (version2) {
-    OpenText(directory + "/cpu.max") >> quota >> period;
-  } else {
-    OpenText(directory + "/cpu.cfs_quota_us") >> quota;
-    OpenText(directory + "/cpu.cfs_period_us") >> period;
-  }
-  if (quota <= 0 || period <= 0) {
-    return 0;
-  }
-  return static_cast<int>(std::min<long long>((quota - 1) / period + 1, INT_MAX));
-}
+std::atomic<bool> in_command{false};
 
 }  // namespace
 
@@ -101,38 +70,12 @@ long ProcessId() {
 #endif
 }
 
-int QuotaCores(const std::string& membership, const std::string& root) {
-  int cores = 0;
-  std::ifstream file = OpenText(membership);
-  std::string number;
-  std::string controllers;
-  std::string group;
-  while (std::getline(file, number, ':') && std::getline(file, controllers, ':') &&
-         std::getline(file, group)) {
-    const bool version2 = controllers.empty();
-    if (!version2 && ("," + controllers + ",").find(",cpu,") == std::string::npos) {
-      continue;
-    }
-    const std::string top = version2 ? root : root + "/cpu";
-    // A container sees its own group at the top, whatever the path says.
-    cores = Stricter(cores, GroupQuota(top, version2));
-    for (; group.size() > 1 && group[0] == '/'; group.erase(group.rfind('/'))) {
-      cores = Stricter(cores, GroupQuota(top + group, version2));
-    }
-  }
-  return cores;
+bool InCommand() {
+  return in_command;
 }
 
-int UsableCores() {
-  int cores = static_cast<int>(std::thread::hardware_concurrency());
-#ifdef __linux__
-  cpu_set_t mask;
-  if (sched_getaffinity(0, sizeof mask, &mask) == 0) {
-    cores = CPU_COUNT(&mask);
-  }
-  cores = Stricter(cores, QuotaCores("/proc/self/cgroup", "/sys/fs/cgroup"));
-#endif
-  return cores > 0 ? cores : 1;
+void NoteCommand() {
+  in_command = true;
 }
 
 }  // namespace tessocl::glue

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Everything that the glue needs from the operating system beyond standard C++.
+// The process: its variables, its libraries and its identity.
 
 #ifndef TESSOCL_GLUE_SYSTEM_H_
 #define TESSOCL_GLUE_SYSTEM_H_
@@ -20,12 +20,9 @@ void* LoadSymbol(const std::string& library, const char* symbol, std::string* er
 
 long ProcessId();
 
-// The cores that the affinity mask and the control group's quota allow; at least 1.
-int UsableCores();
-
-// The smallest CPU quota, in cores rounded up, of the control groups that `membership` lists as
-// /proc/self/cgroup does and of their parents under `root`. 0 if there is none.
-int QuotaCores(const std::string& membership, const std::string& root);
+// Whether this process is the `tesseract` command rather than another user of the library.
+bool InCommand();
+void NoteCommand();
 
 }  // namespace tessocl::glue
 

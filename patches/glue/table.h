@@ -126,6 +126,13 @@ typedef struct TessOclLine {
 
 typedef struct TessOclModel TessOclModel;
 
+// What a driver, or the use of a server, takes from the process.
+typedef struct TessOclNeeds {
+  uint64_t bytes;
+  int32_t threads;
+  int32_t descriptors;  // A driver's own, which it may keep open.
+} TessOclNeeds;
+
 typedef struct TessOclTable {
   uint32_t version;
   uint32_t size;
@@ -150,8 +157,8 @@ typedef struct TessOclTable {
   // Logs why the caller keeps a stage on the host.
   void (*log_reason)(const char* stage, const char* reason);
 
-  // Waits, for a bounded time, until no driver is starting or compiling. Call it before a thread
-  // that used the table ends: exit() would take the driver apart under that work.
+  // Call it as a thread ends, which may be the start of exit(). That then waits for a driver at
+  // work before it takes the driver apart.
   void (*settle)(void);
   // Ends all use of the table and writes the report. Returns nonzero if a driver has been loaded;
   // the process may then end with _Exit(), with no need to settle.
@@ -159,6 +166,17 @@ typedef struct TessOclTable {
   // Says that the process is about to die of the caller's own fault, so that a driver which is just
   // starting is not blamed. It is safe in a signal handler.
   void (*excuse_driver)(void);
+
+  // The table of release 1.0.0 ends here.
+
+  // The module calls `claim` before it takes a share of the process. It returns NULL, or else what
+  // is lacking, and the work then stays on the host.
+  void (*set_claim)(const char* (*claim)(const TessOclNeeds* needs));
+  // While it is nonzero, this thread's calls wait for no device to get ready, named or not.
+  void (*set_hurry)(int hurry);
+  // Records the time of the caller's own code for a stage, by its name in the report. `size` is an
+  // image's bytes, or work as for wants_network.
+  void (*count_host_time)(const char* stage, double size, double milliseconds);
 } TessOclTable;
 
 // The module's one symbol. Returns NULL unless the module implements `version`.

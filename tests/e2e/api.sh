@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 # shellcheck shell=bash
 #
-# Raw buffers, rectangles and ETEXT_DESC: one program on the patched library and on stock's.
+# What programs do with the API: one program on the patched library and on stock's.
 
 # shellcheck source=tests/e2e/lib.sh
 . "$TEST_SOURCE/tests/e2e/lib.sh"
@@ -11,7 +11,7 @@ caller=$TEST_BUILD/tests/e2e/api_caller
 stock_library=$(ldd "$TEST_STOCK" | awk '/libtesseract/ { print $3 }')
 need caller stock_library
 
-# same_through_api MODE IMAGE
+# same_through_api HABIT IMAGE
 same_through_api() {
   LD_PRELOAD=$stock_library OMP_THREAD_LIMIT=1 capture stock "$caller" "$@"
   TEST_PATCHED=$caller run_patched "$@"
@@ -31,3 +31,25 @@ check "stop three of five pages" equal 3 "$(grep -c '^status -1' patched/stdout)
 has_double_precision || check "with the lines on the device" on_device network
 TESSERACT_THREADS=3 TESSERACT_OPENCL_DEVICE=off check "and on host threads" \
   same_through_api monitor "$text"
+
+check "a progress function that sets a variable, or draws" same_through_api changes "$(negative 8 4 6)"
+TESSERACT_THREADS=3 TESSERACT_OPENCL_DEVICE=off check "and with host threads" \
+  same_through_api changes "$(negative 8 4 6)"
+check "an input image that is edited between calls" same_through_api edits "$(page 32 2 2 png)"
+check "a class with a Threshold of its own" same_through_api subclass "$(page 32 2 2 png)"
+check "const functions from several threads" same_through_api threads "$text"
+
+# With no verdict in the cache, the self-tests run too.
+own_allocator() {
+  mkdir -p cold && mkdir -m 700 cold/tesseract-opencl
+  cp "$TEST_CACHE"/tesseract-opencl/kernels-* cold/tesseract-opencl
+  XDG_CACHE_HOME=$scratch/cold OMP_THREAD_LIMIT=4 same_through_api allocator "$text" &&
+    on_device tiled_otsu
+}
+check "a program's allocator is called on its own thread alone" own_allocator
+
+# Stock's result comes only if the page does not wait for the compiler.
+if [[ -e $TEST_FAULT_LAYER ]]; then
+  OPENCL_LAYERS=$TEST_FAULT_LAYER TEST_FAULT="fail=hang call=clBuildProgram" \
+    check "a deadline waits for no named device" same_through_api deadline "$text"
+fi

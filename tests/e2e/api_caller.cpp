@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Usage: api_caller buffers|rectangles|monitor IMAGE
+// Usage: api_caller HABIT IMAGE
 //
 // Uses the public API as a desktop program does, and prints all that it gets back.
 
@@ -9,9 +9,13 @@
 #include <tesseract/ocrclass.h>
 
 #include <array>
+#include <atomic>
 #include <chrono>
+#include <cstdlib>
 #include <functional>
+#include <future>
 #include <iostream>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -116,6 +120,106 @@ void ReadWatched(TessBaseAPI& api, Pix* page) {
   }
 }
 
+void Blot(Pix* page) {
+  pixRasterop(page, 200, 0, 300, pixGetHeight(page), PIX_NOT(PIX_DST), nullptr, 0, 0);
+}
+
+// Runs `change` in the progress function, before the second line.
+void ReadDisturbed(TessBaseAPI& api, Pix* page, const std::function<void()>& change) {
+  int calls = 0;
+  std::function<void()> progress = [&] { ++calls == 2 ? change() : void(); };
+  ETEXT_DESC monitor;
+  monitor.cancel_this = &progress;
+  monitor.progress_callback2 = [](ETEXT_DESC* self, int, int, int, int) {
+    (*static_cast<std::function<void()>*>(self->cancel_this))();
+    return true;
+  };
+  api.SetImage(page);
+  api.Recognize(&monitor);
+  PrintResults(api);
+}
+
+void ChangeMeanwhile(TessBaseAPI& api, Pix* page) {
+  api.SetPageSegMode(tesseract::PSM_SINGLE_BLOCK);
+  ReadDisturbed(api, page, [&] { Blot(api.GetInputImage()); });
+  ReadDisturbed(api, page, [&] { api.SetVariable("tessedit_do_invert", "0"); });
+}
+
+void EditBetweenCalls(TessBaseAPI& api, Pix* page) {
+  for (const char* const method : {"0", "2"}) {
+    api.SetVariable("thresholding_method", "0");
+    api.SetImage(page);
+    api.Recognize(nullptr);
+    Blot(api.GetInputImage());
+    api.SetVariable("thresholding_method", method);
+    api.Recognize(nullptr);
+    PrintResults(api);
+  }
+  // An input image of another size sends the recognizer to the grey one.
+  api.SetVariable("thresholding_method", "0");
+  api.SetImage(page);
+  delete api.AnalyseLayout();
+  Blot(api.GetInputImage());
+  api.SetInputImage(pixCreate(9, 9, 8));
+  PrintResults(api);
+}
+
+void OverrideThreshold(TessBaseAPI& /*api*/, Pix* page) {
+  struct Own : TessBaseAPI {
+    bool Threshold(Pix** binary) override {
+      *binary = pixConvertTo1(GetInputImage(), 128);
+      SetInputImage(pixCreate(9, 9, 8));
+      return true;
+    }
+  } api;
+  api.Init(nullptr, "eng");
+  api.SetImage(page);
+  PrintResults(api);
+}
+
+void AskFromThreads(TessBaseAPI& api, Pix* page) {
+  std::array<std::future<std::string>, 8> answers;
+  for (auto& answer : answers) {
+    answer = std::async(std::launch::async, [&api] {
+      std::string known;
+      for (const char* const text : {"a", "ff", "rn", "\xc3\xa9", "the", "ing"}) {
+        known += api.IsValidCharacter(text) ? '1' : '0';
+      }
+      return known + api.GetUnichar(120);
+    });
+  }
+  for (auto& answer : answers) {
+    std::cout << answer.get() << "\n";
+  }
+  api.SetImage(page);
+  PrintResults(api);
+}
+
+void UseOwnAllocator(TessBaseAPI& api, Pix* page) {
+  static const std::thread::id own = std::this_thread::get_id();
+  static std::atomic<bool> elsewhere = false;
+  setPixMemoryManager(
+      [](size_t size) {
+        elsewhere = elsewhere || std::this_thread::get_id() != own;
+        return std::malloc(size);
+      },
+      std::free);
+  for (const char* const method : {"0", "1"}) {
+    api.SetVariable("thresholding_method", method);
+    api.SetImage(page);
+    PrintResults(api);
+  }
+  std::cout << (elsewhere ? "called on another thread\n" : "called on its own thread\n");
+}
+
+void ReadByDeadline(TessBaseAPI& api, Pix* page) {
+  std::cout << "done " << api.ProcessPage(page, 0, "page", nullptr, 30'000, nullptr) << "\n";
+  PrintResults(api);
+  // A driver that hangs would hold up exit().
+  std::cout.flush();
+  std::_Exit(0);
+}
+
 }  // namespace
 }  // namespace tessocl
 
@@ -126,9 +230,12 @@ int main(int argc, char** argv) {
     return 2;
   }
   api.SetPageSegMode(tesseract::PSM_AUTO);
-  const std::string mode = argv[1];
-  (mode == "buffers"      ? tessocl::ReadBuffers
-   : mode == "rectangles" ? tessocl::ReadRectangles
-                          : tessocl::ReadWatched)(api, page.get());
+  const std::map<std::string, void (*)(tesseract::TessBaseAPI&, Pix*)> habits = {
+      {"allocator", tessocl::UseOwnAllocator}, {"buffers", tessocl::ReadBuffers},
+      {"changes", tessocl::ChangeMeanwhile},   {"deadline", tessocl::ReadByDeadline},
+      {"edits", tessocl::EditBetweenCalls},    {"monitor", tessocl::ReadWatched},
+      {"rectangles", tessocl::ReadRectangles}, {"subclass", tessocl::OverrideThreshold},
+      {"threads", tessocl::AskFromThreads}};
+  habits.at(argv[1])(api, page.get());
   return 0;
 }

@@ -15,7 +15,8 @@ check "a 1-bit table" reads_on_device line_masks "$(page 1 2 3 tif table)"
 check "it has no threshold stage" equal 0 "$(report '.stages.threshold | .device + .host')"
 check "a grey table" reads_on_device "threshold line_masks" "$grey"
 check "a colour table" reads_on_device "threshold line_masks" "$colour"
-check "its grey image comes with the threshold" equal 0 "$(report '.stages.grey | .device + .host // 0')"
+check "it needs no grey image" equal false "$(report '.stages | has("grey")')"
+check "but the legacy code does" reads_on_device "threshold grey" "$colour" -c tessedit_parallelize=1
 for dpi in 70 2400; do
   check "bricks for $dpi dpi" reads_on_device line_masks "$grey" --dpi "$dpi"
 done

@@ -3,14 +3,8 @@
 check_PROGRAMS += %D%/threads_test
 TESTS += %D%/threads_test
 UNIT_TESTS += %D%/threads_test
-%C%_threads_test_SOURCES = \
-  %D%/threads_test.cpp \
-  patches/glue/loader.cpp \
-  patches/glue/page_crash.cpp \
-  patches/glue/page_system.cpp \
-  patches/glue/parallel_for.cpp \
-  patches/glue/system.cpp
-%C%_threads_test_LDADD = $(TEST_LIBS)
+%C%_threads_test_SOURCES = %D%/glue.cpp %D%/limits_test.cpp %D%/threads_test.cpp
+%C%_threads_test_LDADD = $(TEST_LIBS) $(LEPTONICA_LIBS)
 
 if WITH_TREE
 check_PROGRAMS += %D%/network_bits_test

@@ -6,8 +6,6 @@
 
 #include <atomic>
 #include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <mutex>
 #include <set>
 #include <stdexcept>
@@ -63,7 +61,7 @@ TEST_F(Threads, ReadsTheVariableAsPeopleTypeIt) {
       {"-2", 0}, {"four", 0},     {"2x", 0},    {"5000", 1024}, {"99999999999", 0}};
   for (const auto& [text, threads] : cases) {
     setenv("TESSERACT_THREADS", text, 1);
-    EXPECT_EQ(RequestedThreads(), threads) << text;
+    EXPECT_EQ(ThreadsIn("TESSERACT_THREADS"), threads) << text;
   }
 }
 
@@ -111,42 +109,6 @@ TEST_F(Threads, AForkedChildHasThreadsButNoOpenMp) {
   int status = -1;
   waitpid(child, &status, 0);
   EXPECT_EQ(status, 0);
-}
-
-class Quota : public testing::Test {
- protected:
-  void TearDown() override { std::filesystem::remove_all(root_); }
-
-  void Write(const std::string& name, const std::string& text) const {
-    std::filesystem::create_directories((root_ / name).parent_path());
-    std::ofstream(root_ / name) << text;
-  }
-
-  int Cores(const std::string& membership) const {
-    Write("membership", membership);
-    return QuotaCores(root_ / "membership", root_);
-  }
-
- private:
-  std::filesystem::path root_ = testing::TempDir() + "quota" + std::to_string(getpid());
-};
-
-TEST_F(Quota, IsTheSmallestOnTheWayUp) {
-  Write("a/b/cpu.max", "max 100000\n");
-  EXPECT_EQ(Cores("0::/a/b\n"), 0);
-  Write("cpu.max", "800000 100000\n");
-  Write("a/cpu.max", "250000 100000\n");
-  EXPECT_EQ(Cores("0::/a/b\n"), 3);
-  EXPECT_EQ(Cores("0::/elsewhere\n"), 8);
-}
-
-TEST_F(Quota, IsFoundInTheFirstVersionToo) {
-  Write("cpu/job/cpu.cfs_period_us", "100000\n");
-  Write("cpu/job/cpu.cfs_quota_us", "-1\n");
-  EXPECT_EQ(Cores("4:cpu,cpuacct:/job\n"), 0);
-  Write("cpu/job/cpu.cfs_quota_us", "50000\n");
-  EXPECT_EQ(Cores("5:memory:/\n4:cpu,cpuacct:/job\n"), 1);
-  EXPECT_EQ(Cores("4:cpuset:/job\n"), 0);
 }
 
 }  // namespace

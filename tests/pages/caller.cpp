@@ -2,7 +2,8 @@
 //
 // Usage: caller DOCUMENT HABIT
 //
-// A program that calls ProcessPages with a renderer of its own, and prints all that it sees.
+// A program that calls ProcessPages, and prints all that it sees. A habit that begins with "own-"
+// is that of a renderer of its own.
 
 #include <tesseract/baseapi.h>
 #include <tesseract/renderer.h>
@@ -36,14 +37,20 @@ class Renderer : public tesseract::TessResultRenderer {
     const bool at_home = api == api_ && std::this_thread::get_id() == thread_;
     std::cout << (at_home ? "own thread and object\n" : "foreign thread or object\n");
     PrintPage(api);
-    if (habit_ == "sets-variable-at-" + std::to_string(imagenum())) {
+    kept_ = kept_ != nullptr && habit_ == "own-keeps-a-pointer" ? kept_ : api->GetUnichar(20);
+    std::cout << (kept_ == api->GetUnichar(20) ? "same pointer\n" : "another pointer\n");
+    if (habit_ == "own-sets-a-variable" && imagenum() == 1) {
       api->SetVariable("tessedit_char_blacklist", "e");
     }
-    return habit_ != "refuses-" + std::to_string(imagenum());
+    if (habit_ == "own-calls-init" && imagenum() == 1) {
+      api->Init(nullptr, "eng", tesseract::OEM_LSTM_ONLY);
+    }
+    return true;
   }
 
   TessBaseAPI* const api_;
   const std::string habit_;
+  const char* kept_ = nullptr;
   const std::thread::id thread_ = std::this_thread::get_id();
 };
 
@@ -74,12 +81,14 @@ int main(int argc, char** argv) {
     return 2;
   }
   api->SetVariable("tessedit_char_blacklist", "a");
-  const tesseract::Tesseract* const engine = api->tesseract();
-  Renderer renderer(api.get(), habit);
-  renderer.insert(new tesseract::TessHOcrRenderer("out"));
+  tesseract::TessHOcrRenderer renderer("out");
+  renderer.insert(new tesseract::TessPDFRenderer("out", api->GetDatapath()));
+  if (habit.rfind("own-", 0) == 0) {
+    renderer.insert(new Renderer(api.get(), habit));
+  }
   const bool done = api->ProcessPages(argv[1], habit == "retries" ? "digits" : nullptr,
                                       habit == "sets-timeout" ? 3'000'000 : 0, &renderer);
-  std::cout << "result " << done << ", same engine " << (api->tesseract() == engine) << '\n';
+  std::cout << "result " << done << '\n';
   PrintPage(api.get());
   return 0;
 }

@@ -17,7 +17,7 @@ tiffcp "$(page 1 1 1 tif)" "$(page 8 1 2 tif)" "$(page 1 1 3 tif)" "$(page 1 1 4
 as_on_one_thread() {
   probed stock TESSERACT_THREADS=1 PROBE_MEET=0 "$caller" "$scratch/$1" "$2"
   probed patched "$caller" "$scratch/$1" "$2"
-  same_results && status_is 0 && said 'own thread' && ! said foreign && said 'same engine 1'
+  same_results && status_is 0 && said '^5' && ! said foreign
 }
 
 parallel() {
@@ -34,9 +34,10 @@ check "a list" parallel list plain
 check "a TIFF" parallel pages.tif plain
 check "the last good page's results stay after a bad one" parallel broken plain
 check "a time limit" parallel list sets-timeout
-check "a renderer that sets a variable at the first page" parallel list sets-variable-at-0
-check "a renderer that sets a variable later" parallel list sets-variable-at-1
-check "a renderer that refuses a page" parallel list refuses-2
+for habit in sets-a-variable calls-init keeps-a-pointer; do
+  check "a renderer of its own that ${habit//-/ }" sequential list "own-$habit"
+done
+check "and is called" said 'own thread'
 check "a retry configuration" sequential list retries
 check "a derived API class" sequential list derives
 check "a model loaded from memory" sequential list loads-from-memory

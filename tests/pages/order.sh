@@ -38,3 +38,30 @@ pipe_after_a_bad_page() {
   TESSERACT_THREADS=4 in_parallel "$scratch/with-pipe" -
 }
 check "a listed pipe is not opened early" pipe_after_a_bad_page
+
+# changed_late COMMAND: it changes the last file after that was read ahead, but before its turn.
+changed_late() {
+  local side
+  cp "$(small 1)" slow.png
+  list late "$scratch/slow.png" "$(small 2)" "$scratch/late.png"
+  for side in stock patched; do
+    cp "$(small 3)" late.png
+    PROBE_OVERTAKE=3 PROBE_RUN="cd '$scratch' && $1" "$side" "$scratch/late" out tsv pdf
+  done
+  same_results && used_other_threads
+}
+check "a file that is overwritten before its turn" changed_late "cp '$(small 4)' late.png"
+check "one that is replaced" changed_late "cp '$(small 4)' new.png && mv new.png late.png"
+check "one that is removed" changed_late "rm late.png"
+
+# The page after it shows that it has been passed.
+completed_late() {
+  local side
+  list late "$scratch/slow.png" "$scratch/late.png" "$(small 2)"
+  for side in stock patched; do
+    : >late.png
+    PROBE_OVERTAKE=2 PROBE_RUN="cp '$(small 4)' '$scratch/late.png'" "$side" "$scratch/late" out tsv
+  done
+  same_results && status_is 0 && used_other_threads
+}
+check "one that is completed" completed_late

@@ -6,6 +6,7 @@
 //   PROBE_LOG=FILE    gets a line for each page: "main" or "other", by its thread.
 //   PROBE_MEET=N      holds the first N pages until all of them have begun.
 //   PROBE_OVERTAKE=N  holds a file named *slow* until N pages have begun.
+//   PROBE_RUN=COMMAND is run when that file goes on.
 //   PROBE_LINES=WHERE raises SIGFPE as a colour page's line is cut out, on "any" thread or only on
 //                     a "helper" of the page's own. That counts as a page begun.
 //
@@ -71,6 +72,10 @@ void Arrive() {
   const char* const text = std::getenv(Named("slow") ? "PROBE_OVERTAKE" : "PROBE_MEET");
   const int awaited = text != nullptr ? std::stoi(text) : 0;
   Await(lock, [&] { return pages_begun >= awaited; });
+  const char* const command = std::getenv("PROBE_RUN");
+  if (command != nullptr && Named("slow") && std::system(command) != 0) {
+    Log("ran in vain");
+  }
 }
 
 void CrashInLine(const std::string& where) {

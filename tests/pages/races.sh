@@ -41,4 +41,4 @@ check "a TIFF, in two languages" no_race 0 tesseract pages.tif out -l eng+fra un
 check "a bad page" no_race 1 tesseract broken out
 check "the lines of one page" no_race 0 tesseract "$(page 8 6 1 png)" out
 TESSERACT_THREADS=6 check "pages, and their lines" no_race 0 tesseract pages.tif out
-check "a library's caller" no_race 0 caller list sets-variable-at-3
+check "a library's caller" no_race 0 caller list plain

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# Whatever stands in for a function of Leptonica's steps aside if the running one differs.
+
+# shellcheck source=tests/e2e/lib.sh
+. "$TEST_SOURCE/tests/e2e/lib.sh"
+need_device
+
+other=$TEST_BUILD/tests/e2e/.libs/other_leptonica.so
+need other
+cp "$(page 32 2 2 png table)" page.png
+
+# follows FUNCTION OPTION...: the change shows in stock's results, and ours are the same.
+follows() {
+  local arguments=("$scratch/page.png" out "${@:2}" -c tessedit_write_images=1 tsv)
+  run_stock "${arguments[@]}" && rm -rf usual && mv stock usual
+  LD_PRELOAD=$other OTHER_LEPTONICA=$1 same_as_stock "${arguments[@]}" &&
+    ! diff -rq usual stock >/dev/null
+}
+
+check "conversion to grey" follows pixConvertRGBToLuminance -c thresholding_method=1
+check "tiled Otsu" follows pixOtsuAdaptiveThreshold -c thresholding_method=1
+check "Sauvola" follows pixSauvolaBinarizeTiled -c thresholding_method=2
+check "the other stages stay on the device" on_device grey line_masks
+check "opening" follows pixOpenBrick
+check "seed fill" follows pixSeedfillBinary
+check "stroke widths" follows pixDistanceFunction -c textord_debug_tabfind=3 -c textord_debug_bugs=1
+check "the text line projection" follows pixBlockconv
+check "scaling" follows pixScale

@@ -6,7 +6,6 @@
 
 #include "image/self_test.h"
 #include "image/stages.h"
-#include "image/twins.h"
 
 namespace tessocl {
 
@@ -20,8 +19,8 @@ ProgramPtr Engine::ImageProgram(int stage) {
   }
   if (!image_program_) {
     try {
-      image_program_ = BuildAndVerify(*device_, ImageProgramSource(device_->info()), TwinsVersion(),
-                                      TestImageStages);
+      image_program_ =
+          BuildAndVerify(*device_, ImageProgramSource(device_->info()), TestImageStages);
     } catch (const CompileError&) {
       compile_error_ = std::current_exception();
       throw;

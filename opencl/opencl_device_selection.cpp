@@ -111,9 +111,9 @@ DeviceChoice ChooseAutomatically(const Devices& devices, const Profile* profile)
   const DeviceInfo* const device = Best(devices, [&](const DeviceInfo& info) {
     return fastest != nullptr && info.unusable.empty() && info.Identity() == fastest->identity;
   });
-  return device != nullptr ? Take(*device, "it is the fastest in the profile")
-                           : DeviceChoice{Outcome::kNone, nullptr,
-                                          "the profile has no device that beats the host"};
+  return device != nullptr
+             ? Take(*device, "it is the fastest in the profile")
+             : DeviceChoice{Outcome::kNone, nullptr, "the profile has no GPU that beats the host"};
 }
 
 }  // namespace
@@ -149,6 +149,9 @@ DeviceChoice ChooseByProperties(const Devices& devices) {
 std::string WhyAutoRefuses(const DeviceInfo& device, const Profile* profile) {
   if (!device.unusable.empty()) {
     return device.unusable;
+  }
+  if (device.cpu) {
+    return "it runs on the host's own cores, with threads and memory of its own";
   }
   if (profile == nullptr) {
     return device.gpu ? "" : "it is no GPU, and no profile shows that it beats the host";

@@ -8,6 +8,7 @@
 #include <cfenv>
 
 #include "runtime/crash_guard.h"
+#include "runtime/exit_order.h"
 #include "session/process.h"
 
 namespace tessocl {
@@ -80,17 +81,17 @@ void LogReason(const char* stage, const char* reason) {
   Enter([&] { ThisSession().LogReason(stage, reason); });
 }
 
-void Settle() {
-  Enter([] {
-    if (Session* const session = ExistingSession()) {
-      session->Settle();
-    }
-  });
-}
-
 int Finish() {
   Enter([] { ThisSession().Finish(); });
   return DriverIsLoaded() ? 1 : 0;
+}
+
+void SetHurry(int hurry) {
+  Session::SetHurry(hurry != 0);
+}
+
+void CountHostTime(const char* stage, double size, double milliseconds) {
+  Enter([&] { ThisSession().CountHostTime(stage, size, milliseconds); });
 }
 
 constexpr TessOclTable kTable = {TESSOCL_TABLE_VERSION,
@@ -104,9 +105,12 @@ constexpr TessOclTable kTable = {TESSOCL_TABLE_VERSION,
                                  RunLines,
                                  CountLine,
                                  LogReason,
-                                 Settle,
+                                 RenewExitHandler,
                                  Finish,
-                                 ForgiveBeforeCrash};
+                                 ForgiveBeforeCrash,
+                                 SetClaim,
+                                 SetHurry,
+                                 CountHostTime};
 
 }  // namespace
 }  // namespace tessocl

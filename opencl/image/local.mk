@@ -5,6 +5,7 @@ noinst_LTLIBRARIES += %D%/libimage.la
   %D%/bands.cpp \
   %D%/grey.cpp \
   %D%/job.cpp \
+  %D%/known_answers.cpp \
   %D%/line_masks.cpp \
   %D%/otsu.cpp \
   %D%/pack.cpp \

@@ -62,9 +62,14 @@ TessOclImageJob WithDepth(TessOclImageJob job, int depth) {
 std::vector<uint32_t> SampleSource(const TessOclImageJob& job, uint32_t seed) {
   std::minstd_rand random(seed * 7919 + 1);
   std::vector<uint32_t> words(DivideUp(CheckJob(job).source, 4));
-  std::generate(words.begin(), words.end(),
-                [&] { return static_cast<uint32_t>(random() << 8 ^ random()); });
+  for (uint32_t& word : words) {
+    word = static_cast<uint32_t>(random() << 8);
+    word ^= static_cast<uint32_t>(random());
+  }
   if (job.stage == TESSOCL_PACK) {
+    // The same bytes on every host.
+    auto* const bytes = reinterpret_cast<uint8_t*>(words.data());
+    std::generate_n(bytes, 4 * words.size(), [&] { return static_cast<uint8_t>(random()); });
     return words;
   }
   const size_t width = job.width;

@@ -28,7 +28,7 @@ class TiledOtsu {
         source_(work, kGreySlot) {}
 
   void Run() {
-    const PixPtr map = Smooth(FindThresholds());
+    const std::vector<uint32_t> map = Smooth(FindThresholds());
     const Bytes bytes = BytesOf(map);
     WithCallersMemory([&] { std::memcpy(work_.call.results[1], bytes.data, bytes.size); });
     const LevelMap levels{
@@ -45,19 +45,17 @@ class TiledOtsu {
     return CutIntoBands(work_, rows, {{kGreySlot, static_cast<size_t>(job_.stride)}});
   }
 
-  PixPtr FindThresholds() {
-    PixPtr map = Own(pixCreate(static_cast<int>(tiles_x_), static_cast<int>(tiles_y_), 8));
+  // One word a tile.
+  std::vector<uint32_t> FindThresholds() {
+    std::vector<uint32_t> levels;
     const size_t fitting =
         std::max<size_t>(1, work_.lane.Capacity(kLargeSlot) / (kHistogramBytes * tiles_x_));
     for (size_t first = 0; first < tiles_y_; first += fitting) {
       const size_t rows = std::min(fitting, tiles_y_ - first);
-      const std::vector<uint32_t> levels = Split(Count(first, rows), rows * tiles_x_);
-      for (size_t i = 0; i < levels.size(); ++i) {
-        pixSetPixel(map.get(), static_cast<int>(i % tiles_x_),
-                    static_cast<int>(first + i / tiles_x_), levels[i]);
-      }
+      const std::vector<uint32_t> more = Split(Count(first, rows), rows * tiles_x_);
+      levels.insert(levels.end(), more.begin(), more.end());
     }
-    return map;
+    return levels;
   }
 
   // The histograms of some rows of tiles.
@@ -93,11 +91,23 @@ class TiledOtsu {
     return levels;
   }
 
-  PixPtr Smooth(const PixPtr& map) const {
+  // Returns an 8-bit image's words.
+  std::vector<uint32_t> Smooth(const std::vector<uint32_t>& levels) const {
     const auto reach = [&](size_t tiles) {
       return std::min(job_.sizes[1], static_cast<int>(tiles - 1) / 2);
     };
-    return Own(pixBlockconv(map.get(), reach(tiles_x_), reach(tiles_y_)));
+    std::vector<uint32_t> words(RowWords(tiles_x_, 8) * tiles_y_);
+    // Leptonica may call the program's own allocator.
+    OnCallersThread([&] {
+      const PixPtr map = Own(pixCreate(static_cast<int>(tiles_x_), static_cast<int>(tiles_y_), 8));
+      for (size_t i = 0; i < levels.size(); ++i) {
+        pixSetPixel(map.get(), static_cast<int>(i % tiles_x_), static_cast<int>(i / tiles_x_),
+                    levels[i]);
+      }
+      const PixPtr smooth = Own(pixBlockconv(map.get(), reach(tiles_x_), reach(tiles_y_)));
+      std::copy_n(pixGetData(smooth.get()), words.size(), words.begin());
+    });
+    return words;
   }
 
   const ImageWork& work_;

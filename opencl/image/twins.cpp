@@ -167,11 +167,4 @@ void RunOnHost(const ImageCall& call) {
   }
 }
 
-std::string TwinsVersion() {
-  char* const version = getLeptonicaVersion();
-  std::string text = version;
-  lept_free(version);
-  return text;
-}
-
 }  // namespace tessocl

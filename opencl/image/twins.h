@@ -6,17 +6,12 @@
 #ifndef TESSOCL_IMAGE_TWINS_H_
 #define TESSOCL_IMAGE_TWINS_H_
 
-#include <string>
-
 #include "image/job.h"
 
 namespace tessocl {
 
 // Fills the results of a call that CheckJob has passed.
 void RunOnHost(const ImageCall& call);
-
-// Names the Leptonica that RunOnHost calls.
-std::string TwinsVersion();
 
 }  // namespace tessocl
 

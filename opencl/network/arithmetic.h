@@ -29,6 +29,10 @@ void Softmax(float* values, size_t count, float (*exp)(float) = ImitateExp);
 
 uint32_t BitsOf(float value);
 
+inline bool SameBits(float a, float b) {
+  return BitsOf(a) == BitsOf(b);
+}
+
 }  // namespace tessocl
 
 #endif  // TESSOCL_NETWORK_ARITHMETIC_H_

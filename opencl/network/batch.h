@@ -6,6 +6,7 @@
 #define TESSOCL_NETWORK_BATCH_H_
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "network/twin.h"
@@ -18,6 +19,7 @@ namespace tessocl {
 struct NetworkKernels {
   ProgramPtr program;
   Variant variant;
+  std::string verdict_key = {};
 };
 
 // A model on the device, with the kernels that it was packed for.

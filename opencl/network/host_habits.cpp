@@ -33,10 +33,6 @@ class Numbers {
   std::uniform_int_distribution<int> octave_{-7, 4};
 };
 
-bool Same(float a, float b) {
-  return BitsOf(a) == BitsOf(b);
-}
-
 bool CellsAgree(const TessOclNetwork& network) {
   const TessOclArithmetic& host = network.arithmetic;
   Numbers numbers;
@@ -45,9 +41,9 @@ bool CellsAgree(const TessOclNetwork& network) {
     const float input = Tanh(network, state);
     const float forget_gate = Logistic(network, state);
     const float input_gate = Logistic(network, numbers.Next());
-    if (!Same(host.tanh(state), input) || !Same(host.logistic(state), forget_gate) ||
-        !Same(host.cell(state, forget_gate, input, input_gate),
-              state * forget_gate + input * input_gate)) {
+    if (!SameBits(host.tanh(state), input) || !SameBits(host.logistic(state), forget_gate) ||
+        !SameBits(host.cell(state, forget_gate, input, input_gate),
+                  state * forget_gate + input * input_gate)) {
       return false;
     }
   }
@@ -56,8 +52,8 @@ bool CellsAgree(const TessOclNetwork& network) {
 
 bool SumsInOrder(const TessOclArithmetic& host, DotOrder order) {
   const auto agrees = [&](const std::vector<float>& u, const std::vector<float>& v) {
-    return Same(host.dot(u.data(), v.data(), static_cast<int>(u.size())),
-                Dot(order, u.data(), v.data(), u.size()));
+    return SameBits(host.dot(u.data(), v.data(), static_cast<int>(u.size())),
+                    Dot(order, u.data(), v.data(), u.size()));
   };
   Numbers numbers;
   for (size_t count = 1; count <= 100; ++count) {
@@ -85,7 +81,7 @@ bool SoftmaxAgrees(const TessOclArithmetic& host) {
     std::vector<float> ours = theirs;
     host.softmax(static_cast<int>(theirs.size()), theirs.data());
     Softmax(ours.data(), ours.size());
-    return std::equal(ours.begin(), ours.end(), theirs.begin(), Same);
+    return std::equal(ours.begin(), ours.end(), theirs.begin(), SameBits);
   };
   // The first is the one input for which glibc's result depends on whether the processor fuses. The
   // next ones it rounds the wrong way, so they tell it from any better function.

@@ -6,9 +6,11 @@
 
 namespace tessocl {
 
-std::shared_ptr<const LoadedModel> ModelStore::Find(const Model& model) {
+std::shared_ptr<const LoadedModel> ModelStore::Find(const Model& model,
+                                                    const NetworkKernels& kernels) {
   const auto found = std::find_if(models_.begin(), models_.end(), [&](const auto& loaded) {
-    return loaded->model->identity() == model.identity();
+    return loaded->model->identity() == model.identity() &&
+           loaded->kernels.program == kernels.program;
   });
   if (found == models_.end()) {
     return nullptr;
@@ -24,12 +26,12 @@ std::shared_ptr<const LoadedModel> ModelStore::Load(Lane& lane, const NetworkKer
   }
   // The driver may hang, so it is never called under the lock, not even to free a buffer.
   Models dropped;
-  if (const std::lock_guard lock(mutex_); auto loaded = Find(*model)) {
+  if (const std::lock_guard lock(mutex_); auto loaded = Find(*model, kernels)) {
     return loaded;
   }
   auto fresh = std::make_shared<const LoadedModel>(lane, kernels, model);
   const std::lock_guard lock(mutex_);
-  if (auto loaded = Find(*model)) {
+  if (auto loaded = Find(*model, kernels)) {
     return loaded;
   }
   bytes_ += fresh->bytes;

@@ -25,7 +25,7 @@ class ModelStore {
  private:
   using Models = std::list<std::shared_ptr<const LoadedModel>>;
 
-  std::shared_ptr<const LoadedModel> Find(const Model& model);
+  std::shared_ptr<const LoadedModel> Find(const Model& model, const NetworkKernels& kernels);
 
   const size_t max_bytes_;
   std::mutex mutex_;

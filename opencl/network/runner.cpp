@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "network/model_store.h"
@@ -17,26 +18,29 @@
 namespace tessocl {
 namespace {
 
+// The host's twin checks no more of a real line than this, unless there is no shorter one.
+constexpr double kMostCheckedWork = 3e8;
+
 // The outcome of building for one kind of model. A failure that may pass is not kept.
 struct Build {
   std::mutex mutex;
   std::optional<NetworkKernels> kernels;
-  std::string refusal;
+  std::map<std::string, std::string> refusals;  // By variant.
+  std::set<std::string> checked_models;
 };
 
-// Throws CompileError also for wrong results: either way the next variant may serve.
-NetworkKernels BuildVariant(Device& device, const Variant& variant, ModelKind kind) {
+// Throws CompileError also for wrong results.
+NetworkKernels BuildVariant(Device& device, const Variant& variant, ModelKind kind, bool last) {
   const ProgramSource source = NetworkProgramSource(device.info(), variant.name, kind);
-  const VerifiedProgram verified =
-      BuildAndVerify(device, source, "", [variant, kind](Lane& lane, const ProgramPtr& program) {
-        return TestNetworkKernels(lane, {program, variant}, kind)
-                   ? std::set<std::string>()
-                   : std::set<std::string>{"network"};
-      });
+  const auto test = [variant, kind](Lane& lane, const ProgramPtr& program) {
+    return TestNetworkKernels(lane, {program, variant}, kind) ? std::set<std::string>()
+                                                              : std::set<std::string>{"network"};
+  };
+  const VerifiedProgram verified = BuildAndVerify(device, source, test, !last);
   if (!verified.wrong.empty()) {
     throw CompileError("the self-test of the " + source.name + " kernels gave wrong results");
   }
-  return {verified.program, variant};
+  return {verified.program, variant, verified.key};
 }
 
 }  // namespace
@@ -60,36 +64,71 @@ struct NetworkRunner::State {
     }
     Build& build = builds.at(kind.Name());
     const std::lock_guard lock(build.mutex);
-    if (!build.kernels && build.refusal.empty()) {
-      TryVariants(kind, build);
-    }
-    if (!build.kernels) {
-      throw Failure(build.refusal);
+    const std::vector<std::string> names =
+        variant.empty() ? VariantsFor(device->info(), kind) : std::vector{variant};
+    for (auto name = names.begin(); !build.kernels; ++name) {
+      const bool last = name + 1 == names.end();
+      try {
+        TryVariant(kind, *name, last, build);
+      } catch (const std::runtime_error& error) {
+        if (last || device->given_up()) {
+          throw;
+        }
+        Log(LogLevel::kInfo, "the " + *name + " kernels are passed over: " + error.what());
+      }
     }
     return *build.kernels;
   }
 
-  void TryVariants(ModelKind kind, Build& build) const {
-    std::string refusal;
-    for (const std::string& name :
-         variant.empty() ? VariantsFor(device->info(), kind) : std::vector{variant}) {
-      try {
-        build.kernels = BuildVariant(*device, FindVariant(name), kind);
-        Log(LogLevel::kInfo, kind.Name() + " models use the " + name + " kernels");
-        return;
-      } catch (const CompileError& error) {
-        refusal = error.what();
-        Log(LogLevel::kInfo, refusal);
+  void TryVariant(ModelKind kind, const std::string& name, bool last, Build& build) const {
+    if (build.refusals.count(name) != 0) {
+      throw Failure(build.refusals[name]);
+    }
+    try {
+      build.kernels = BuildVariant(*device, FindVariant(name), kind, last);
+    } catch (const CompileError& error) {
+      build.refusals[name] = error.what();
+      throw;
+    }
+    Log(LogLevel::kInfo, kind.Name() + " models use the " + name + " kernels");
+  }
+
+  // The first time that these kernels have run a model, one of the lines, which fall in width, is
+  // compared with the host's. Kernels that fail are not used again, by any process.
+  void CheckRealLine(const NetworkKernels& kernels, const Model& model, const TessOclLine* first,
+                     const TessOclLine* last) {
+    Build& build = builds.at(ModelKind::Of(model).Name());
+    const std::lock_guard lock(build.mutex);
+    const std::string key = kernels.verdict_key + "\n" + model.identity();
+    const std::string name = kernels.variant.name;
+    if (build.refusals.count(name) == 0 && build.checked_models.count(key) == 0) {
+      const TessOclLine& line = *std::find_if(first, last, [&](const TessOclLine& one) {
+        return model.Work(one.width) <= kMostCheckedWork;
+      });
+      const std::set<std::string> wrong = Verdict(device->cache(), key, [&] {
+        return TwinAgrees(model, line) ? std::set<std::string>() : std::set<std::string>{"line"};
+      });
+      if (wrong.empty()) {
+        build.checked_models.insert(key);
+      } else {
+        StoreVerdict(device->cache(), kernels.verdict_key, wrong);
+        build.refusals[name] = "the " + name + " kernels gave wrong results for a real line";
+        build.kernels.reset();
       }
     }
-    build.refusal = refusal;
+    if (build.refusals.count(name) != 0) {
+      throw Failure(build.refusals[name]);
+    }
   }
 
   // Runs `work` in a lane with the model loaded. It must own what it uses.
-  void WithModel(const ModelPtr& model, std::function<void(Lane&, const LoadedModel&)> work) {
-    device->Execute(
-        [models = store, kernels = Kernels(ModelKind::Of(*model)), model,
-         work = std::move(work)](Lane& lane) { work(lane, *models->Load(lane, kernels, model)); });
+  NetworkKernels WithModel(const ModelPtr& model,
+                           std::function<void(Lane&, const LoadedModel&)> work) {
+    NetworkKernels kernels = Kernels(ModelKind::Of(*model));
+    device->Execute([models = store, kernels, model, work = std::move(work)](Lane& lane) {
+      work(lane, *models->Load(lane, kernels, model));
+    });
+    return kernels;
   }
 
   void RunInBatches(const ModelPtr& model, Batcher::Lines lines) {
@@ -104,14 +143,19 @@ struct NetworkRunner::State {
       job->lines.push_back(*line);
     }
     for (size_t first = 0; first < lines.size(); first += std::max<size_t>(job->fitting, 1)) {
-      WithModel(model, [job, first](Lane& lane, const LoadedModel& loaded) {
-        job->fitting = LinesThatFit(lane, loaded, &job->lines[first], job->lines.size() - first);
-        if (job->fitting > 0) {
-          RunBatch(lane, loaded, &job->lines[first], job->fitting, nullptr);
-        } else {
-          Log(LogLevel::kInfo, "a line stays on the host: it does not fit the device's memory");
-        }
-      });
+      const NetworkKernels kernels =
+          WithModel(model, [job, first](Lane& lane, const LoadedModel& loaded) {
+            job->fitting =
+                LinesThatFit(lane, loaded, &job->lines[first], job->lines.size() - first);
+            if (job->fitting > 0) {
+              RunBatch(lane, loaded, &job->lines[first], job->fitting, nullptr);
+            } else {
+              Log(LogLevel::kInfo, "a line stays on the host: it does not fit the device's memory");
+            }
+          });
+      if (job->fitting > 0) {
+        CheckRealLine(kernels, *model, &job->lines[first], &job->lines[first + job->fitting - 1]);
+      }
       for (size_t i = first; i < first + job->fitting; ++i) {
         lines[i]->done = 1;
       }

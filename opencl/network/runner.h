@@ -19,7 +19,7 @@ namespace tessocl {
 // Any thread may call any function. They throw Declined or Failure.
 class NetworkRunner {
  public:
-  // An empty `variant` means the first of VariantsFor that compiles and passes the self-test.
+  // An empty `variant` means the first of VariantsFor that does not fail.
   NetworkRunner(std::shared_ptr<Device> device, std::string variant);
   ~NetworkRunner();
   NetworkRunner(const NetworkRunner&) = delete;

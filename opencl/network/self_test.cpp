@@ -13,12 +13,20 @@
 namespace tessocl {
 namespace {
 
-bool LinesAgree(Lane& lane, const LoadedModel& loaded) {
-  const std::vector<int> widths = {19, 8, 3};
+// A line across a page, as the network gets it.
+constexpr int kRealWidth = 2000;
+
+bool LinesAgree(Lane& lane, const LoadedModel& loaded, const std::vector<int>& widths) {
   SampleLines expected(*loaded.model, widths, 1);
   SampleLines found(*loaded.model, widths, 1);
   for (const TessOclLine& line : expected.lines()) {
     RunLineOnHost(*loaded.model, line);
+  }
+  NoteProgress();
+  // What does not fit will not come as real work either.
+  if (LinesThatFit(lane, loaded, found.lines().data(), widths.size()) < widths.size() &&
+      widths[0] == kRealWidth) {
+    return true;
   }
   RunBatch(lane, loaded, found.lines().data(), widths.size(), nullptr);
   return found.OutputBits() == expected.OutputBits();
@@ -47,8 +55,7 @@ bool ArithmeticAgrees(Lane& lane, const LoadedModel& loaded) {
                          {own[0], own[lanes], own[2 * lanes], own[3 * lanes]}, cell);
     own[lanes] = ImitateExp(-10 * std::fabs(own[lanes])) / 37;
   }
-  return std::equal(found.begin(), found.end(), expected.begin(),
-                    [](float a, float b) { return BitsOf(a) == BitsOf(b); });
+  return std::equal(found.begin(), found.end(), expected.begin(), SameBits);
 }
 
 }  // namespace
@@ -61,14 +68,21 @@ bool TestNetworkKernels(Lane& lane, const NetworkKernels& kernels, ModelKind kin
   shape.column_units = 21;
   shape.line_units = {-19};
   shape.outputs = 23;
-  shape.max_width = 19;
+  shape.max_width = kRealWidth;
   if (kernels.variant.resident) {
     shape.line_units.insert(shape.line_units.end(), kResidentUnits.begin(), kResidentUnits.end());
   }
   const LoadedModel loaded(lane, kernels, SampleModel(shape, 1));
-  const bool lines_agree = LinesAgree(lane, loaded);
-  NoteProgress();
-  return lines_agree && ArithmeticAgrees(lane, loaded);
+  return LinesAgree(lane, loaded, {19, 8, 3}) && ArithmeticAgrees(lane, loaded) &&
+         (lane.device().simulator || LinesAgree(lane, loaded, {kRealWidth, 301}));
+}
+
+bool TwinAgrees(const Model& model, const TessOclLine& line) {
+  std::vector<float> expected(model.OutputBytes(line.width) / sizeof(float));
+  TessOclLine twin = line;
+  twin.outputs = expected.data();
+  RunLineOnHost(model, twin);
+  return std::equal(expected.begin(), expected.end(), line.outputs, SameBits);
 }
 
 }  // namespace tessocl

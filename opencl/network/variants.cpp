@@ -10,8 +10,6 @@
 namespace tessocl {
 namespace {
 
-constexpr const char* kNvidiaExtension = "cl_nv_device_attribute_query";
-
 constexpr std::array<Variant, 3> kVariants = {{
     {"nvidia", 1, true},
     {"cpu", 16, false},
@@ -19,8 +17,7 @@ constexpr std::array<Variant, 3> kVariants = {{
 }};
 
 bool Suits(const Variant& variant, const DeviceInfo& device) {
-  return (!variant.resident || device.HasExtension(kNvidiaExtension)) &&
-         (variant.lanes == 1 || (device.cpu && !device.gpu));
+  return (!variant.resident || device.dp4a) && (variant.lanes == 1 || (device.cpu && !device.gpu));
 }
 
 }  // namespace
@@ -76,7 +73,7 @@ ProgramSource NetworkProgramSource(const DeviceInfo& device, const std::string& 
   }
   if (kind.integer && traits.resident) {
     // Without PTX, the rest of the variant can be tested on any device.
-    options += device.HasExtension(kNvidiaExtension) ? " -DRESIDENT -DPTX" : " -DRESIDENT";
+    options += device.dp4a ? " -DRESIDENT -DPTX" : " -DRESIDENT";
   }
   return ProgramSource::Assemble(
       device, variant + " " + kind.Name() + " network",

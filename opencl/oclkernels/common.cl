@@ -5,8 +5,36 @@
 // Stock rounds each product before it adds.
 #pragma OPENCL FP_CONTRACT OFF
 
-// A long job is cut into several launches. Each kernel's first argument is the number of its
-// launch's first work-group.
+// Every kernel's first parameters, which the lane supplies. A long job is cut into several
+// launches, and `first_group` is the number of this one's first work-group.
+#define LAUNCH uint first_group, global uint *tally, uint turns
+
+// Every kernel's last step. tally[0] counts the work-groups that came this far. A driver may also
+// allow a work-item only so many turns of all its loops, after which each loop runs once. tally[1]
+// counts the items whose last loop, of three turns, came short like that. `turns` is always 9.
+void reach_end(global uint* tally, uint turns) {
+  uint made = 0;
+  for (uint rest = turns; rest != 0; rest /= 3) {
+    ++made;
+  }
+  if (made != 3) {
+    atomic_inc(&tally[1]);
+  }
+  if (get_local_id(0) == 0) {
+    atomic_inc(&tally[0]);
+  }
+}
+
+// For the self-test: one loop as long as those of a real launch. No compiler can foresee its end.
+kernel void try_long_loop(LAUNCH, uint most, uint last, global uint* result) {
+  uint count = 0;
+  for (uint state = first_group; state != last && count < most; ++count) {
+    state = state * 1664525u + 1013904223u;
+  }
+  *result = count;
+  reach_end(tally, turns);
+}
+
 uint group_number(uint first_group) {
   return first_group + (uint)get_group_id(0);
 }

@@ -31,9 +31,9 @@ INLINE uint draws_before(uint x, uint y, uint width, uint height) {
 }
 
 // For each 16 features the matrix has nine vectors of weights, the biases and the scales.
-kernel void convolve(uint first_group, uint items, global const uint* model, uint offset,
-                     uint noise_offset, global const uint* batch, uint line_count, uint height,
-                     uint pool_x, uint pool_y, uint features, global value* outputs) {
+kernel void convolve(LAUNCH, uint items, global const uint* model, uint offset, uint noise_offset,
+                     global const uint* batch, uint line_count, uint height, uint pool_x,
+                     uint pool_y, uint features, global value* outputs) {
   const uint item = item_number(first_group);
   if (item >= items) {
     return;
@@ -78,4 +78,5 @@ kernel void convolve(uint first_group, uint items, global const uint* model, uin
       store_block(to_values(feature), block, outputs + (size_t)item * features + first);
     }
   }
+  reach_end(tally, turns);
 }

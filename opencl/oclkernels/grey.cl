@@ -10,8 +10,8 @@ uint luminance(uint pixel) {
   return whole + (sum - (float)whole >= 0.5f ? 1 : 0);
 }
 
-kernel void grey(uint first_group, uint items, global const uint* source, uint source_words,
-                 uint left, uint width, uint grey_words, global uint* result) {
+kernel void grey(LAUNCH, uint items, global const uint* source, uint source_words, uint left,
+                 uint width, uint grey_words, global uint* result) {
   const uint item = item_number(first_group);
   if (item >= items) {
     return;
@@ -23,4 +23,5 @@ kernel void grey(uint first_group, uint items, global const uint* source, uint s
     word = word << 8 | (x < width ? luminance(row[x]) : 0);
   }
   result[item] = word;
+  reach_end(tally, turns);
 }

@@ -32,20 +32,22 @@ void count_rectangle(global const uint* rows, uint words, uint first_byte, uint 
   }
 }
 
-kernel void histogram(uint first_group, global const uint* source, uint words, uint channels,
-                      uint left, uint width, uint height, uint group_rows, global uint* totals,
+kernel void histogram(LAUNCH, global const uint* source, uint words, uint channels, uint left,
+                      uint width, uint height, uint group_rows, global uint* totals,
                       uint first_total) {
   local uint counts[256];
   const uint channel = group_number(first_group) % channels;
   const uint top = group_number(first_group) / channels * group_rows;
   count_rectangle(source + top * words, words, left * channels + channel, channels, width,
                   min(group_rows, height - top), counts, totals + (first_total + channel) * 256);
+  reach_end(tally, turns);
 }
 
 // Oclgrind takes what clEnqueueFillBuffer wrote for uninitialised, so a kernel clears the totals.
-kernel void clear_totals(uint first_group, uint items, global uint* totals) {
+kernel void clear_totals(LAUNCH, uint items, global uint* totals) {
   const uint item = item_number(first_group);
   if (item < items) {
     totals[item] = 0;
   }
+  reach_end(tally, turns);
 }

@@ -19,8 +19,8 @@ uint word_at(global const uint* row, int word, int words, int width, uint before
 }
 
 // The taps are at first_tap, then every tap_step, and at last_tap.
-kernel void brick_pass(uint first_group, uint items, global const uint* source, int words,
-                       int width, int height, int vertical, int dilate, int first_tap, int tap_step,
+kernel void brick_pass(LAUNCH, uint items, global const uint* source, int words, int width,
+                       int height, int vertical, int dilate, int first_tap, int tap_step,
                        int last_tap, global uint* result) {
   const uint item = item_number(first_group);
   if (item >= items) {
@@ -55,12 +55,13 @@ kernel void brick_pass(uint first_group, uint items, global const uint* source, 
   // pixDilate leaves the padding clear, and pixErode leaves it set.
   const uint padding = padding_mask(word, words, width);
   result[item] = dilate ? any & ~padding : all | padding;
+  reach_end(tally, turns);
 }
 
-kernel void subtract_from(uint first_group, uint items, global const uint* whole,
-                          global uint* part) {
+kernel void subtract_from(LAUNCH, uint items, global const uint* whole, global uint* part) {
   const uint item = item_number(first_group);
   if (item < items) {
     part[item] = whole[item] & ~part[item];
   }
+  reach_end(tally, turns);
 }

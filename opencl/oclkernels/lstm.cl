@@ -76,7 +76,7 @@ INLINE void run_lstm(global const uint* model, uint offset, uint blocks, uint in
 }
 
 // `shape` is the height of a column.
-kernel void column_lstm(uint first_group, global const uint* model, uint offset, uint blocks,
+kernel void column_lstm(LAUNCH, global const uint* model, uint offset, uint blocks,
                         uint input_stride, uint input_words, uint output_stride, uint output_words,
                         global const word* inputs, global const Quad* sums, global word* outputs,
                         global float* saved, global const Line* lines, int shape, uint from,
@@ -86,6 +86,7 @@ kernel void column_lstm(uint first_group, global const uint* model, uint offset,
   const Sequence sequence = {column * shape, 1, column, true, shape};
   run_lstm(model, offset, blocks, input_stride, input_words, output_stride, output_words, inputs,
            sums, false, outputs, saved + column * blocks * LANES, from, to, rows, cells, sequence);
+  reach_end(tally, turns);
 }
 
 INLINE size_t first_row(Line line, int direction) {
@@ -97,8 +98,8 @@ INLINE size_t first_row(Line line, int direction) {
               (line).steps})
 
 // `shape` is the direction, 1 or -1.
-kernel void line_lstm(uint first_group, global const uint* model, uint offset, uint blocks,
-                      uint input_stride, uint input_words, uint output_stride, uint output_words,
+kernel void line_lstm(LAUNCH, global const uint* model, uint offset, uint blocks, uint input_stride,
+                      uint input_words, uint output_stride, uint output_words,
                       global const word* inputs, global const Quad* sums, global word* outputs,
                       global float* saved, global const Line* lines, int shape, uint from, uint to,
                       local word* rows, local float* cells) {
@@ -112,4 +113,5 @@ kernel void line_lstm(uint first_group, global const uint* model, uint offset, u
   run_lstm(model, offset, blocks, input_stride, input_words, output_stride, output_words, inputs,
            sums, projected, outputs, saved + line * blocks * LANES, from, to, rows, cells,
            ALONG(lines[line], shape));
+  reach_end(tally, turns);
 }

@@ -2,8 +2,8 @@
 //
 // One work-item turns one pixel's three or four bytes into a word, red highest.
 
-kernel void pack(uint first_group, uint items, global const uchar* source, uint stride,
-                 uint channels, uint width, global uint* packed) {
+kernel void pack(LAUNCH, uint items, global const uchar* source, uint stride, uint channels,
+                 uint width, global uint* packed) {
   const uint item = item_number(first_group);
   if (item >= items) {
     return;
@@ -11,4 +11,5 @@ kernel void pack(uint first_group, uint items, global const uchar* source, uint 
   global const uchar* pixel = source + item / width * stride + item % width * channels;
   const uint alpha = channels == 4 ? pixel[3] : 0;
   packed[item] = (uint)pixel[0] << 24 | (uint)pixel[1] << 16 | (uint)pixel[2] << 8 | alpha;
+  reach_end(tally, turns);
 }

@@ -136,7 +136,7 @@ INLINE void scale_sums(real results[4], const Quad* sums, const Quad* scales) {
 
 // A work-group multiplies one row of `inputs` by the first `count` words of a matrix. The results
 // are integer sums for an LSTM to go on with, or else (`finish`) floats.
-kernel void multiply(uint first_group, global const uint* model, uint offset, uint blocks,
+kernel void multiply(LAUNCH, global const uint* model, uint offset, uint blocks,
                      global const word* inputs, uint stride, uint count, global Quad* results,
                      uint finish, local word* values) {
   const size_t step = group_number(first_group);
@@ -159,4 +159,5 @@ kernel void multiply(uint first_group, global const uint* model, uint offset, ui
       results[step * blocks + block] = sums;
     }
   }
+  reach_end(tally, turns);
 }

@@ -62,13 +62,14 @@ INLINE void run_resident(uint units, global const uint* model, uint offset, uint
 
 #define RESIDENT_LSTM(units)                                                                       \
   kernel __attribute__((reqd_work_group_size(units, 1, 1))) void line_lstm_##units(                \
-      uint first_group, global const uint* model, uint offset, uint input_words,                   \
-      global const int4* sums, global char* outputs, global float* saved,                          \
-      global const Line* lines, int direction, uint from, uint to) {                               \
+      LAUNCH, global const uint* model, uint offset, uint input_words, global const int4* sums,    \
+      global char* outputs, global float* saved, global const Line* lines, int direction,          \
+      uint from, uint to) {                                                                        \
     local int4 rows[2 * units / 16];                                                               \
     const size_t line = group_number(first_group);                                                 \
     run_resident(units, model, offset, input_words, sums, outputs, saved + line * units, from, to, \
                  rows, ALONG(lines[line], direction));                                             \
+    reach_end(tally, turns);                                                                       \
   }
 
 RESIDENT_LSTM(64)

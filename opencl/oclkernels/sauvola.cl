@@ -11,9 +11,9 @@ uint mirrored_pixel(global const uint* source, uint words, int source_top, int h
 }
 
 // One work-item slides down `item_rows` rows of one column.
-kernel void column_sums(uint first_group, uint items, global const uint* source, uint words,
-                        int source_top, uint width, int height, int top, int rows, int item_rows,
-                        int reach, global ulong* sums) {
+kernel void column_sums(LAUNCH, uint items, global const uint* source, uint words, int source_top,
+                        uint width, int height, int top, int rows, int item_rows, int reach,
+                        global ulong* sums) {
   const uint item = item_number(first_group);
   if (item >= items) {
     return;
@@ -39,10 +39,11 @@ kernel void column_sums(uint first_group, uint items, global const uint* source,
     sum -= leaves;
     squares -= leaves * leaves;
   }
+  reach_end(tally, turns);
 }
 
 // One work-group turns one row into its running totals. Each work-item takes a stretch of it.
-kernel void row_totals(uint first_group, uint width, uint rows, global ulong* sums,
+kernel void row_totals(LAUNCH, uint width, uint rows, global ulong* sums,
                        local ulong* stretch_squares, local uint* stretch_sums) {
   global ulong* squares = sums + group_number(first_group) * width;
   global uint* plain = (global uint*)(sums + width * rows) + group_number(first_group) * width;
@@ -71,6 +72,7 @@ kernel void row_totals(uint first_group, uint width, uint rows, global ulong* su
     squares[x] = square_total;
     plain[x] = total;
   }
+  reach_end(tally, turns);
 }
 
 // The sum over the mirrored window around x, from a row of running totals.
@@ -90,8 +92,8 @@ uint scaled_mean(uint mean, ulong factor) {
 }
 
 // One work-item makes one word of four thresholds. `factors` is indexed by the variance.
-kernel void sauvola_levels(uint first_group, uint items, global const ulong* sums, uint width,
-                           uint rows, uint reach, float inverse_area, global const ulong* factors,
+kernel void sauvola_levels(LAUNCH, uint items, global const ulong* sums, uint width, uint rows,
+                           uint reach, float inverse_area, global const ulong* factors,
                            uint last_factor, uint level_words, global uint* levels) {
   const uint item = item_number(first_group);
   if (item >= items) {
@@ -114,4 +116,5 @@ kernel void sauvola_levels(uint first_group, uint items, global const ulong* sum
     }
   }
   levels[item] = word;
+  reach_end(tally, turns);
 }

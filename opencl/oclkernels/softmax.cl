@@ -7,8 +7,8 @@
 
 #define POWERS_OF(model) ((global const long*)((model) + 4 * TABLE_SIZE))
 
-kernel void softmax(uint first_group, uint items, global const uint* model, global float* rows,
-                    uint stride, uint count, uint first_output, uint finish) {
+kernel void softmax(LAUNCH, uint items, global const uint* model, global float* rows, uint stride,
+                    uint count, uint first_output, uint finish) {
   const size_t step = item_number(first_group);
   if (step >= items) {
     return;
@@ -19,6 +19,7 @@ kernel void softmax(uint first_group, uint items, global const uint* model, glob
     for (uint i = 0; i < count; ++i) {
       outputs[i] = inputs[i];
     }
+    reach_end(tally, turns);
     return;
   }
   float highest = inputs[0];
@@ -35,12 +36,12 @@ kernel void softmax(uint first_group, uint items, global const uint* model, glob
   for (uint i = 0; i < count; ++i) {
     outputs[i] = exact_divide(outputs[i], total);
   }
+  reach_end(tally, turns);
 }
 
 // For the self-test: a cell's step and a softmax's term, with no rounding to int8 that would hide a
 // wrong last bit. A work-item replaces the first two of its five blocks of numbers.
-kernel void try_arithmetic(uint first_group, uint items, global const uint* model,
-                           global float* numbers) {
+kernel void try_arithmetic(LAUNCH, uint items, global const uint* model, global float* numbers) {
   const size_t item = item_number(first_group);
   if (item >= items) {
     return;
@@ -53,4 +54,5 @@ kernel void try_arithmetic(uint first_group, uint items, global const uint* mode
   for (uint lane = LANES; lane < 2 * LANES; ++lane) {
     own[lane] = exact_divide(imitate_exp(POWERS_OF(model), -10.0f * fabs(own[lane])), 37.0f);
   }
+  reach_end(tally, turns);
 }

@@ -4,7 +4,7 @@
 
 // As ThresholdRectToPix: a pixel is black if any channel is. Byte c of `levels` is channel c's
 // threshold. Bit c of `black_above` or of `black_up_to` says on which side of it black lies.
-kernel void threshold(uint first_group, uint items, global const uint* source, uint source_words,
+kernel void threshold(LAUNCH, uint items, global const uint* source, uint source_words,
                       uint channels, uint left, uint width, uint levels, uint black_above,
                       uint black_up_to, uint binary_words, global uint* binary) {
   const uint item = item_number(first_group);
@@ -24,4 +24,5 @@ kernel void threshold(uint first_group, uint items, global const uint* source, u
     word |= ((above & black_above) | (~above & black_up_to)) != 0 ? 0x80000000u >> i : 0;
   }
   binary[item] = word;
+  reach_end(tally, turns);
 }

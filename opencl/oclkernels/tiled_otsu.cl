@@ -5,10 +5,9 @@
 
 // One work-group counts `group_rows` rows of one tile, as far as they lie in the band from `top` to
 // `bottom` that `source` holds.
-kernel void tile_histograms(uint first_group, global const uint* source, uint words, uint width,
-                            uint height, uint top, uint bottom, uint tiles_x, uint tiles_y,
-                            uint first_tile_row, uint groups_per_tile, uint group_rows,
-                            global uint* totals) {
+kernel void tile_histograms(LAUNCH, global const uint* source, uint words, uint width, uint height,
+                            uint top, uint bottom, uint tiles_x, uint tiles_y, uint first_tile_row,
+                            uint groups_per_tile, uint group_rows, global uint* totals) {
   local uint counts[256];
   const uint tile = group_number(first_group) / groups_per_tile;
   const uint tile_x = tile % tiles_x;
@@ -22,6 +21,7 @@ kernel void tile_histograms(uint first_group, global const uint* source, uint wo
   const uint to = clamp(min(start + group_rows, tile_bottom), from, bottom);
   count_rectangle(source + (from - top) * words, words, left, 1, right - left, to - from, counts,
                   totals + tile * 256);
+  reach_end(tally, turns);
 }
 
 // Scores every split of a histogram. Each operation is rounded where numaSplitDistribution's is.
@@ -54,8 +54,8 @@ void score_splits(local const float* counts, local float* scores) {
   }
 }
 
-// numaSplitDistribution takes this one product in 64-bit floats, so it is rounded to 53 bits and
-// then to 24. The factor is `mantissa` times two to the `exponent` - 64.
+// Up to Leptonica 1.83, numaSplitDistribution takes this one product in 64-bit floats, so it is
+// rounded to 53 bits and then to 24. The factor is `mantissa` times two to the `exponent` - 64.
 float wide_product(float value, ulong mantissa, int exponent) {
   const int value_exponent = value == 0 ? 0 : ilogb(value) + 1;
   const ulong bits = (ulong)ldexp(value, 24 - value_exponent) << 40;
@@ -65,8 +65,8 @@ float wide_product(float value, ulong mantissa, int exponent) {
 
 // One work-group finds one tile's threshold: the emptiest bin among the splits around the best one
 // that score at least a share of its score. That share is given as for wide_product.
-kernel void split_tiles(uint first_group, global const uint* totals, uint share_high,
-                        uint share_low, int share_exponent, global uint* levels) {
+kernel void split_tiles(LAUNCH, global const uint* totals, uint share_high, uint share_low,
+                        int share_exponent, global uint* levels) {
   local float counts[256];
   local float scores[256];
   const uint tile = group_number(first_group);
@@ -101,11 +101,12 @@ kernel void split_tiles(uint first_group, global const uint* totals, uint share_
     split = counts[bin] < counts[split] ? bin : split;
   }
   levels[tile] = min(split + 1, 255);
+  reach_end(tally, turns);
 }
 
 // One work-item makes one word of the binary image: black where a pixel is under its tile's level.
 // The Sauvola stage uses it too, with tiles of one pixel.
-kernel void apply_levels(uint first_group, uint items, global const uint* source, uint source_words,
+kernel void apply_levels(LAUNCH, uint items, global const uint* source, uint source_words,
                          uint first_row, uint width, global const uint* levels, uint level_words,
                          uint top, uint tile_width, uint tile_height, uint tiles_x, uint tiles_y,
                          uint binary_words, global uint* binary) {
@@ -124,4 +125,5 @@ kernel void apply_levels(uint first_group, uint items, global const uint* source
     word |= byte_of(row, first + i) < level ? 0x80000000u >> i : 0;
   }
   binary[item] = word;
+  reach_end(tally, turns);
 }

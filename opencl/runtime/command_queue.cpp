@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "runtime/errors.h"
 #include "runtime/watch.h"
@@ -82,7 +83,8 @@ double DeviceSeconds(const cl::Event& event) {
 
 CommandQueue::CommandQueue(const cl::Context& context, const DeviceInfo& device,
                            size_t max_staging_bytes)
-    : queue_(context, cl::Device(static_cast<cl_device_id>(device.id)), CL_QUEUE_PROFILING_ENABLE),
+    : tally_(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof found_, found_.data()),
+      queue_(context, cl::Device(static_cast<cl_device_id>(device.id)), CL_QUEUE_PROFILING_ENABLE),
       staging_bytes_(StagingBytes(max_staging_bytes)),
       chunk_bytes_(staging_bytes_ / kChunks),
       staging_buffer_(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, staging_bytes_),
@@ -142,6 +144,7 @@ void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
                         const std::vector<MutableBytes>& pieces) {
   const size_t total = TotalSize(pieces);
   const size_t round_bytes = kChunks * chunk_bytes_;
+  const bool launched = found_ != due_;
   for (size_t start = 0; start < total; start += round_bytes) {
     const size_t bytes = std::min(round_bytes, total - start);
     // The queue runs in order, so earlier writes have left the staging memory before these reads.
@@ -149,6 +152,10 @@ void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
     for (size_t at = 0; at < bytes; at += chunk_bytes_) {
       queue_.enqueueReadBuffer(buffer, CL_FALSE, offset + start + at,
                                std::min(chunk_bytes_, bytes - at), staging_ + at, nullptr,
+                               NewCommand());
+    }
+    if (launched && start == 0) {
+      queue_.enqueueReadBuffer(tally_, CL_FALSE, 0, sizeof found_, found_.data(), nullptr,
                                NewCommand());
     }
     queue_.flush();
@@ -160,18 +167,40 @@ void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
     }
     Finish();
   }
+  if (total > 0 && std::exchange(due_, found_) != found_) {
+    throw CutShort("the driver ended a kernel early, and reported no error");
+  }
 }
 
-void CommandQueue::Launch(const cl::Kernel& kernel, size_t groups, size_t group_size, Pacer& pacer,
-                          double cost) {
+void CommandQueue::Launch(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
+                          Pacer& pacer, double cost) {
   // Kernels take offsets from what was uploaded, so none may run after an upload that failed.
   if (staging_used_ > 0 || pending_.size() >= kMaxPending) {
     Finish();
   }
+  kernel.setArg(0, static_cast<cl_uint>(first_group));
+  kernel.setArg(1, tally_);
+  kernel.setArg(2, cl_uint{9});
   queue_.enqueueNDRangeKernel(kernel, cl::NullRange, groups * group_size, group_size, nullptr,
                               NewCommand());
   pending_.back().pacer = &pacer;
   pending_.back().cost = cost;
+  due_[0] += static_cast<cl_uint>(groups);
+}
+
+// A driver's timer may be absent, made up or in another unit. The host's clock bounds it: no launch
+// took longer than the wait for all, and one of them took at least its share of that wait.
+void CommandQueue::RecordTimes() {
+  const auto is_launch = [](const Command& command) { return command.pacer != nullptr; };
+  const auto first = std::find_if(pending_.begin(), pending_.end(), is_launch);
+  const double most = first == pending_.end() ? 0 : first->age.Milliseconds() * 1e-3;
+  const auto launches = static_cast<double>(std::count_if(first, pending_.end(), is_launch));
+  for (const Command& command : pending_) {
+    if (is_launch(command)) {
+      const double least = std::max(DeviceSeconds(command.event), most / launches);
+      command.pacer->Record(command.cost, least, std::max(least, most));
+    }
+  }
 }
 
 void CommandQueue::Finish() {
@@ -182,13 +211,8 @@ void CommandQueue::Finish() {
   NoteProgress();
   for (const Command& command : pending_) {
     CheckEnd(command.event);
-    if (command.pacer != nullptr) {
-      // Some drivers have no timer. Believing them would let the launches grow without bound.
-      const double seconds = DeviceSeconds(command.event);
-      command.pacer->Record(command.cost,
-                            seconds > 0 ? seconds : command.age.Milliseconds() * 1e-3);
-    }
   }
+  RecordTimes();
   pending_.clear();
   staging_used_ = 0;
 }

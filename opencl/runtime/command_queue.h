@@ -8,6 +8,7 @@
 #ifndef TESSOCL_RUNTIME_COMMAND_QUEUE_H_
 #define TESSOCL_RUNTIME_COMMAND_QUEUE_H_
 
+#include <array>
 #include <vector>
 
 #include "runtime/bytes.h"
@@ -27,9 +28,10 @@ class CommandQueue {
 
   void Write(const cl::Buffer& buffer, const std::vector<Bytes>& pieces);
   void Read(const cl::Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
-  // Finish tells `pacer` how long the launch took.
-  void Launch(const cl::Kernel& kernel, size_t groups, size_t group_size, Pacer& pacer,
-              double cost);
+  // Sets the kernel's LAUNCH arguments. Finish tells `pacer` how long the launch took, and Read
+  // throws CutShort unless it came to its end.
+  void Launch(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
+              Pacer& pacer, double cost);
   void Finish();
 
  private:
@@ -43,6 +45,13 @@ class CommandQueue {
   // The next free part of the staging memory, waiting for the queue if it is used up.
   char* TakeStaging(size_t bytes);
   cl::Event* NewCommand();
+  void RecordTimes();
+
+  // See reach_end in oclkernels/common.cl.
+  using Tally = std::array<cl_uint, 2>;
+  Tally due_{};
+  Tally found_{};
+  cl::Buffer tally_;
 
   cl::CommandQueue queue_;
   size_t staging_bytes_;

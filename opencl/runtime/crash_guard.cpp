@@ -9,7 +9,9 @@
 #include <mutex>
 #include <thread>
 
+#include "runtime/drivers.h"
 #include "runtime/errors.h"
+#include "runtime/exit_order.h"
 #include "runtime/os.h"
 #include "runtime/per_process.h"
 #include "runtime/watch.h"
@@ -93,8 +95,9 @@ class Attempt {
 
 void RunGuarded(const Cache& cache, const std::string& key, const std::string& what,
                 const std::function<void()>& step) {
+  RequireRoomToCompile();
   const Attempt attempt(cache, key, what);
-  os::KeepingSignalHandlers(step);
+  KeepingExitHandlerFirst([&] { os::KeepingSignalHandlers(step); });
 }
 
 void ForgiveRunningSteps() {

@@ -17,7 +17,8 @@
 
 namespace tessocl {
 
-// Runs `step`, or throws Crashes. `what` names the step in that message.
+// Runs `step`, in which a driver may load or compile, or throws Crashes. `what` names the step in
+// that message.
 void RunGuarded(const Cache& cache, const std::string& key, const std::string& what,
                 const std::function<void()>& step);
 

@@ -8,6 +8,7 @@
 
 #include "runtime/bytes.h"
 #include "runtime/crash_guard.h"
+#include "runtime/drivers.h"
 #include "runtime/log.h"
 #include "runtime/opencl.h"
 #include "runtime/os.h"
@@ -30,7 +31,7 @@ bool HostIsLittleEndian() {
   return first == 1;
 }
 
-std::string WhyUnusable(const cl::Device& device) {
+std::string WhyUnusable(const cl::Device& device, const DeviceInfo& info) {
   const std::string version = device.getInfo<CL_DEVICE_VERSION>();
   if (version.rfind("OpenCL 1.0", 0) == 0 || version.rfind("OpenCL 1.1", 0) == 0) {
     return "it is older than OpenCL 1.2";
@@ -44,10 +45,27 @@ std::string WhyUnusable(const cl::Device& device) {
   if ((device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() != CL_FALSE) != HostIsLittleEndian()) {
     return "its byte order is not the host's";
   }
+  // Of what the embedded profile may leave out, the kernels need these two.
   if (Trimmed(device.getInfo<CL_DEVICE_PROFILE>()) != "FULL_PROFILE") {
-    return "it has only the embedded profile, whose arithmetic may be inexact";
+    if (!info.HasExtension("cles_khr_int64")) {
+      return "it has no 64-bit integers";
+    }
+    if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_ROUND_TO_NEAREST) == 0) {
+      return "it does not round to the nearest number";
+    }
   }
   return "";
+}
+
+// NVIDIA's version of a GPU, with 61 for 6.1. 0 if the driver does not say.
+cl_uint ComputeCapability(const cl::Device& device) {
+  constexpr cl_device_info kMajor = 0x4000;
+  const auto ask = [&](cl_device_info name) {
+    cl_uint number = 0;
+    return clGetDeviceInfo(device(), name, sizeof number, &number, nullptr) == CL_SUCCESS ? number
+                                                                                          : 0;
+  };
+  return 10 * ask(kMajor) + ask(kMajor + 1);
 }
 
 void Query(const cl::Platform& platform, const cl::Device& device, DeviceInfo& info) {
@@ -59,6 +77,8 @@ void Query(const cl::Platform& platform, const cl::Device& device, DeviceInfo& i
   // A simulator claims every type, and is neither.
   info.gpu = (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_GPU;
   info.cpu = (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_CPU;
+  info.simulator = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) != 0;
+  info.dp4a = info.HasExtension("cl_nv_device_attribute_query") && ComputeCapability(device) >= 61;
   info.shares_host_memory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != CL_FALSE;
   const cl_device_fp_config floats = device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>();
   info.exact_division = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
@@ -72,7 +92,7 @@ void Query(const cl::Platform& platform, const cl::Device& device, DeviceInfo& i
   info.local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
   info.global_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
   info.max_buffer_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
-  info.unusable = WhyUnusable(device);
+  info.unusable = WhyUnusable(device, info);
 }
 
 void AddDevices(const cl::Platform& platform, std::vector<DeviceInfo>& found) {
@@ -90,7 +110,16 @@ void AddDevices(const cl::Platform& platform, std::vector<DeviceInfo>& found) {
   }
 }
 
-std::vector<DeviceInfo> Enumerate() {
+// The loader passes over a driver that it cannot load, and says nothing.
+void AddUnloadedDrivers(std::vector<std::string>& problems) {
+  for (const std::string& library : InstalledDrivers()) {
+    if (const std::string error = os::WhyUnloadable(library); !error.empty()) {
+      problems.push_back("the driver " + library + " is installed but cannot be loaded: " + error);
+    }
+  }
+}
+
+std::vector<DeviceInfo> Enumerate(std::vector<std::string>& problems) {
   std::vector<cl::Platform> platforms;
   try {
     cl::Platform::get(&platforms);
@@ -102,10 +131,18 @@ std::vector<DeviceInfo> Enumerate() {
   std::vector<DeviceInfo> found;
   for (const cl::Platform& platform : platforms) {
     try {
+      const size_t before = found.size();
       AddDevices(platform, found);
+      if (found.size() == before) {
+        problems.push_back("the driver " + Trimmed(platform.getInfo<CL_PLATFORM_NAME>()) +
+                           " is installed but offers no device");
+      }
     } catch (const cl::Error& error) {
-      Log(LogLevel::kInfo, "a platform is passed over: " + Describe(error));
+      problems.push_back("a driver is passed over: " + Describe(error));
     }
+  }
+  if (platforms.size() < InstalledDrivers().size()) {
+    AddUnloadedDrivers(problems);
   }
   return found;
 }
@@ -122,13 +159,23 @@ bool DeviceInfo::HasExtension(const std::string& extension) const {
   return (" " + extensions + " ").find(" " + extension + " ") != std::string::npos;
 }
 
-std::vector<DeviceInfo> ListDevices(const Cache& cache) {
-  const auto found = std::make_shared<std::vector<DeviceInfo>>();
+std::vector<DeviceInfo> ListDevices(const Cache& cache, std::vector<std::string>* problems) {
+  struct Found {
+    std::vector<DeviceInfo> devices;
+    std::vector<std::string> problems;
+  };
+  const auto found = std::make_shared<Found>();
   RunWatched(GetSettings().timeout_seconds * kBuildPatience, [found, cache] {
-    RunGuarded(cache, os::DriverFingerprint(), "loading the OpenCL drivers",
-               [&] { *found = Enumerate(); });
+    RunGuarded(cache, DriverFingerprint(), "loading the OpenCL drivers",
+               [&] { found->devices = Enumerate(found->problems); });
   });
-  return *found;
+  for (const std::string& problem : found->problems) {
+    Log(LogLevel::kInfo, problem);
+  }
+  if (problems != nullptr) {
+    *problems = found->problems;
+  }
+  return found->devices;
 }
 
 }  // namespace tessocl

@@ -23,6 +23,8 @@ struct DeviceInfo {
   std::string extensions;
   bool gpu = false;
   bool cpu = false;
+  bool simulator = false;  // It is too slow for work of a real size.
+  bool dp4a = false;       // NVIDIA's instruction, which its older GPUs lack.
   bool shares_host_memory = false;
   bool exact_division = false;
   bool denormals = false;
@@ -40,8 +42,10 @@ struct DeviceInfo {
 };
 
 // Loads the drivers. A broken platform or device hides no other. Throws Failure only if the
-// drivers hang, or crashed the last two processes that loaded them.
-std::vector<DeviceInfo> ListDevices(const Cache& cache);
+// drivers hang, or crashed the last two processes that loaded them. `problems` gets a sentence for
+// each installed driver that offers no device.
+std::vector<DeviceInfo> ListDevices(const Cache& cache,
+                                    std::vector<std::string>* problems = nullptr);
 
 }  // namespace tessocl
 

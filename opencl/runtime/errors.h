@@ -19,6 +19,11 @@ struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A kernel did not run to its end, although the driver says so.
+struct CutShort : Failure {
+  using Failure::Failure;
+};
+
 // The driver stopped answering, so it must not be called again.
 struct Stuck : Failure {
   using Failure::Failure;

@@ -14,6 +14,8 @@ namespace {
 
 constexpr size_t kLargeSlotShares = 5;
 constexpr size_t kItemsPerGroup = 128;
+// LAUNCH in oclkernels/common.cl.
+constexpr cl_uint kLaunchArguments = 3;
 // Starting a work-item takes time, however little it does.
 constexpr double kLeastItemCost = 16;
 
@@ -94,9 +96,9 @@ struct Lane::State {
       return;
     }
     const auto enqueue = [&] {
-      kernel.handle.setArg(0, static_cast<cl_uint>(first));
-      queue.Launch(kernel.handle, count, std::min(groups.preferred_size, kernel.max_group_size),
-                   *kernel.pacer, groups.cost_each * static_cast<double>(count));
+      queue.Launch(kernel.handle, first, count,
+                   std::min(groups.preferred_size, kernel.max_group_size), *kernel.pacer,
+                   groups.cost_each * static_cast<double>(count));
     };
     if (std::exchange(kernel.launched, true)) {
       enqueue();
@@ -206,24 +208,18 @@ size_t Lane::GroupSize(const KernelName& kernel, size_t preferred) {
 
 void Lane::Run(const KernelName& kernel, const Groups& groups, Arguments arguments) {
   Kernel& found = state_->Find(kernel);
-  state_->SetArguments(found, 1, arguments);
+  state_->SetArguments(found, kLaunchArguments, arguments);
   state_->LaunchPaced(found, groups);
 }
 
 void Lane::RunItems(const KernelName& kernel, size_t items, double cost_each, Arguments arguments) {
   Kernel& found = state_->Find(kernel);
-  state_->SetArguments(found, 1, {items});
-  state_->SetArguments(found, 2, arguments);
+  state_->SetArguments(found, kLaunchArguments, {items});
+  state_->SetArguments(found, kLaunchArguments + 1, arguments);
   const size_t size = std::min(kItemsPerGroup, found.max_group_size);
   const double cost =
       std::max(cost_each, kLeastItemCost) * static_cast<double>(std::min(items, size));
   state_->LaunchPaced(found, {DivideUp(items, size), size, cost});
-}
-
-void Lane::RunOnce(const KernelName& kernel, const Groups& groups, Arguments arguments) {
-  Kernel& found = state_->Find(kernel);
-  state_->SetArguments(found, 1, arguments);
-  state_->Launch(found, groups, 0, groups.count);
 }
 
 void Lane::Finish() {

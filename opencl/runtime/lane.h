@@ -56,8 +56,8 @@ struct KernelName {
   std::string name;
 };
 
-// Every kernel is one-dimensional. Its first argument, which the lane supplies, is the number of
-// the launch's first work-group; see common.cl.
+// Every kernel is one-dimensional. It starts with LAUNCH, which the lane supplies, and ends with
+// reach_end; see common.cl.
 struct Groups {
   size_t count;
   size_t preferred_size;  // Lowered to what the device allows for the kernel.
@@ -92,10 +92,8 @@ class Lane {
   size_t GroupSize(const KernelName& kernel, size_t preferred);
   // Runs the groups in as many launches as the kernel's Pacer asks for.
   void Run(const KernelName& kernel, const Groups& groups, Arguments arguments);
-  // Likewise for independent work-items. The kernel gets `items` as its second argument.
+  // Likewise for independent work-items. The kernel gets `items` after LAUNCH.
   void RunItems(const KernelName& kernel, size_t items, double cost_each, Arguments arguments);
-  // One launch, for a caller that sizes the work itself.
-  void RunOnce(const KernelName& kernel, const Groups& groups, Arguments arguments);
 
   // Waits for all commands, and checks how each ended.
   void Finish();

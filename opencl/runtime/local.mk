@@ -8,6 +8,8 @@ noinst_LTLIBRARIES += %D%/libruntime.la
   %D%/crash_guard.cpp \
   %D%/device.cpp \
   %D%/device_info.cpp \
+  %D%/drivers.cpp \
+  %D%/exit_order.cpp \
   %D%/lane.cpp \
   %D%/log.cpp \
   %D%/opencl.cpp \

@@ -6,6 +6,7 @@
 #define TESSOCL_RUNTIME_OS_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -25,8 +26,21 @@ std::filesystem::path CacheHome();
 // A place of this user's among the temporary files, which need not exist; empty if there is none.
 std::filesystem::path SpareDirectory();
 
-// Text that changes when the host or its set of OpenCL drivers does. No driver is loaded.
-std::string DriverFingerprint();
+// The host's name, and on Windows its list of drivers.
+std::string HostIdentity();
+
+// Where the files that name the drivers are; empty if the system has none.
+std::filesystem::path VendorDirectory();
+
+// Empty if the library can be loaded.
+std::string WhyUnloadable(const std::string& library);
+
+// The most that a new file in or under the directory could hold. No limit if none can be made there
+// at all, since that fails cleanly.
+uint64_t BytesToWrite(const std::filesystem::path& directory);
+
+// Moves a new descriptor from 0, 1 or 2, where it would get a closed standard stream's text.
+int AboveStandardStreams(int descriptor);
 
 // Creates the directory if it is missing. False unless it is this user's and no other can write it.
 bool EnsurePrivateDirectory(const std::filesystem::path& path);

@@ -6,17 +6,19 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 #if __has_include(<link.h>)
 #include <link.h>
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cfenv>
 #include <csignal>
 #include <cstdlib>
-#include <fstream>
 #include <memory>
 #include <set>
 #include <system_error>
@@ -33,8 +35,12 @@ bool IsPrivate(const struct stat& status) {
   return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
+int Open(const fs::path& path, int flags, mode_t mode = 0) {
+  return AboveStandardStreams(open(path.c_str(), flags | O_CLOEXEC, mode));
+}
+
 bool WriteFile(const fs::path& path, int flags, mode_t mode, std::string_view content) {
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, mode);
+  const int file = Open(path, O_WRONLY | O_CREAT | flags, mode);
   if (file < 0) {
     return false;
   }
@@ -118,26 +124,55 @@ fs::path SpareDirectory() {
          ("tesseract-opencl-" + std::to_string(geteuid()));
 }
 
-std::string DriverFingerprint() {
+std::string HostIdentity() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  std::string text = host.data();
-  for (const char* name : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "CUDA_VISIBLE_DEVICES"}) {
-    text += "\n" + Getenv(name);
+  return host.data();
+}
+
+fs::path VendorDirectory() {
+  const fs::path chosen = Getenv("OPENCL_VENDOR_PATH");
+  return chosen.empty() ? "/etc/OpenCL/vendors" : chosen;
+}
+
+std::string WhyUnloadable(const std::string& library) {
+  // It is not closed again, which few drivers survive.
+  void* const handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (handle != nullptr && dlsym(handle, "clGetExtensionFunctionAddress") != nullptr) {
+    return "";
   }
-  const std::string chosen = Getenv("OCL_ICD_VENDORS");
-  std::set<std::string> drivers;
-  std::error_code error;
-  for (fs::directory_iterator entry(chosen.empty() ? "/etc/OpenCL/vendors" : chosen, error), end;
-       !error && entry != end; entry.increment(error)) {
-    std::string library;
-    std::getline(std::ifstream(entry->path()), library);
-    drivers.insert(library);
+  const char* const text = dlerror();  // NOLINT(concurrency-mt-unsafe): its state is per thread.
+  return text != nullptr ? text : "it is no OpenCL driver";
+}
+
+uint64_t BytesToWrite(const fs::path& directory) {
+  constexpr fsfilcnt_t kLeastFiles = 1000;
+  fs::path existing = directory;
+  std::error_code ignored;
+  while (existing.has_relative_path() && !fs::exists(existing, ignored)) {
+    existing = existing.parent_path();
   }
-  for (const std::string& driver : drivers) {
-    text += "\n" + driver;
+  struct statvfs disk {};
+  rlimit limit{};
+  if (access(existing.c_str(), W_OK) != 0 || statvfs(existing.c_str(), &disk) != 0 ||
+      getrlimit(RLIMIT_FSIZE, &limit) != 0) {
+    return UINT64_MAX;
   }
-  return text;
+  // Some file systems count neither files nor blocks.
+  if (disk.f_files != 0 && disk.f_favail < kLeastFiles) {
+    return 0;
+  }
+  const uint64_t free = disk.f_blocks == 0 ? UINT64_MAX : uint64_t{disk.f_bavail} * disk.f_frsize;
+  return std::min<uint64_t>(free, limit.rlim_cur);
+}
+
+int AboveStandardStreams(int descriptor) {
+  if (descriptor < 0 || descriptor > STDERR_FILENO) {
+    return descriptor;
+  }
+  const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(descriptor);
+  return moved;
 }
 
 bool EnsurePrivateDirectory(const fs::path& path) {
@@ -151,7 +186,7 @@ bool EnsurePrivateDirectory(const fs::path& path) {
 }
 
 std::optional<std::string> ReadPrivateFile(const fs::path& path, size_t limit) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+  const int file = Open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
   if (file < 0) {
     return std::nullopt;
   }
@@ -177,7 +212,7 @@ bool AppendToFile(const fs::path& path, std::string_view content) {
 }
 
 LockedCounter::LockedCounter(const fs::path& path)
-    : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR)) {}
+    : file_(Open(path, O_RDWR | O_CREAT | O_NOFOLLOW, S_IRUSR | S_IWUSR)) {}
 
 LockedCounter::~LockedCounter() {
   if (file_ >= 0) {

@@ -80,7 +80,26 @@ fs::path SpareDirectory() {
 }
 
 // Display drivers register their OpenCL library with the adapter, and all others in this key.
-std::string DriverFingerprint() {
+fs::path VendorDirectory() {
+  return {};
+}
+
+std::string WhyUnloadable(const std::string& library) {
+  return LoadLibraryA(library.c_str()) != nullptr
+             ? ""
+             : "Windows error " + std::to_string(GetLastError());
+}
+
+uint64_t BytesToWrite(const fs::path& directory) {
+  std::error_code ignored;
+  return fs::space(directory, ignored).available;
+}
+
+int AboveStandardStreams(int descriptor) {
+  return descriptor;
+}
+
+std::string HostIdentity() {
   std::set<std::string> drivers;
   DISPLAY_DEVICEA adapter{};
   adapter.cb = sizeof adapter;
@@ -98,10 +117,7 @@ std::string DriverFingerprint() {
     }
     RegCloseKey(key);
   }
-  std::string text;
-  for (const char* name : {"COMPUTERNAME", "OCL_ICD_FILENAMES", "CUDA_VISIBLE_DEVICES"}) {
-    text += Getenv(name) + "\n";
-  }
+  std::string text = Getenv("COMPUTERNAME") + "\n";
   for (const std::string& driver : drivers) {
     text += driver + "\n";
   }

@@ -12,13 +12,16 @@ constexpr double kMaxGrowth = 64;
 
 }  // namespace
 
-void Pacer::Record(double cost, double seconds) {
+void Pacer::Record(double cost, double least, double most) {
   if (cost <= 0) {
     return;
   }
-  const double fitting = cost * kTargetSeconds / std::max(seconds, kTargetSeconds / kMaxGrowth);
+  const auto fitting = [cost](double seconds) {
+    return cost * kTargetSeconds / std::max(seconds, kTargetSeconds / kMaxGrowth);
+  };
   // A small launch that was quick says little: it did not fill the device.
-  allowance_ = seconds > kTargetSeconds ? fitting : std::max<double>(allowance_, fitting);
+  allowance_ =
+      least > kTargetSeconds ? fitting(least) : std::max<double>(allowance_, fitting(most));
 }
 
 }  // namespace tessocl

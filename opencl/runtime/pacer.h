@@ -18,7 +18,8 @@ class Pacer {
   // The cost that the next launch may have.
   double allowance() const { return allowance_; }
 
-  void Record(double cost, double seconds);
+  // The launch took from `least` to `most` seconds.
+  void Record(double cost, double least, double most);
 
  private:
   // What a very slow device does in the target time.

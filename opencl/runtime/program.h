@@ -37,7 +37,7 @@ struct ProgramSource {
   std::string Key(const DeviceInfo& device) const;
 };
 
-// The compiler rejected the source, as opposed to a call that failed.
+// The program cannot serve on this device, as opposed to a call that failed.
 struct CompileError : Failure {
   using Failure::Failure;
 };

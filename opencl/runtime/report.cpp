@@ -37,10 +37,12 @@ std::string Report::Json() const {
   const std::lock_guard lock(mutex_);
   JsonValue stages;
   for (const auto& [name, stage] : stages_) {
-    stages[name] = {{"device", stage.device}, {"host", stage.host}, {"ms", stage.milliseconds}};
+    stages[name] = {{"device", stage.device},
+                    {"host", stage.host},
+                    {"ms", stage.milliseconds},
+                    {"host_ms", stage.host_milliseconds},
+                    {"host_work", stage.host_work}};
   }
-  stages["network"]["host_ms"] = stages_.at("network").host_milliseconds;
-  stages["network"]["host_work"] = stages_.at("network").host_work;
   stages["network"]["float"] = float_model_;
   return ToText({{"device", device_}, {"stages", stages}, {"failures", failures_}}) + "\n";
 }

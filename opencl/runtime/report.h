@@ -18,7 +18,7 @@ class Report {
     int64_t device = 0;
     int64_t host = 0;
     double milliseconds = 0;  // In calls to the device, copies included.
-    // For the network only.
+    // In the caller's own code. The work is an image's bytes, or weights times time steps.
     double host_milliseconds = 0;
     double host_work = 0;
   };

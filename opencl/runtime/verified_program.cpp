@@ -12,6 +12,70 @@ namespace tessocl {
 namespace {
 
 constexpr const char* kKind = "verdict";
+constexpr const char* kEndsEarly = "ends_early";
+
+// See try_long_loop in oclkernels/common.cl.
+bool LoopsToTheEnd(Lane& lane, const ProgramPtr& program) {
+  const uint32_t turns = lane.device().simulator ? 1 << 10 : 1 << 20;
+  uint32_t last = 0;
+  for (uint32_t turn = 0; turn < turns; ++turn) {
+    last = last * 1664525U + 1013904223U;
+  }
+  std::vector<uint32_t> made(1);
+  const Buffer buffer = lane.Scratch(kSlot1, sizeof(uint32_t));
+  lane.Run({program, "try_long_loop"}, {1, 1, 1}, {2 * turns, last, buffer});
+  lane.Download(buffer, 0, {MutableBytesOf(made)});
+  return made[0] == turns;
+}
+
+std::set<std::string> Examine(Lane& lane, const ProgramPtr& program, const SelfTest& test) {
+  try {
+    return LoopsToTheEnd(lane, program) ? test(lane, program) : std::set<std::string>{kEndsEarly};
+  } catch (const CutShort&) {
+    return {kEndsEarly};
+  }
+}
+
+VerifiedProgram BuildInLane(const Device& device, Lane& lane, const ProgramSource& source,
+                            const SelfTest& test) {
+  VerifiedProgram result;
+  const std::string key = source.Key(device.info());
+  // A test may fail for want of room, which says nothing about a run with more.
+  result.key = key + "\n" + std::to_string(lane.Capacity(kSlot1)) + " " +
+               std::to_string(lane.device().max_group_size) + " " +
+               std::to_string(lane.device().local_bytes);
+  RunGuarded(device.cache(), key, "building the " + source.name + " kernels", [&] {
+    result.program = device.Build(source);
+    NoteProgress();
+    result.wrong =
+        Verdict(device.cache(), result.key, [&] { return Examine(lane, result.program, test); });
+  });
+  if (result.wrong.count(kEndsEarly) != 0) {
+    throw CompileError("the self-test of the " + source.name +
+                       " kernels gave wrong results: the driver ends long kernels early");
+  }
+  return result;
+}
+
+}  // namespace
+
+VerifiedProgram BuildAndVerify(Device& device, const ProgramSource& source, const SelfTest& test,
+                               bool replaceable) {
+  const auto result = std::make_shared<VerifiedProgram>();
+  device.Execute(
+      [&device, source, test, replaceable, result](Lane& lane) {
+        try {
+          *result = BuildInLane(device, lane, source, test);
+        } catch (const Crashes& error) {
+          if (replaceable) {
+            throw CompileError(error.what());
+          }
+          throw;
+        }
+      },
+      kBuildPatience);
+  return *result;
+}
 
 std::set<std::string> Verdict(const Cache& cache, const std::string& key,
                               const std::function<std::set<std::string>()>& test) {
@@ -20,36 +84,16 @@ std::set<std::string> Verdict(const Cache& cache, const std::string& key,
     return {std::istream_iterator<std::string>(words), {}};
   }
   std::set<std::string> wrong = test();
+  StoreVerdict(cache, key, wrong);
+  return wrong;
+}
+
+void StoreVerdict(const Cache& cache, const std::string& key, const std::set<std::string>& wrong) {
   std::string text;
   for (const std::string& part : wrong) {
     text += part + "\n";
   }
   cache.Store(kKind, key, text);
-  return wrong;
-}
-
-}  // namespace
-
-VerifiedProgram BuildAndVerify(Device& device, const ProgramSource& source,
-                               const std::string& reference, const SelfTest& test) {
-  const auto result = std::make_shared<VerifiedProgram>();
-  device.Execute(
-      [&device, source, reference, test, result](Lane& lane) {
-        const std::string key = source.Key(device.info());
-        // A test may fail for want of room, which says nothing about a run with more.
-        const std::string limits = std::to_string(lane.Capacity(kSlot1)) + " " +
-                                   std::to_string(lane.device().max_group_size) + " " +
-                                   std::to_string(lane.device().local_bytes);
-        RunGuarded(device.cache(), key, "building the " + source.name + " kernels", [&] {
-          const ProgramPtr program = device.Build(source);
-          NoteProgress();
-          result->wrong = Verdict(device.cache(), key + "\n" + reference + "\n" + limits,
-                                  [&] { return test(lane, program); });
-          result->program = program;
-        });
-      },
-      kBuildPatience);
-  return *result;
 }
 
 void ClearVerdicts(const Cache& cache) {

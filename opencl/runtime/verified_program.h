@@ -16,16 +16,21 @@ namespace tessocl {
 struct VerifiedProgram {
   ProgramPtr program;
   std::set<std::string> wrong;  // The parts that failed the self-test.
+  std::string key;              // Of its verdict.
 };
 
 // Returns the parts that gave wrong results. It runs inside Device::Execute.
 using SelfTest = std::function<std::set<std::string>(Lane&, const ProgramPtr&)>;
 
-// Builds the program and runs the test, or recalls its verdict from the cache. `reference` names
-// whatever else the verdict depends on.
-VerifiedProgram BuildAndVerify(Device& device, const ProgramSource& source,
-                               const std::string& reference, const SelfTest& test);
+// Builds the program and runs the test, or recalls its verdict from the cache. If another program
+// can do the same work, one that has crashed the driver throws CompileError instead of Crashes.
+VerifiedProgram BuildAndVerify(Device& device, const ProgramSource& source, const SelfTest& test,
+                               bool replaceable = false);
 
+// Runs `test` unless the cache has a verdict for `key`.
+std::set<std::string> Verdict(const Cache& cache, const std::string& key,
+                              const std::function<std::set<std::string>()>& test);
+void StoreVerdict(const Cache& cache, const std::string& key, const std::set<std::string>& wrong);
 void ClearVerdicts(const Cache& cache);
 
 }  // namespace tessocl

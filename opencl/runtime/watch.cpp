@@ -190,6 +190,22 @@ void ShareWithCaller(const std::function<void()>& errand, const std::function<vo
   }
 }
 
+void OnCallersThread(const std::function<void()>& errand) {
+  Worker& worker = **this_worker;
+  std::exception_ptr error;
+  // Meanwhile the caller does not give up, so it is sure to come.
+  WithCallersMemory([&] {
+    ShareWithCaller([&] { error = Attempt(errand); },
+                    [&] {
+                      std::unique_lock lock(worker.mutex);
+                      worker.changed.wait(lock, [&] { return worker.errand == nullptr; });
+                    });
+  });
+  if (error) {
+    std::rethrow_exception(error);
+  }
+}
+
 std::function<bool()> AbandonmentTest() {
   return [worker = this_worker == nullptr ? nullptr : *this_worker] {
     return worker && worker->abandoned;

@@ -27,6 +27,9 @@ void WithCallersMemory(const std::function<void()>& access);
 // call a driver.
 void ShareWithCaller(const std::function<void()>& errand, const std::function<void()>& work);
 
+// Runs `errand` on the waiting caller's thread, and throws what it throws.
+void OnCallersThread(const std::function<void()>& errand);
+
 // Gives a test, for any thread, of whether the caller has given up the work on this one.
 std::function<bool()> AbandonmentTest();
 

@@ -14,6 +14,7 @@
 #include <system_error>
 #include <utility>
 
+#include "runtime/os.h"
 #include "runtime/stopwatch.h"
 
 namespace tessocl {
@@ -28,7 +29,7 @@ constexpr size_t kMaxPieces = 1024;
 constexpr int kSendFlags = MSG_NOSIGNAL;
 
 int NewSocket() {
-  return socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+  return os::AboveStandardStreams(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
 }
 
 int AcceptSocket(int listener) {
@@ -49,7 +50,7 @@ int WithFlags(int number) {
 }
 
 int NewSocket() {
-  return WithFlags(socket(AF_UNIX, SOCK_STREAM, 0));
+  return WithFlags(os::AboveStandardStreams(socket(AF_UNIX, SOCK_STREAM, 0)));
 }
 
 int AcceptSocket(int listener) {

@@ -129,8 +129,7 @@ double AutoPolicy::StartSeconds() {
   if (scores == nullptr) {
     return kStartSeconds;
   }
-  // A CPU driver's start both delays its help and takes a core from the job.
-  return std::max(kStartSeconds, scores->start_ms / 1000 * (scores->competes ? 2 : 1));
+  return std::max(kStartSeconds, scores->start_ms / 1000);
 }
 
 bool AutoPolicy::PrefersDevice(const std::string& stage, double size) {

@@ -11,26 +11,30 @@ namespace tessocl {
 
 Background::Task Background::Start(const Task& after, std::function<bool()> step) {
   const auto state = std::make_shared<State>(State::kPending);
-  os::StartThread([this, after, step = std::move(step), state] { Run(after, step, *state); });
+  const std::lock_guard starting(mutex_);
+  os::StartThread([this, after, step = std::move(step), state] {
+    const bool succeeded = (!after || Wait(after) == State::kSucceeded) && Call(step);
+    const std::lock_guard lock(mutex_);
+    *state = succeeded ? State::kSucceeded : State::kFailed;
+    --pending_;
+    changed_.notify_all();
+  });
+  ++pending_;
   return state;
 }
 
-void Background::Run(const Task& after, const std::function<bool()>& step, State& state) {
+bool Background::Call(const std::function<bool()>& step) {
   std::unique_lock lock(mutex_);
-  // One thread's end must not hold up another that waits for a named device.
-  changed_.wait(lock, [&] {
-    return (!after || *after != State::kPending) && (!paused_ || waiting_callers_ > 0);
-  });
-  bool succeeded = false;
-  if (!after || *after == State::kSucceeded) {
-    ++running_;
-    lock.unlock();
-    succeeded = step();
-    lock.lock();
-    --running_;
+  if (stopped_) {
+    return false;
   }
-  state = succeeded ? State::kSucceeded : State::kFailed;
+  ++running_;
+  lock.unlock();
+  const bool succeeded = step();
+  lock.lock();
+  --running_;
   changed_.notify_all();
+  return succeeded;
 }
 
 Background::State Background::Poll(const Task& task) {
@@ -40,26 +44,24 @@ Background::State Background::Poll(const Task& task) {
 
 Background::State Background::Wait(const Task& task) {
   std::unique_lock lock(mutex_);
-  if (*task == State::kPending) {
-    ++waiting_callers_;
-    changed_.notify_all();
-    changed_.wait(lock, [&] { return *task != State::kPending; });
-    --waiting_callers_;
-  }
+  changed_.wait(lock, [&] { return *task != State::kPending; });
   return *task;
 }
 
-void Background::Pause(double seconds) {
-  std::unique_lock lock(mutex_);
-  paused_ = true;
-  changed_.wait_for(lock, std::chrono::duration<double>(seconds), [&] { return running_ == 0; });
+bool Background::HasPendingTasks() {
+  const std::lock_guard lock(mutex_);
+  return pending_ > 0;
 }
 
-void Background::Resume() {
+void Background::Stop() {
   const std::lock_guard lock(mutex_);
-  if (std::exchange(paused_, false)) {
-    changed_.notify_all();
-  }
+  stopped_ = true;
+}
+
+void Background::Drain(double seconds) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, std::chrono::duration<double>(seconds),
+                    [&] { return pending_ + running_ == 0; });
 }
 
 }  // namespace tessocl

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Slow steps, such as starting a driver or compiling, on threads of their own.
+// Slow steps, such as starting a driver or compiling, on threads of their own; and the count of all
+// that is at work in a driver.
 
 #ifndef TESSOCL_SESSION_BACKGROUND_H_
 #define TESSOCL_SESSION_BACKGROUND_H_
@@ -20,21 +21,23 @@ class Background {
 
   // Runs `step` once `after`, which may be null, has succeeded. `step` must not throw.
   Task Start(const Task& after, std::function<bool()> step);
+  // Runs `step` on this thread, and gives its result. False after Stop.
+  bool Call(const std::function<bool()>& step);
 
   State Poll(const Task& task);
   State Wait(const Task& task);
+  bool HasPendingTasks();
 
-  // Holds back the steps that have not begun, and waits at most that long for the others.
-  void Pause(double seconds);
-  void Resume();
+  // Steps that have not begun fail from now on.
+  void Stop();
+  // Waits at most that long until no step is left.
+  void Drain(double seconds);
 
  private:
-  void Run(const Task& after, const std::function<bool()>& step, State& state);
-
   std::mutex mutex_;
   std::condition_variable changed_;
-  bool paused_ = false;
-  int waiting_callers_ = 0;
+  bool stopped_ = false;
+  int pending_ = 0;
   int running_ = 0;
 };
 

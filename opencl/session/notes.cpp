@@ -9,7 +9,7 @@
 
 #include "image/stages.h"
 #include "network/variants.h"
-#include "runtime/os.h"
+#include "runtime/drivers.h"
 #include "runtime/settings.h"
 
 namespace tessocl {
@@ -23,7 +23,7 @@ constexpr double kNothingLastsSeconds = 24 * 60 * 60;
 
 }  // namespace
 
-Notes::Notes(Cache cache) : cache_(std::move(cache)), fingerprint_(os::DriverFingerprint()) {}
+Notes::Notes(Cache cache) : cache_(std::move(cache)), fingerprint_(DriverFingerprint()) {}
 
 std::string Notes::WarmKey(Kernels kernels) const {
   // The portable source stands for all variants: a new release changes the version.

@@ -2,6 +2,7 @@
 
 #include "session/platform.h"
 
+#include <atomic>
 #include <chrono>
 
 #include "engine.h"
@@ -11,6 +12,15 @@
 #endif
 
 namespace tessocl {
+namespace {
+
+std::atomic<const char* (*)(const TessOclNeeds*)> callers_claim = nullptr;
+
+}  // namespace
+
+void SetClaim(const char* (*claim)(const TessOclNeeds* needs)) {
+  callers_claim = claim;
+}
 
 Platform Platform::Real(const Settings& settings) {
   Platform platform;
@@ -29,6 +39,10 @@ Platform Platform::Real(const Settings& settings) {
   platform.clock = [] {
     const auto now = std::chrono::system_clock::now();
     return std::chrono::duration<double>(now.time_since_epoch()).count();
+  };
+  platform.claim = [](const TessOclNeeds& needs) {
+    const auto claim = callers_claim.load();
+    return claim != nullptr ? claim(&needs) : nullptr;
   };
   return platform;
 }

@@ -17,6 +17,9 @@
 
 namespace tessocl {
 
+// For Platform::Real.
+void SetClaim(const char* (*claim)(const TessOclNeeds* needs));
+
 struct Platform {
   // The user's cache, the installed drivers and the system's clock.
   static Platform Real(const Settings& settings);
@@ -26,6 +29,10 @@ struct Platform {
   std::function<std::shared_ptr<Backend>(const DeviceInfo&)> open_device;
   std::function<std::shared_ptr<Backend>(const std::string&)> connect;
   std::function<double()> clock;  // Unix seconds.
+  // As the table's set_claim describes it.
+  std::function<const char*(const TessOclNeeds&)> claim = [](const TessOclNeeds&) {
+    return nullptr;
+  };
 };
 
 }  // namespace tessocl

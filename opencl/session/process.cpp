@@ -3,8 +3,9 @@
 #include "session/process.h"
 
 #include <atomic>
-#include <cstdlib>
 #include <memory>
+
+#include "runtime/exit_order.h"
 
 namespace tessocl {
 namespace {
@@ -31,6 +32,7 @@ std::atomic<Process*> latest = nullptr;
 void FinishAtExit() {
   try {
     if (Session* const session = ExistingSession()) {
+      session->Close();
       session->Settle();
       session->Finish();
     }
@@ -46,10 +48,7 @@ Session& ThisSession() {
   while (process == nullptr || process->id != os::ProcessId()) {
     auto fresh = std::make_unique<Process>(process);
     if (latest.compare_exchange_strong(process, fresh.get())) {
-      // A child inherits the handler.
-      if (process == nullptr) {
-        std::atexit(FinishAtExit);
-      }
+      SetExitHandler(FinishAtExit);
       process = fresh.release();
     }
   }

@@ -6,14 +6,14 @@
 #include <stdexcept>
 
 #include "image/samples.h"
+#include "runtime/drivers.h"
 #include "runtime/json.h"
-#include "runtime/os.h"
 
 namespace tessocl {
 namespace {
 
 constexpr const char* kKind = "profile";
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 // A real profile has a few kilobytes. The limit also bounds the depth of nesting.
 constexpr size_t kMaxTextBytes = size_t{64} << 10;
 constexpr double kMaxMilliseconds = 1e9;
@@ -70,6 +70,9 @@ Cost DefaultHostCost(const std::string& stage) {
   if (IsNetwork(stage)) {
     return {0, 1.5e-7};
   }
+  if (stage == StageName(TESSOCL_PACK)) {
+    return {};  // It is one copy, and a device needs two.
+  }
   return {0, stage == StageName(TESSOCL_LINE_MASKS) ? 1e-5 : 1e-6};
 }
 
@@ -110,17 +113,17 @@ std::string Profile::Text() const {
 }
 
 std::optional<Profile> Profile::Load(const Cache& cache) {
-  const std::optional<std::string> text = cache.Load(kKind, os::DriverFingerprint());
+  const std::optional<std::string> text = cache.Load(kKind, DriverFingerprint());
   return text ? Parse(*text) : std::nullopt;
 }
 
 bool Profile::Store(const Cache& cache) const {
-  return cache.Store(kKind, os::DriverFingerprint(), Text());
+  return cache.Store(kKind, DriverFingerprint(), Text());
 }
 
 void Profile::Remove(const Cache& cache) {
   std::error_code ignored;
-  std::filesystem::remove(cache.Reserve(kKind, os::DriverFingerprint()), ignored);
+  std::filesystem::remove(cache.Reserve(kKind, DriverFingerprint()), ignored);
 }
 
 const DeviceScores* Profile::Find(const std::string& identity) const {
@@ -133,7 +136,7 @@ const DeviceScores* Profile::Find(const std::string& identity) const {
 const DeviceScores* Profile::Fastest() const {
   const DeviceScores* fastest = nullptr;
   for (const DeviceScores& device : devices) {
-    if (PageSaving(device) > (fastest == nullptr ? 0 : PageSaving(*fastest))) {
+    if (!device.competes && PageSaving(device) > (fastest == nullptr ? 0 : PageSaving(*fastest))) {
       fastest = &device;
     }
   }

@@ -44,7 +44,7 @@ Cost DefaultHostCost(const std::string& stage);
 struct DeviceScores {
   std::string identity;  // As DeviceInfo::Identity.
   std::string name;
-  // It computes on the host's cores. Its costs are then processor time, not elapsed time.
+  // It computes on the host's cores. Its costs are then processor time, and `auto` leaves it alone.
   bool competes = false;
   double start_ms = 0;  // To load the drivers, open the device and load cached kernels.
   Costs costs;
@@ -64,7 +64,7 @@ struct Profile {
   static void Remove(const Cache& cache);
 
   const DeviceScores* Find(const std::string& identity) const;
-  // Null if none beats the host anywhere.
+  // Of those that do not compete. Null if none beats the host anywhere.
   const DeviceScores* Fastest() const;
 
   Cost HostCost(const std::string& stage) const;

@@ -2,13 +2,16 @@
 
 #include "session/session.h"
 
+#include <thread>
 #include <utility>
 
+#include "image/known_answers.h"
 #include "network/host_habits.h"
 #include "runtime/crash_guard.h"
 #include "runtime/errors.h"
 #include "runtime/log.h"
 #include "runtime/stopwatch.h"
+#include "runtime/watch.h"
 
 namespace tessocl {
 namespace {
@@ -16,6 +19,15 @@ namespace {
 constexpr const char* kNetwork = "network";
 constexpr const char* kDevice = "device";
 constexpr const char* kNotWorthwhile = "no device is expected to repay its start in this job";
+
+// A driver with its compiler at work. One that the user names is tried with half of that.
+constexpr uint64_t kDriverBytes = uint64_t{512} << 20;
+constexpr int kDriverDescriptors = 64;
+// A batch of lines, and the threads of our own steps.
+constexpr uint64_t kBatchBytes = uint64_t{64} << 20;
+constexpr int kOwnThreads = 16;
+
+thread_local bool hurried = false;
 
 void ApplySoftmax(const TessOclModel& handle, const TessOclLine& line) {
   const size_t outputs = handle.model->outputs();
@@ -43,7 +55,6 @@ const char* Session::WhyClosed() {
   if (const char* const reason = closed_) {
     return reason;
   }
-  background_.Resume();
   const std::lock_guard lock(mutex_);
   const State state = opening_ ? background_.Poll(opening_) : State::kPending;
   if (state == State::kFailed) {
@@ -89,11 +100,28 @@ void Session::Adopt(std::shared_ptr<Backend> backend, const std::string& reason)
   Log(LogLevel::kInfo, "using " + backend_->name() + ": " + reason);
 }
 
+void Session::ClaimResources() {
+  // Merely listing a CPU driver starts a thread for each of the machine's cores.
+  const auto cores = static_cast<int32_t>(std::thread::hardware_concurrency());
+  const TessOclNeeds driver = {kDriverBytes / (named_ ? 2 : 1), kOwnThreads + cores,
+                               kDriverDescriptors};
+  if (const char* const lack = platform_.claim(
+          settings_.server.empty() ? driver : TessOclNeeds{kBatchBytes, kOwnThreads, 0})) {
+    closed_ = lack;
+    policy_.EndTurn();
+    if (named_) {
+      throw Failure(lack);
+    }
+    throw Declined(lack);
+  }
+}
+
 bool Session::StartBackend(Kernels kernels) {
   if (opening_) {
     return true;
   }
   if (!settings_.server.empty()) {
+    ClaimResources();
     opening_ = background_.Start(nullptr, [this] {
       return fallback_.Attempt("server", [&] {
         Adopt(platform_.connect(settings_.server), "it is the server's device");
@@ -105,6 +133,7 @@ bool Session::StartBackend(Kernels kernels) {
     if (!named_ && !policy_.TakeTurn(kernels)) {
       return false;
     }
+    ClaimResources();
     driver_loaded_ = true;
     choice_ = background_.Start(nullptr, [this] {
       bool chosen = false;
@@ -140,9 +169,17 @@ void Session::Prepare(Task& task, Kernels kernels, const char* what, std::functi
   });
 }
 
+bool Session::Attempt(const char* what, const std::function<void()>& call) {
+  return background_.Call([&] { return fallback_.Attempt(what, call); });
+}
+
 bool Session::Ready(const char* what, const Task& task, bool quick) {
   if (!task) {
     return fallback_.Decline(what, kNotWorthwhile);
+  }
+  // Even work that is ready might have to wait for a lane in which another step compiles.
+  if (hurried && background_.HasPendingTasks()) {
+    return fallback_.Decline(what, "the device is still starting, and there is a deadline");
   }
   if (named_ && choice_) {
     // A setting that names nothing turns into `auto` here.
@@ -177,6 +214,7 @@ bool Session::ImageReady(const TessOclImageJob& job) {
   lock.unlock();
   // All stages are in one program, so those after the first need no time.
   if (Ready(stage, task, images_built_)) {
+    FollowLeptonica(job);
     return true;
   }
   policy_.CountHostImage(stage, bytes);
@@ -199,7 +237,9 @@ bool Session::RunImage(const ImageCall& call) {
   }
   const char* const stage = StageName(call.job.stage);
   const Stopwatch stopwatch;
-  const bool done = fallback_.Attempt(stage, [&] { backend_->RunImage(call); });
+  const bool done = Attempt(stage, [&] {
+    backend_->RunImage({FollowLeptonica(call.job), call.source, call.results});
+  });
   report_.Add(stage, {done ? 1 : 0, done ? 0 : 1, stopwatch.Milliseconds()});
   return done;
 }
@@ -285,7 +325,7 @@ void Session::RunLines(const TessOclModel& handle, TessOclLine* lines, size_t co
     return;
   }
   const Stopwatch stopwatch;
-  fallback_.Attempt(kNetwork, [&] { backend_->RunLines(handle.model, lines, count); });
+  Attempt(kNetwork, [&] { backend_->RunLines(handle.model, lines, count); });
   for (size_t i = 0; i < count; ++i) {
     if (lines[i].done != 0 && handle.model->habits().host_softmax) {
       ApplySoftmax(handle, lines[i]);
@@ -303,9 +343,22 @@ void Session::CountLine(bool on_device, double work, double host_milliseconds) {
   policy_.CountHostLine(work, host_milliseconds);
 }
 
+void Session::CountHostTime(const char* stage, double size, double milliseconds) {
+  report_.Add(stage, {0, 0, 0, milliseconds, size});
+}
+
+void Session::SetHurry(bool hurry) {
+  hurried = hurry;
+}
+
+void Session::Close() {
+  closed_ = "the process is ending";
+  background_.Stop();
+}
+
 void Session::Settle() {
   if (!finished_) {
-    background_.Pause(settings_.timeout_seconds);
+    background_.Drain(settings_.timeout_seconds * kBuildPatience);
   }
 }
 
@@ -313,8 +366,7 @@ void Session::Finish() {
   if (finished_.exchange(true)) {
     return;
   }
-  closed_ = "the process is ending";
-  background_.Pause(0);
+  Close();
   if (driver_loaded_) {
     ForgiveRunningSteps();
   }

@@ -46,6 +46,12 @@ class Session {
   void CountLine(bool on_device, double work, double host_milliseconds);
   void LogReason(const char* stage, const char* reason) { fallback_.Decline(stage, reason); }
 
+  void CountHostTime(const char* stage, double size, double milliseconds);
+  static void SetHurry(bool hurry);
+
+  // Begins no more work.
+  void Close();
+  // Waits for the work that has begun.
   void Settle();
   void Finish();
 
@@ -65,8 +71,9 @@ class Session {
   // Why no work can go to a device any more; null if some may.
   const char* WhyClosed();
 
-  // These five are called with mutex_ held.
+  // These six are called with mutex_ held.
   bool Wanted(Kernels kernels);
+  void ClaimResources();
   bool StartBackend(Kernels kernels);
   void Prepare(Task& task, Kernels kernels, const char* what, std::function<void()> step);
   Task PrepareImageStage(int stage);
@@ -77,6 +84,7 @@ class Session {
   void OpenOwnDevice();
   void Adopt(std::shared_ptr<Backend> backend, const std::string& reason);
 
+  bool Attempt(const char* what, const std::function<void()>& call);
   bool Ready(const char* what, const Task& task, bool quick);
   bool ImageReady(const TessOclImageJob& job);
 

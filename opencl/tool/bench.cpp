@@ -15,7 +15,6 @@
 namespace tessocl {
 namespace {
 
-constexpr int kHostCalls = 3;
 constexpr int kDeviceCalls = 9;
 
 bool Asked(const BenchOptions& options, const std::string& mode) {
@@ -61,21 +60,23 @@ std::vector<BenchMode> ChooseModes(const BenchOptions& options, bool have_device
   return modes;
 }
 
-JsonValue StageRow(const std::string& stage, double host_ms, double device_ms, bool same) {
+JsonValue StageRow(const std::string& stage, const JsonValue& host_ms, double device_ms,
+                   bool same) {
   return {{"stage", stage},
           {"host_ms", host_ms},
           {"device_ms", device_ms},
-          {"ratio", host_ms / device_ms},
+          {"ratio", host_ms.is_null() ? host_ms : JsonValue(host_ms.get<double>() / device_ms)},
           {"same", same}};
 }
 
-void TimeImageStages(const std::string& device, JsonValue& rows) {
+void TimeImageStages(const BenchOptions& options, const std::string& device, JsonValue& rows) {
+  const Costs host = MeasureHost(options.tesseract, AllStages());
   const std::shared_ptr<Engine> engine = OpenEngine(ChooseToolDevice(device));
   for (int stage = 0; stage < kImageStageCount; ++stage) {
     ImageTrial trial(stage, kPageWidth, kPageHeight);
-    const double host_ms = TimeCalls([&] { trial.RunOnHost(); }, kHostCalls);
     const double device_ms = TimeCalls([&] { trial.RunOn(*engine); }, kDeviceCalls);
-    rows.push_back(StageRow(StageName(stage), host_ms, device_ms, trial.SameResults()));
+    rows.push_back(StageRow(StageName(stage), PageMilliseconds(host, StageName(stage)), device_ms,
+                            trial.RanRight()));
   }
 }
 
@@ -170,7 +171,7 @@ int RunBench(const BenchOptions& options) {
     }
   }
   if (options.modes.empty() ? !device.is_null() : Asked(options, kStagesMode)) {
-    TimeImageStages(number, results["stages"]);
+    TimeImageStages(options, number, results["stages"]);
   }
   AddNetworkStage(results["jobs"], results["stages"]);
   options.json ? PrintJson(results) : Print(results);

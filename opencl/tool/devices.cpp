@@ -18,14 +18,16 @@ using Devices = std::vector<DeviceInfo>;
 constexpr const char* kDriverPackages =
     "Install the OpenCL driver for your hardware. On Debian:\n"
     "  NVIDIA  nvidia-opencl-icd\n"
-    "  AMD     mesa-opencl-icd\n"
-    "  Intel   intel-opencl-icd\n"
-    "  any CPU pocl-opencl-icd\n"
+    "  AMD     rocm-opencl-icd, or mesa-opencl-icd with RUSTICL_ENABLE=radeonsi set (Mesa 23.1 "
+    "on)\n"
+    "  Intel   intel-opencl-icd, or mesa-opencl-icd with RUSTICL_ENABLE=iris set\n"
+    "  any CPU pocl-opencl-icd, which serves only when it is named\n"
     "If one is installed, check that you may open the GPU's files in /dev (group 'render').";
 
 std::string Advice(const Devices& devices, bool profiled) {
-  if (std::none_of(devices.begin(), devices.end(),
-                   [](const DeviceInfo& device) { return device.unusable.empty(); })) {
+  if (std::none_of(devices.begin(), devices.end(), [](const DeviceInfo& device) {
+        return device.unusable.empty() && !device.cpu;
+      })) {
     return kDriverPackages;
   }
   return profiled
@@ -69,7 +71,8 @@ JsonValue ToolDevice(const std::string& setting, const Devices& devices) {
 }  // namespace
 
 int RunDevices(const DevicesOptions& options) {
-  const Devices devices = ListDevices(Cache());
+  std::vector<std::string> problems;
+  const Devices devices = ListDevices(Cache(), &problems);
   const std::optional<Profile> stored = LoadProfileFor(Cache(), devices);
   const Profile* const profile = stored ? &*stored : nullptr;
   DeviceChoice choice = ChooseDevice(options.device, devices, profile);
@@ -94,6 +97,7 @@ int RunDevices(const DevicesOptions& options) {
     PrintJson({{"devices", rows},
                {"profiled", profile != nullptr},
                {"tool_device", ToolDevice(options.device, devices)},
+               {"driver_problems", problems},
                {"summary", summary},
                {"advice", advice}});
     return 0;
@@ -106,8 +110,11 @@ int RunDevices(const DevicesOptions& options) {
               {"used", "used"},
               {"reason", "why"}},
              rows);
-  std::cout << (rows.empty() ? "There is no OpenCL device.\n" : "\n") << Printable(summary) << '\n'
-            << advice << (advice.empty() ? "" : "\n");
+  std::cout << (rows.empty() ? "There is no OpenCL device.\n" : "\n");
+  for (const std::string& problem : problems) {
+    std::cout << "Note: " << Printable(problem) << ".\n";
+  }
+  std::cout << Printable(summary) << '\n' << advice << (advice.empty() ? "" : "\n");
   return 0;
 }
 

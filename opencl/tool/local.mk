@@ -8,6 +8,7 @@ bin_PROGRAMS += %D%/tesseract-opencl
   %D%/chart.cpp \
   %D%/common.cpp \
   %D%/devices.cpp \
+  %D%/glue.cpp \
   %D%/main.cpp \
   %D%/os.cpp \
   %D%/output_digest.cpp \
@@ -17,8 +18,7 @@ bin_PROGRAMS += %D%/tesseract-opencl
   %D%/selftest.cpp \
   %D%/stage_times.cpp \
   %D%/table.cpp \
-  %D%/tesseract.cpp \
-  patches/glue/system.cpp
+  %D%/tesseract.cpp
 man1_MANS = %D%/tesseract-opencl.1
 man7_MANS = %D%/tesseract-opencl-variables.7
 

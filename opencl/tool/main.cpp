@@ -7,8 +7,8 @@
 #include <iostream>
 #include <memory>
 
+#include "resources.h"
 #include "runtime/log.h"
-#include "system.h"
 #include "tool/bench.h"
 #include "tool/chart.h"
 #include "tool/devices.h"
@@ -198,6 +198,7 @@ int Main(int argc, char** argv) {
 }  // namespace tessocl
 
 int main(int argc, char** argv) {
+  tessocl::glue::PlugStandardStreams();
   int status = EXIT_FAILURE;
   try {
     status = tessocl::Main(argc, argv);

@@ -10,10 +10,8 @@
 #include "runtime/stopwatch.h"
 #include "session/notes.h"
 #include "session/profile.h"
-#include "tool/sample.h"
 #include "tool/stage_times.h"
 #include "tool/table.h"
-#include "tool/tesseract.h"
 
 namespace tessocl {
 namespace {
@@ -41,14 +39,13 @@ Cost Fit(const std::function<Point(bool large)>& measure) {
   return Cost::Through(small.size, small.milliseconds, large.size, large.milliseconds);
 }
 
-// Without an engine, the host's.
-Cost ImageCost(int stage, Engine* engine, bool processor_time) {
-  // The host's time, and a CPU driver's, is in proportion long before a whole page.
-  const int divisor = engine == nullptr || processor_time ? 2 : 1;
+Cost ImageCost(int stage, Engine& engine, bool processor_time) {
+  // A CPU driver's time is in proportion long before a whole page.
+  const int divisor = processor_time ? 2 : 1;
   return Fit([&](bool large) {
     ImageTrial trial(stage, large ? kPageWidth / divisor : kSmallSide,
                      large ? kPageHeight / divisor : kSmallSide);
-    const auto call = [&] { engine == nullptr ? trial.RunOnHost() : trial.RunOn(*engine); };
+    const auto call = [&] { trial.RunOn(engine); };
     return Point{trial.size(), TimeCalls(call, kCalls, processor_time)};
   });
 }
@@ -73,46 +70,6 @@ Cost NetworkCost(bool integer, Engine& engine, bool processor_time) {
   });
 }
 
-// Only Tesseract itself runs the network as fast as Tesseract does.
-void MeasureHostNetwork(const std::string& tesseract, Costs& costs) {
-  const os::Scratch scratch;
-  SampleOptions page;
-  page.file = scratch / "page.png";
-  RunSample(page);
-  try {
-    const ReportTotals totals =
-        RunJob({tesseract,
-                {},
-                {{"TESSERACT_OPENCL_DEVICE", "off"}, {"OMP_THREAD_LIMIT", "1"}},
-                {page.file},
-                1})
-            .totals;
-    if (totals.host_work <= 0) {
-      throw std::runtime_error(tesseract + " does not load the module");
-    }
-    costs[NetworkName(!totals.float_model)] = {0, totals.host_ms / totals.host_work};
-  } catch (const std::runtime_error& error) {
-    Warn(std::string("the host's network is not measured, and counts as fast (see --tesseract): ") +
-         error.what());
-  }
-}
-
-Costs MeasureHost(const ProfileOptions& options) {
-  Costs costs;
-  bool network = false;
-  for (const std::string& stage : options.stages) {
-    const int number = ImageStageNumber(stage);
-    network = network || number < 0;
-    if (number >= 0) {
-      costs[stage] = ImageCost(number, nullptr, true);
-    }
-  }
-  if (network) {
-    MeasureHostNetwork(options.tesseract, costs);
-  }
-  return costs;
-}
-
 // Which kind of float model the host's Tesseract needs shows only when it loads one.
 void BuildFloatKernels(Engine& engine) {
   for (const ModelKind kind : ModelKind::All()) {
@@ -130,7 +87,7 @@ void MeasureStages(const DeviceInfo& device, const std::vector<std::string>& sta
     try {
       const int number = ImageStageNumber(stage);
       scores.costs[stage] = number >= 0
-                                ? ImageCost(number, engine.get(), scores.competes)
+                                ? ImageCost(number, *engine, scores.competes)
                                 : NetworkCost(stage == NetworkName(true), *engine, scores.competes);
       if (stage == NetworkName(false) && profile.Saving(scores, stage, PageSize(stage)) > 0) {
         BuildFloatKernels(*engine);
@@ -174,11 +131,6 @@ void NoteCachedKernels(const Cache& cache, const Profile& profile) {
   }
 }
 
-JsonValue PageMilliseconds(const Costs& costs, const std::string& stage) {
-  const auto found = costs.find(stage);
-  return found == costs.end() ? JsonValue() : JsonValue(found->second.At(PageSize(stage)));
-}
-
 void Print(const Profile& profile, const ProfileOptions& options) {
   const DeviceScores* const fastest = profile.Fastest();
   JsonValue rows = JsonValue::array();
@@ -206,7 +158,7 @@ void Print(const Profile& profile, const ProfileOptions& options) {
              rows);
   std::cout
       << "\nTimes are for a letter page at 300 dpi. A CPU driver's are summed over its threads.\n"
-      << (fastest == nullptr ? "No device beats the host, so 'auto' uses none.\n"
+      << (fastest == nullptr ? "No GPU beats the host, so 'auto' uses none.\n"
                              : "'auto' uses " + Printable(fastest->name) + ", which starts in " +
                                    Decimal(fastest->start_ms, 0) + " ms.\n");
 }
@@ -226,7 +178,7 @@ int RunProfile(const ProfileOptions& options) {
   // It throws if there is nothing to measure.
   ChooseToolDevice("auto", devices);
 
-  Profile profile{MeasureHost(options), {}};
+  Profile profile{MeasureHost(options.tesseract, options.stages), {}};
   for (const DeviceInfo& device : devices) {
     if (device.unusable.empty() && profile.Find(device.Identity()) == nullptr) {
       profile.devices.push_back(MeasureDevice(device, options, profile, listing_ms));

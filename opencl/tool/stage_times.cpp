@@ -4,9 +4,14 @@
 
 #include <algorithm>
 #include <ctime>
+#include <map>
 
+#include "image/known_answers.h"
 #include "image/twins.h"
+#include "runtime/log.h"
 #include "runtime/stopwatch.h"
+#include "tool/sample.h"
+#include "tool/tesseract.h"
 
 namespace tessocl {
 
@@ -24,11 +29,50 @@ double TimeCalls(const std::function<void()>& call, int calls, bool processor_ti
   return times[times.size() / 2];
 }
 
+Costs MeasureHost(const std::string& tesseract, const std::vector<std::string>& stages) {
+  const os::Scratch scratch;
+  SampleOptions page;
+  page.file = scratch / "page.png";
+  page.design = {1, kPageWidth, kPageHeight, 3, 32, 300, true};
+  RunSample(page);
+  // The thresholding_method with which a job reaches each stage.
+  const std::map<std::string, std::string> methods = {
+      {"grey", "1"}, {"tiled_otsu", "1"}, {"sauvola", "2"}};
+  std::map<std::string, ReportTotals> totals;
+  Costs costs;
+  try {
+    for (const std::string& stage : stages) {
+      const std::string method = methods.count(stage) != 0 ? methods.at(stage) : "0";
+      if (totals.count(method) == 0) {
+        totals[method] = RunJob({tesseract,
+                                 {"-c", "thresholding_method=" + method},
+                                 {{"TESSERACT_OPENCL_DEVICE", "off"},
+                                  {"TESSERACT_OPENCL_TIME_FLOATS", method == "0" ? "1" : ""},
+                                  {"OMP_THREAD_LIMIT", "1"}},
+                                 {page.file, page.file}})
+                             .totals;
+      }
+      if (totals[method].reports == 0) {
+        throw std::runtime_error(tesseract + " does not load the module");
+      }
+      if (const auto [milliseconds, size] = totals[method].host_times[stage]; size > 0) {
+        costs[stage] = {0, milliseconds / size};
+      }
+    }
+  } catch (const std::runtime_error& error) {
+    Warn(std::string("the host is not measured, and counts as fast (see --tesseract): ") +
+         error.what());
+  }
+  return costs;
+}
+
+JsonValue PageMilliseconds(const Costs& costs, const std::string& stage) {
+  const auto found = costs.find(stage);
+  return found == costs.end() ? JsonValue() : JsonValue(found->second.At(PageSize(stage)));
+}
+
 ImageTrial::ImageTrial(int stage, int width, int height)
-    : job_(TypicalJob(stage, width, height)),
-      source_(SampleSource(job_, 1)),
-      on_host_(job_),
-      on_device_(job_) {}
+    : job_(TypicalJob(stage, width, height)), source_(SampleSource(job_, 1)), on_device_(job_) {}
 
 ImageCall ImageTrial::Call(ImageResults& results) const {
   ImageCall call = results.Call(job_, source_.data());
@@ -36,12 +80,16 @@ ImageCall ImageTrial::Call(ImageResults& results) const {
   return call;
 }
 
-void ImageTrial::RunOnHost() {
-  tessocl::RunOnHost(Call(on_host_));
+bool ImageTrial::RanRight() const {
+  ImageResults expected(job_);
+  RunOnHost(Call(expected));
+  return expected.words == on_device_.words;
 }
 
 void ImageTrial::RunOn(Backend& backend) {
-  backend.RunImage(Call(on_device_));
+  ImageCall call = Call(on_device_);
+  call.job = FollowLeptonica(job_);
+  backend.RunImage(call);
 }
 
 }  // namespace tessocl

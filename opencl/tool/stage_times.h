@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Times single stages on seeded input, copies included.
+// Times single stages: on a device with their copies, and on the host inside Tesseract.
 
 #ifndef TESSOCL_TOOL_STAGE_TIMES_H_
 #define TESSOCL_TOOL_STAGE_TIMES_H_
 
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "backend.h"
 #include "image/samples.h"
+#include "runtime/json.h"
+#include "session/profile.h"
 
 namespace tessocl {
 
@@ -17,22 +20,29 @@ namespace tessocl {
 // time is that of all the process's threads together.
 double TimeCalls(const std::function<void()>& call, int calls, bool processor_time = false);
 
+// What the stages cost in that patched Tesseract with no device, by its own report of a drawn
+// page. Packing is absent, since only a program's raw buffers take it. If Tesseract cannot be run,
+// it warns and gives nothing.
+Costs MeasureHost(const std::string& tesseract, const std::vector<std::string>& stages);
+
+// A stage's time for a letter page; null if it has no cost.
+JsonValue PageMilliseconds(const Costs& costs, const std::string& stage);
+
 // A stage as Tesseract calls it at 300 dpi. Thresholding gets colour, and makes no by-products.
 class ImageTrial {
  public:
   ImageTrial(int stage, int width, int height);
 
   double size() const { return static_cast<double>(CheckJob(job_).source); }
-  void RunOnHost();
   void RunOn(Backend& backend);
-  bool SameResults() const { return on_host_.words == on_device_.words; }
+  // Whether the last run gave the results of the stage's twin.
+  bool RanRight() const;
 
  private:
   ImageCall Call(ImageResults& results) const;
 
   TessOclImageJob job_;
   std::vector<uint32_t> source_;
-  ImageResults on_host_;
   ImageResults on_device_;
 };
 

@@ -87,9 +87,11 @@ void AddReport(const JsonValue& report, ReportTotals& totals) {
     if (network) {
       totals.device_ms += stage.at("ms").get<double>();
       totals.host_ms += stage.at("host_ms").get<double>();
-      totals.host_work += stage.at("host_work").get<double>();
-      totals.float_model = totals.float_model || stage.at("float").get<bool>();
     }
+    auto& [milliseconds, size] =
+        totals.host_times[stage.value("float", false) ? "float_network" : name];
+    milliseconds += stage.value("host_ms", 0.0);
+    size += stage.value("host_work", 0.0);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "tool/os.h"
@@ -37,8 +38,8 @@ struct ReportTotals {
   int64_t host_lines = 0;
   double device_ms = 0;
   double host_ms = 0;
-  double host_work = 0;
-  bool float_model = false;
+  // By stage: the time of Tesseract's own code, and the size of that work.
+  std::map<std::string, std::pair<double, double>> host_times;
   int64_t device_images = 0;
   int64_t host_images = 0;
   int64_t failures = 0;

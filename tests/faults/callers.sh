@@ -87,3 +87,18 @@ leaves_early() {
   uses_device ""
 }
 check "a program that returns from main while the driver starts or compiles" leaves_early
+
+# The driver's own cache would leave it nothing to compile.
+exits_meanwhile() {
+  local delay
+  for delay in 400 1200; do
+    rm -rf "$cache" "$scratch/pocl"
+    POCL_CACHE_DIR=$scratch/pocl TEST_DELAY=$delay TEST_PATCHED=$helpers/embedder \
+      run_patched "$1" "$image"
+    equal "0 " "$(status) $(<"$scratch/patched/stderr")" || return
+  done
+}
+check "exit() while other threads read and the driver compiles" exits_meanwhile exit-in-main
+if slow; then
+  check "the same from a thread that has read nothing" exits_meanwhile exit-in-thread
+fi

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <map>
 #include <mutex>
 #include <sstream>
+#include <thread>
 
 #include "faults/layer_state.h"
 
@@ -29,6 +31,11 @@ struct Records {
 
 Records& records = *new Records;
 cl_icd_dispatch real;
+
+// See reach_end in oclkernels/common.cl.
+constexpr cl_uint kTallyArgument = 1;
+constexpr size_t kTallyBytes = 8;
+thread_local cl_mem last_tally = nullptr;
 
 // Every event that the caller gets passes through here, so an address may be used again.
 cl_int Record(cl_int result, const cl_event* event, Command command) {
@@ -93,6 +100,22 @@ cl_int GetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void
     return AnswerText(
         text.replace(std::min(text.find(extension), text.size()), extension.size(), ""), query);
   }
+  if (name == CL_DEVICE_SINGLE_FP_CONFIG && !Planned("exact").empty()) {
+    return AnswerNumber<cl_device_fp_config>(
+        CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN |
+            (Planned("exact") == "division" ? CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT : CL_FP_DENORM),
+        query);
+  }
+  if (name == CL_DEVICE_PROFILE && !Planned("embedded").empty()) {
+    return AnswerText("EMBEDDED_PROFILE", query);
+  }
+  const int64_t nvidia = PlannedNumber("nvidia", 0);
+  if (name == CL_DEVICE_EXTENSIONS && (nvidia > 0 || !Planned("embedded").empty())) {
+    return AnswerText(nvidia > 0 ? "cl_nv_device_attribute_query" : Planned("embedded"), query);
+  }
+  if (constexpr cl_device_info kMajor = 0x4000; nvidia > 0 && (name & ~1U) == kMajor) {
+    return AnswerNumber<cl_uint>(name == kMajor ? nvidia / 10 : nvidia % 10, query);
+  }
   if (name == CL_DRIVER_VERSION && !Planned("driver").empty()) {
     return AnswerText(Planned("driver"), query);
   }
@@ -147,6 +170,22 @@ cl_mem CreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* h
   return buffer;
 }
 
+cl_int SetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  if (index == kTallyArgument) {
+    last_tally = *static_cast<const cl_mem*>(value);
+  }
+  return real.clSetKernelArg(kernel, index, size, value);
+}
+
+void CountAsEnded(cl_command_queue queue, size_t groups) {
+  cl_uint count = 0;
+  real.clEnqueueReadBuffer(queue, last_tally, CL_TRUE, 0, sizeof count, &count, 0, nullptr,
+                           nullptr);
+  count += static_cast<cl_uint>(groups);
+  real.clEnqueueWriteBuffer(queue, last_tally, CL_TRUE, 0, sizeof count, &count, 0, nullptr,
+                            nullptr);
+}
+
 cl_int EnqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t* offset, const size_t* items, const size_t* group,
                      cl_uint wait_count, const cl_event* waits, cl_event* event) {
@@ -161,6 +200,13 @@ cl_int EnqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
   if (static_cast<int64_t>(local) > PlannedNumber("local", INT64_MAX)) {
     return Misuse(std::string("too much local memory for ") + name.data(), CL_OUT_OF_RESOURCES);
   }
+  if (const std::chrono::nanoseconds delay(*items * PlannedNumber("slow", 0)); delay.count() > 0) {
+    std::this_thread::sleep_for(delay);
+    Note(std::string("slept ") + name.data() + " " + std::to_string(delay.count() / 1000000));
+  }
+  if (Planned("idle") == name.data() && Planned("hide") == "1" && group != nullptr) {
+    CountAsEnded(queue, *items / *group);
+  }
   const cl_int result = Planned("idle") == name.data()
                             ? real.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event)
                             : real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items,
@@ -171,7 +217,7 @@ cl_int EnqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
 cl_int EnqueueRead(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                    size_t size, void* host, cl_uint wait_count, const cl_event* waits,
                    cl_event* event) {
-  const bool garble = Planned("garble") == "1";
+  const bool garble = Planned("garble") == "1" && size > kTallyBytes;
   const cl_int result = real.clEnqueueReadBuffer(queue, buffer, garble ? CL_TRUE : blocking, offset,
                                                  size, host, wait_count, waits, event);
   if (garble) {
@@ -244,6 +290,7 @@ cl_icd_dispatch Disguise(const cl_icd_dispatch& driver) {
   disguised.clGetEventInfo = GetEventInfo;
   disguised.clGetEventProfilingInfo = GetProfilingInfo;
   disguised.clGetKernelWorkGroupInfo = GetKernelWorkGroupInfo;
+  disguised.clSetKernelArg = SetKernelArg;
   disguised.clWaitForEvents = WaitForEvents;
   return disguised;
 }

@@ -10,8 +10,10 @@
 #include <tesseract/baseapi.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cfenv>
+#include <chrono>
 #include <clocale>
 #include <csignal>
 #include <cstdio>
@@ -22,6 +24,7 @@
 #include <memory>
 #include <sstream>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace {
@@ -125,6 +128,26 @@ Texts ForkMeanwhile() {
   return texts;
 }
 
+// Ends the process while other threads read, and a driver starts or compiles.
+[[noreturn]] void ExitMeanwhile(bool from_main) {
+  const std::array<Reader*, 2> readers = {new Reader, new Reader};
+  // After this, Tesseract's own objects would go, which stock does not always survive either.
+  std::atexit([] { _exit(0); });
+  for (Reader* const reader : readers) {
+    std::thread([reader] {
+      while (true) {
+        reader->Read();
+      }
+    }).detach();
+  }
+  const auto leave = [] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(std::stoi(std::getenv("TEST_DELAY"))));
+    std::exit(0);
+  };
+  from_main ? leave() : std::thread(leave).join();
+  std::abort();
+}
+
 std::string DescribeProcess() {
   std::ostringstream text;
   sigset_t blocked;
@@ -163,11 +186,14 @@ Texts State() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::map<std::string, Texts (*)()> scenarios = {{"threads", Threads},
-                                                        {"fork-first", ForkFirst},
-                                                        {"fork-later", ForkLater},
-                                                        {"fork-meanwhile", ForkMeanwhile},
-                                                        {"state", State}};
+  const std::map<std::string, Texts (*)()> scenarios = {
+      {"threads", Threads},
+      {"fork-first", ForkFirst},
+      {"fork-later", ForkLater},
+      {"fork-meanwhile", ForkMeanwhile},
+      {"exit-in-main", []() -> Texts { ExitMeanwhile(true); }},
+      {"exit-in-thread", []() -> Texts { ExitMeanwhile(false); }},
+      {"state", State}};
   Require(argc == 3 && scenarios.count(argv[1]) != 0, "usage: embedder SCENARIO IMAGE");
   image_file = argv[2];
   const Texts texts = scenarios.at(argv[1])();

@@ -12,15 +12,20 @@
 //   fail=hang         The call never returns.
 //   fail=signal signal=N   The process dies of that signal.
 //   fail=abort        The main thread aborts during the call, which is not to blame.
-//   idle=KERNEL       That kernel does nothing.
-//   garble=1          Every read has a wrong bit.
+//   idle=KERNEL       That kernel does nothing. With hide=1, it is counted as having ended.
+//   garble=1          Every read of more than a few counters has a wrong bit.
 //   group=N local=N buffer=N   Limits, reported and enforced. The memory is four such buffers.
 //   pace=N            The timer says that a work-item takes N ns; with 0, it stands still.
+//   slow=N            A work-item really takes N ns more.
 //   late=1            Events still say "running" after clFinish, and have no times.
 //   double=0  gpu=1  driver=TEXT   The device lacks double, is a GPU, or has that driver version.
+//   exact=division  exact=subnormal   Of the two, it has only that.
+//   embedded=EXTENSION   It has the embedded profile, and that extension.
+//   nvidia=N          It claims NVIDIA's compute capability N, with 61 for 6.1.
 //
 // The log goes to the end of $TEST_FAULT_LOG. Its lines are "covers CALL", "call CALL OBJECTS",
-// "injected CALL", "launch KERNEL MILLISECONDS", and "misuse WHAT" for a fault of the caller's.
+// "injected CALL", "launch KERNEL MILLISECONDS", "slept KERNEL MILLISECONDS", and
+// "misuse WHAT" for a fault of the caller's.
 
 #ifndef TESSOCL_TESTS_FAULTS_FAULT_LAYER_H_
 #define TESSOCL_TESTS_FAULTS_FAULT_LAYER_H_

@@ -91,3 +91,21 @@ many_first_runs() {
   equal "" "$(cat "$scratch/messages"; find "$cache" -name 'draft-*')" && loads
 }
 check "32 first runs at once" alone many_first_runs
+
+# no_room COMMAND...: it runs the patched program where files cannot grow.
+no_room() {
+  printf '#!/bin/bash\nexec %s "$@"\n' "$(printf '%q ' "$@" "$TEST_PATCHED")" >"$scratch/cramped"
+  chmod +x "$scratch/cramped"
+  rm "$cache"/kernels-*
+  mkdir "$scratch/pocl"
+  POCL_CACHE_DIR=$scratch/pocl TEST_PATCHED=$scratch/cramped avoids_device "" &&
+    equal 0 "$(logged "call clBuildProgram")"
+}
+if has_tesseract; then
+  check "no compiler starts under a limit on a file's size" alone no_room prlimit --fsize=100000
+  if unshare --mount true 2>/dev/null; then
+    # shellcheck disable=SC2016 # The inner shell expands it.
+    check "nor on a nearly full disk" alone no_room unshare --mount \
+      sh -c 'mount -t tmpfs -o size=200k small "$POCL_CACHE_DIR" && exec "$@"' -
+  fi
+fi

@@ -7,7 +7,10 @@
 #include <set>
 #include <sstream>
 
+#include "engine.h"
 #include "faults/trial.h"
+#include "network/samples.h"
+#include "runtime/settings.h"
 #include "runtime/verified_program.h"
 
 namespace tessocl {
@@ -18,6 +21,98 @@ using OddDeviceTest = FaultTest;
 std::set<std::string> KernelsOf(const Trial& trial) {
   const std::vector<std::string> launches = trial.Logged("launch");
   return {launches.begin(), launches.end()};
+}
+
+// Sums the milliseconds in the log's lines of that kind. None may be above the promised bound.
+int BoundedTotal(const Trial& trial, const std::string& kind) {
+  int total = 0;
+  for (const std::string& line : trial.log) {
+    std::string word;
+    std::string kernel;
+    int milliseconds = 0;
+    if (std::istringstream(line) >> word >> kernel >> milliseconds && word == kind) {
+      EXPECT_LE(milliseconds, 100) << kernel;
+      total += milliseconds;
+    }
+  }
+  return total;
+}
+
+DeviceInfo Listed(const Cache& cache) {
+  return ListDevices(cache).at(TestDeviceInfo()->number - 1);
+}
+
+std::unique_ptr<Engine> Open(const Cache& cache, const std::string& variant = "") {
+  return std::make_unique<Engine>(Device::Open(Listed(cache), cache, Settings().memory_bytes),
+                                  variant);
+}
+
+TEST_F(OddDeviceTest, AKernelThatEndsEarlyAfterItsSelfTestIsCaught) {
+  const Job job(700, 500, {300, 12});
+  for (const std::string& kernel : KernelsOf(Try("", job))) {
+    EXPECT_GT(Try("idle=" + kernel, job).pages[0].on_host, 0) << kernel;
+  }
+}
+
+TEST_F(OddDeviceTest, ADriverThatEndsLongLoopsIsRefused) {
+  ClearVerdicts(cache());
+  EXPECT_EQ(Try("hide=1 idle=try_long_loop", TinyJob()).pages[0].on_device, 0);
+  EXPECT_TRUE(KernelsOf(Try("", TinyJob())).empty());
+}
+
+TEST_F(OddDeviceTest, ARealLineIsCheckedOnceForEachModel) {
+  const std::string variant = VariantsFor(*TestDeviceInfo(), {}).front();
+  const auto runs = [&](uint32_t seed) {
+    SampleShape shape;
+    shape.line_units = {16};
+    const ModelPtr model = SampleModel(shape, seed);
+    SampleLines sample(*model, {200, 30}, seed);
+    try {
+      Open(cache(), variant)->RunLines(model, sample.lines().data(), 2);
+    } catch (const Failure& error) {
+      EXPECT_NE(std::string(error.what()).find("wrong results"), std::string::npos);
+    }
+    EXPECT_EQ(sample.lines()[0].done, sample.lines()[1].done);
+    return sample.lines()[0].done != 0;
+  };
+  EXPECT_TRUE(runs(71));
+  Arm("garble=1 hide=1 idle=convolve");
+  EXPECT_TRUE(runs(71)) << "the verdict was not kept";
+  EXPECT_FALSE(runs(72));
+  Arm("");
+  EXPECT_FALSE(runs(71)) << "kernels that were wrong are used again";
+}
+
+TEST_F(OddDeviceTest, AnyFailureOfAVariantLeadsToTheNext) {
+  const std::vector<std::string> variants = VariantsFor(*TestDeviceInfo(), {});
+  if (variants.size() < 2) {
+    GTEST_SKIP() << "this device has one variant";
+  }
+  for (const std::string call : {"clCreateKernel", "clEnqueueNDRangeKernel"}) {
+    ClearVerdicts(cache());
+    Arm("fail=once call=" + call);
+    EXPECT_EQ(Open(cache())->network().PrepareKernels({}), variants[1]) << call;
+  }
+}
+
+TEST_F(OddDeviceTest, OnlyNvidiasNewerGpusGetItsVariant) {
+  for (const int capability : {35, 60, 61, 70, 120}) {
+    Arm("nvidia=" + std::to_string(capability));
+    EXPECT_EQ(VariantsFor(Listed(cache()), {}).front() == "nvidia", capability >= 61) << capability;
+  }
+}
+
+TEST_F(OddDeviceTest, AnEmbeddedProfileServesIfItHasLongIntegers) {
+  EXPECT_EQ(Try("embedded=cles_khr_int64", TinyJob()).pages[0].on_host, 0);
+  EXPECT_EQ(Try("embedded=other", TinyJob()).pages[0].on_device, 0);
+}
+
+TEST_F(OddDeviceTest, FloatModelsNeedSubnormalNumbersButNoExactDivision) {
+  const ModelKind floats = {false, DotOrder::kEightLanes};
+  Arm("exact=subnormal");
+  EXPECT_NO_THROW(Open(cache())->network().PrepareKernels(floats));
+  Arm("exact=division");
+  EXPECT_THROW(Open(cache())->network().PrepareKernels(floats), Declined);
 }
 
 TEST_F(OddDeviceTest, WrongResultsAreCaughtAndTheVerdictIsKept) {
@@ -36,7 +131,7 @@ TEST_F(OddDeviceTest, TheSelfTestsCoverEveryKernelAndSpareTheOtherStages) {
   EXPECT_GE(kernels.size(), 10U);
   for (const std::string& kernel : kernels) {
     ClearVerdicts(cache());
-    const Job::Outcome outcome = Try("idle=" + kernel, job).pages[0];
+    const Job::Outcome outcome = Try("hide=1 idle=" + kernel, job).pages[0];
     EXPECT_GT(outcome.on_host, 0) << kernel;
     EXPECT_GT(outcome.on_device, 0) << kernel;
   }
@@ -64,17 +159,13 @@ TEST_F(OddDeviceTest, NoStageNeedsDouble) {
 TEST_F(OddDeviceTest, NoLaunchOutlastsTheBoundOnASlowDevice) {
   const Trial trial = Try("pace=700", Job(2000, 1500, {400}));
   EXPECT_EQ(trial.pages[0].on_host, 0);
-  int total = 0;
-  for (const std::string& line : trial.log) {
-    std::string word;
-    std::string kernel;
-    int milliseconds = 0;
-    if (std::istringstream(line) >> word >> kernel >> milliseconds && word == "launch") {
-      EXPECT_LE(milliseconds, 100) << kernel;
-      total += milliseconds;
-    }
-  }
-  EXPECT_GT(total, 3000);
+  EXPECT_GT(BoundedTotal(trial, "launch"), 3000);
+}
+
+TEST_F(OddDeviceTest, NorOnOneWhoseTimerReadsTooLow) {
+  const Trial trial = Try("slow=700 pace=1", Job(1000, 700, {400}));
+  EXPECT_EQ(trial.pages[0].on_host, 0);
+  EXPECT_GT(BoundedTotal(trial, "slept"), 700);
 }
 
 TEST_F(OddDeviceTest, EveryKernelsWorkCanBeCutUp) {

@@ -21,17 +21,15 @@
 namespace tessocl {
 namespace {
 
-constexpr const char* kNvidia = "cl_nv_device_attribute_query";
-
 // One for each combination of the properties that decide an option.
 std::vector<DeviceInfo> Devices() {
   std::vector<DeviceInfo> devices;
   for (const bool exact : {false, true}) {
-    for (const char* extensions : {"", kNvidia}) {
+    for (const bool dp4a : {false, true}) {
       DeviceInfo& device = devices.emplace_back();
       device.exact_division = exact;
       device.denormals = exact;
-      device.extensions = extensions;
+      device.dp4a = dp4a;
     }
   }
   return devices;
@@ -75,8 +73,7 @@ void Build(size_t device_number) {
     const auto lacks = [&](const char* option, bool able) {
       return !able && source.options.find(option) != std::string::npos;
     };
-    if (!lacks("-DPTX", info.HasExtension(kNvidia)) &&
-        !lacks("-DEXACT_DIVISION", info.exact_division)) {
+    if (!lacks("-DPTX", info.dp4a) && !lacks("-DEXACT_DIVISION", info.exact_division)) {
       device->Execute([device, source](Lane&) { device->Build(source); }, kBuildPatience);
       std::printf("%s\n", source.options.c_str());
     }

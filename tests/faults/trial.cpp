@@ -71,6 +71,10 @@ std::vector<std::string> Trial::Logged(const std::string& first_word) const {
   return found;
 }
 
+void FaultTest::Arm(const std::string& plan) {
+  Layer().arm(plan);
+}
+
 const Job& FaultTest::TinyJob() {
   static const Job job(45, 30, {12, 6});
   return job;

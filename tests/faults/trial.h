@@ -34,6 +34,9 @@ class FaultTest : public DeviceTest {
   // released with the session's engine.
   Trial Try(const std::string& plan, const Job& job, int more_pages = 0) const;
 
+  // For a test that makes its own calls.
+  static void Arm(const std::string& plan);
+
   const Cache& cache() const { return *cache_; }
   static const Job& TinyJob();
 

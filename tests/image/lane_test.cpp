@@ -130,10 +130,10 @@ Words RunKernel(const std::string& prefix, const std::string& body, Words values
                 std::initializer_list<const char*> files = {}) {
   ProgramSource source = ProgramSource::Assemble(*TestDeviceInfo(), "test", files, "");
   source.text = prefix + source.text +
-                "kernel void test(uint first_group, uint items, global uint* values) {\n"
+                "kernel void test(LAUNCH, uint items, global uint* values) {\n"
                 "  const uint item = item_number(first_group);\n"
                 "  if (item < items) {" +
-                body + "}\n}\n";
+                body + "}\n  reach_end(tally, turns);\n}\n";
   TestDevice()->Execute(
       [&](Lane& lane) {
         const ProgramPtr program = TestDevice()->Build(source);

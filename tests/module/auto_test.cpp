@@ -128,19 +128,39 @@ TEST_F(Auto, ACpuDriverIsLookedAtOnceADay) {
 }
 
 TEST_F(Auto, EachStageGoesWhereTheProfileSays) {
-  StoreProfile({{"network", {1, 0}}, {"threshold", {1e4, 0}}}, {});
+  StoreProfile({}, {{"network", {1, 0}}, {"threshold", {1e4, 0}}});
   Session& session = Start();
   ASSERT_TRUE(session.WantsNetwork(true, Seconds(kLongJob)));
   const TessOclModel model = Open(session);
   ASSERT_TRUE(Eventually([&] { return session.ModelReady(model); }));
-  EXPECT_EQ(world_->opened, 1);
+  EXPECT_EQ(world_->opened, 2);
   EXPECT_FALSE(session.WantsNetwork(false, Seconds(kLongJob)));
   EXPECT_FALSE(RunPage(session));
 }
 
 TEST_F(Auto, AProfileWithoutAWinnerKeepsDriversUnloaded) {
-  StoreProfile({{"network", {1e5, 0}}}, {});
+  StoreProfile({}, {{"network", {1e5, 0}}});
   EXPECT_FALSE(Starts(kLongJob));
+}
+
+TEST_F(Auto, ACpuDriverIsNotTakenEvenIfItMeasuredFaster) {
+  StoreProfile(fast_network_, {});
+  EXPECT_FALSE(Starts(kLongJob));
+}
+
+TEST_F(Auto, PackingStaysOnTheHost) {
+  Session& session = Start();
+  ASSERT_TRUE(session.WantsNetwork(true, Seconds(kLongJob)));
+  ASSERT_TRUE(Eventually([&] { return RunPage(session); }));
+  EXPECT_FALSE(session.RunImage({TypicalJob(TESSOCL_PACK, 3000, 3000), nullptr, {}}));
+}
+
+TEST_F(Auto, NoDriverIsLoadedWithoutRoom) {
+  world_->lack = "there is no room";
+  Session& session = Start();
+  session.WantsNetwork(true, Seconds(kLongJob));
+  EXPECT_FALSE(session.WantsNetwork(true, Seconds(kLongJob)));
+  EXPECT_FALSE(session.driver_loaded());
 }
 
 TEST_F(Auto, ASlowStartNeedsALongerJob) {
@@ -150,8 +170,8 @@ TEST_F(Auto, ASlowStartNeedsALongerJob) {
 }
 
 TEST_F(Auto, ANewDriverEndsTheProfile) {
-  StoreProfile(fast_network_, {});
-  world_->devices[1].driver = "newer";
+  StoreProfile({}, fast_network_);
+  world_->devices[0].driver = "newer";
   EXPECT_TRUE(Starts(kOnePage));
   EXPECT_EQ(world_->opened, 2);
   EXPECT_FALSE(Profile::Load(cache_));

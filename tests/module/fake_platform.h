@@ -76,6 +76,7 @@ struct FakeWorld {
   std::atomic<int> listings = 0;
   std::atomic<int> opened = 0;  // The device's number.
   std::atomic<int> connections = 0;
+  std::atomic<const char*> lack = nullptr;
 };
 
 class FakePlatformTest : public testing::Test {
@@ -110,6 +111,7 @@ class FakePlatformTest : public testing::Test {
       ++world->connections;
       return world->backend;
     };
+    platform.claim = [world = world_](const TessOclNeeds&) { return world->lack.load(); };
     // Sessions are never destroyed.
     static auto* const all = new std::vector<Session*>;
     return *sessions_.emplace_back(all->emplace_back(new Session(settings, platform, barred)));

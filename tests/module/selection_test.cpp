@@ -63,14 +63,16 @@ TEST(Selection, AnUnusableOrAbsentDeviceIsMissing) {
   EXPECT_EQ(OutcomeOf("1", {}), Outcome::kMissing);
 }
 
-TEST(Selection, AutoTakesACpuDriverOnlyWithAProfile) {
+TEST(Selection, AutoTakesNoCpuDriver) {
   const std::vector<DeviceInfo> devices = {Workstation()[0]};
   EXPECT_EQ(Chosen("auto", devices), 0);
   Profile profile{{{"network", {0, 2e-7}}}, {{devices[0].Identity(), "", true, 0, {}}}};
   profile.devices[0].costs["network"] = {1, 1e-7};
-  EXPECT_EQ(Chosen("auto", devices, &profile), 1);
-  profile.devices[0].costs["network"] = {1, 1.9e-7};
   EXPECT_EQ(Chosen("auto", devices, &profile), 0);
+  profile.devices[0].competes = false;
+  EXPECT_EQ(profile.Fastest(), profile.devices.data());
+  profile.devices[0].costs["network"] = {1, 1.9e-7};
+  EXPECT_EQ(profile.Fastest(), nullptr);
   EXPECT_EQ(ChooseByProperties(devices).device, devices.data());
 }
 

@@ -22,7 +22,9 @@ TEST(Table, KeepsItsFunctionsInPlace) {
         offsetof(TessOclTable, close_model), offsetof(TessOclTable, model_ready),
         offsetof(TessOclTable, run_lines), offsetof(TessOclTable, count_line),
         offsetof(TessOclTable, log_reason), offsetof(TessOclTable, settle),
-        offsetof(TessOclTable, finish), offsetof(TessOclTable, excuse_driver)}) {
+        offsetof(TessOclTable, finish), offsetof(TessOclTable, excuse_driver),
+        offsetof(TessOclTable, set_claim), offsetof(TessOclTable, set_hurry),
+        offsetof(TessOclTable, count_host_time)}) {
     EXPECT_EQ(offset, expected);
     expected += sizeof(void*);
   }

@@ -17,9 +17,10 @@ constexpr size_t kMemory = size_t{64} << 20;
 ProgramSource Adder() {
   ProgramSource source = ProgramSource::Assemble(*TestDeviceInfo(), "adder", {}, "");
   source.text += R"(
-      kernel void add(uint first, uint count, global uint* values, uint amount) {
-        const uint item = item_number(first);
+      kernel void add(LAUNCH, uint count, global uint* values, uint amount) {
+        const uint item = item_number(first_group);
         if (item < count) values[item] += amount;
+        reach_end(tally, turns);
       })";
   return source;
 }
@@ -39,7 +40,7 @@ class RuntimeTest : public DeviceTest {
 
 TEST_F(RuntimeTest, ThreadsCopyAndLaunchInPieces) {
   const auto pass = [](Lane&, const ProgramPtr&) { return std::set<std::string>(); };
-  const ProgramPtr program = BuildAndVerify(*TestDevice(), Adder(), "", pass).program;
+  const ProgramPtr program = BuildAndVerify(*TestDevice(), Adder(), pass).program;
   const auto add = [&](uint32_t count) {
     std::vector<uint32_t> values(count);
     std::iota(values.begin(), values.end(), 0);
@@ -92,14 +93,16 @@ TEST_F(RuntimeTest, ForgetsRareFailures) {
   EXPECT_FALSE(device->given_up());
 }
 
-TEST_F(RuntimeTest, RemembersAVerdictForTheSameSourceReferenceAndRoom) {
+TEST_F(RuntimeTest, RemembersAVerdictForTheSameSourceAndRoom) {
   const ScratchDirectory scratch;
   const Cache cache(scratch / "cache");
   int tests = 0;
-  const auto verify = [&](const std::string& reference, size_t memory) {
+  const auto verify = [&](const std::string& comment, size_t memory) {
+    ProgramSource source = Adder();
+    source.text += "  // " + comment;
     const auto device = Device::Open(*TestDeviceInfo(), cache, memory);
     const std::set<std::string> wrong = {"add", "subtract"};
-    EXPECT_EQ(BuildAndVerify(*device, Adder(), reference,
+    EXPECT_EQ(BuildAndVerify(*device, source,
                              [&](Lane&, const ProgramPtr&) {
                                ++tests;
                                return std::set<std::string>(wrong);

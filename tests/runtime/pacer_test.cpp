@@ -12,7 +12,7 @@ constexpr double kPromisedSeconds = 0.1;
 // Launches all that is allowed on a device that does `speed` a second. Returns the time.
 double Launch(Pacer& pacer, double speed) {
   const double seconds = 1e-5 + pacer.allowance() / speed;
-  pacer.Record(pacer.allowance(), seconds);
+  pacer.Record(pacer.allowance(), seconds, seconds);
   return seconds;
 }
 
@@ -36,12 +36,23 @@ TEST(Pacer, FollowsADeviceThatSlowsDown) {
   }
 }
 
+TEST(Pacer, GrowsByTheLongestAndShrinksByTheShortestTimeThatIsPossible) {
+  Pacer pacer;
+  const double first = pacer.allowance();
+  pacer.Record(first, 0, 10);
+  EXPECT_EQ(pacer.allowance(), first);
+  pacer.Record(first, 0, Pacer::kTargetSeconds / 2);
+  EXPECT_DOUBLE_EQ(pacer.allowance(), 2 * first);
+  pacer.Record(first, 2 * Pacer::kTargetSeconds, 10);
+  EXPECT_DOUBLE_EQ(pacer.allowance(), first / 2);
+}
+
 TEST(Pacer, LearnsLittleFromTinyLaunches) {
   Pacer pacer;
   const double first = pacer.allowance();
-  pacer.Record(100, 0);
-  pacer.Record(100, 1e-3);
-  pacer.Record(0, 1);
+  pacer.Record(100, 0, 0);
+  pacer.Record(100, 1e-3, 1e-3);
+  pacer.Record(0, 1, 1);
   EXPECT_EQ(pacer.allowance(), first);
 }
 

@@ -38,6 +38,18 @@ kill_tree "$started"
 start_server "$socket"
 check "the server does every stage" eval 'served && on_device threshold'
 check "and Sauvola's method" eval 'served -c thresholding_method=2 && on_device sauvola'
+# without_stderr PROGRAM ARGUMENT...: libpng's warnings, for one, go there at any time.
+without_stderr() {
+  TESSERACT_OPENCL_STRICT=1 strace -f -qq -o sockets -e trace=connect bash -c '"$@" 2>&-' - "$@"
+}
+no_low_socket() {
+  equal "$(without_stderr "$TEST_STOCK" "$image" - tsv)" "$(without_stderr "$@" "$image" - tsv)" &&
+    grep -qF "$socket" sockets && ! grep -E 'connect\([012],' sockets
+}
+if command -v strace >/dev/null; then
+  check "a closed standard error gets no socket" no_low_socket "$TEST_PATCHED"
+  LD_LIBRARY_PATH=$TEST_PREFIX/lib check "nor in another program" no_low_socket "$TEST_STOCK"
+fi
 if slow && [[ -e $TEST_CORPUS/models/fra_best.traineddata ]]; then
   check "and a float model" served --tessdata-dir "$TEST_CORPUS/models" -l fra_best
 fi

@@ -65,9 +65,10 @@ OCL_ICD_VENDORS=$scratch/no-drivers check "a mode that lacks its device" \
   refuses "needs a device" "${fake[@]}" --mode one-thread "${pages[0]}"
 check "no file is left behind" equal "" "$(ls temporary)"
 
-if slow; then
-  check "stages" tool bench --mode stages --device 1 --json
-  check "all are timed and equal" holds '[.stages[] | select(.same and .ratio > 0)] | length == 6'
+if slow && [[ -x $TEST_PATCHED ]]; then
+  check "stages" tool bench --mode stages --device 1 --json --tesseract "$TEST_PATCHED"
+  check "all are timed and equal" holds '[.stages[] | select(.same and .device_ms > 0) |
+    .ratio > 0] == [false, true, true, true, true, true]'
 fi
 
 if [[ -x $TEST_PATCHED && -x $TEST_STOCK ]]; then

@@ -5,7 +5,7 @@
 
 set -euo pipefail
 
-top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+top=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 
 die() {
   echo "${0##*/}: $*" >&2
@@ -38,6 +38,13 @@ logged() {
   "$@" >"$log" 2>&1 && return
   tail -n 40 "$log" >&2
   die "this failed: $*; the whole output is in $log"
+}
+
+# documented PAGE TEXT: prints the lines of the page's first block of code that holds the text.
+documented() {
+  awk -v text="$2" '/^```/ { if (found) exit; inside = !inside; block = ""; next }
+    inside { block = block $0 "\n"; found = found || index($0, text) }
+    END { printf "%s", block; exit !found }' "$top/$1"
 }
 
 make_configure() {

@@ -81,7 +81,8 @@ END
 }
 
 recipe() {
-  sed -n '/^find archive/,/^```/p' "$TEST_SOURCE/docs/clients.md" | grep -v '^```' >recipe.sh
+  # shellcheck source=build-aux/common.sh
+  (. "$TEST_SOURCE/build-aux/common.sh" && documented docs/clients.md 'find archive') >recipe.sh
   HOME=$scratch PARALLEL_SSH="ssh -F $scratch/ssh_config" PARALLEL_SHELL=/bin/sh sh recipe.sh
 }
 

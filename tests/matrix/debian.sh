@@ -12,14 +12,13 @@ unpack_release ours/source
 make_plain tests/support/draw_page
 unset MAKEFLAGS TESSDATA_PREFIX
 
-(cd ours/source && logged ../log dpkg-buildpackage --no-sign --jobs=auto)
+rm -rf ours/new
+(cd ours/source && logged ../log bash -ec "$(documented docs/packaging.md dpkg-buildpackage)")
 lintian --fail-on error ours/*.changes
-rm -rf theirs
-logged theirs.log "$top/build-aux/rebuild-debian-tesseract" theirs
-lintian --fail-on error theirs/{libtesseract5,tesseract-ocr}_*.deb
+lintian --fail-on error ours/new/{libtesseract5,tesseract-ocr}_*.deb
 
 rm -rf files && mkdir files
-cp ours/tesseract-opencl{,-module}_*.deb theirs/{libtesseract5,tesseract-ocr}_*.deb files
+cp ours/tesseract-opencl{,-module}_*.deb ours/new/{libtesseract5,tesseract-ocr}_*.deb files
 "$plain/tests/support/draw_page" files/page.png 8 3 1 table
 /usr/bin/tesseract files/page.png files/stock tsv
 in_new_system "$top/tests/matrix/support/use_packages.sh"

@@ -21,6 +21,13 @@ install_packages() {
   "$top/build-aux/install-packages" "$@"
 }
 
+# from_conda PACKAGE: sets $conda to a prefix with that package of conda-forge's.
+from_conda() {
+  command -v micromamba >/dev/null || skip "needs micromamba"
+  conda=$work/${1%%[<>=]*}
+  [[ -d $conda ]] || micromamba create --yes --quiet --prefix "$conda" -c conda-forge "$1"
+}
+
 tarball() {
   "$top/build-aux/fetch-tesseract" "$1" "$top/_build/sources"
 }
@@ -66,8 +73,8 @@ build_tesseract() {
 stock_tesseract() {
   if [[ $(/usr/bin/tesseract --version | sed -n 1p) == "tesseract $1" ]]; then
     echo /usr/bin/tesseract
-  elif [[ -f $MATRIX_DIR/series-$1/tesseract/stock.stamp ]]; then
-    echo "$MATRIX_DIR/series-$1/tesseract/stock-prefix/bin/tesseract"
+  elif [[ -f $MATRIX_DIR/series-$1/build-directory/tesseract/stock.stamp ]]; then
+    echo "$MATRIX_DIR/series-$1/build-directory/tesseract/stock-prefix/bin/tesseract"
   else
     build_tesseract stock "$1" "$MATRIX_DIR/stock-$1" >&2 &&
       echo "$MATRIX_DIR/stock-$1/prefix/bin/tesseract"

@@ -4,4 +4,7 @@
 # The equality tests against a stock 5.5.0 from the same tarball.
 
 . "$(dirname "$0")/lib.sh"
-"$top/build-aux/try-series" "$(tarball 5.5.0)" . ${TEST_CORPUS:+--with-corpus="$TEST_CORPUS"}
+mkdir -p path/to
+ln -sfn "$(tarball 5.5.0)" path/to/tesseract-source
+ln -sfn "$top/build-aux" .
+eval "$(documented docs/packaging.md try-series)"

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 
-TESTS += %D%/scripts.sh %D%/sources.sh
+TESTS += %D%/docs.sh %D%/scripts.sh %D%/sources.sh
 if ENABLE_OPENCL
 TESTS += %D%/install.sh
 endif
 if WITH_TESSERACT
-TESTS += %D%/abi.sh
+TESTS += %D%/abi.sh %D%/layouts.sh %D%/training.sh
 endif

@@ -19,3 +19,4 @@ check "every program file names its licence" equal "" "$(
   grep -E '\.(h|c|cpp|cl|sh|py|mk|m4|am|ac)$|^build-aux/' "$scratch/committed" |
     xargs grep -L 'SPDX-License-Identifier: Apache-2.0'
 )"
+check "no build leaves a file among the patches" equal "" "$(git ls-files --others --ignored --exclude-standard patches)"

@@ -12,13 +12,15 @@ if ((EUID == 0)); then
   exec sudo --login --user reader bash "$0"
 fi
 cd /files/clone
+. build-aux/common.sh
+cp scans/1.png page.png
 
-./quickstart scans/1.png >text
-/usr/bin/tesseract scans/1.png - | cmp - text
+# CI runs the other line of this block.
+eval "$(documented README.md 'quickstart page.png' | grep -v -e --check)" >text
+/usr/bin/tesseract page.png - | cmp - text
 test -s text
 
-# The README's second block of commands, as it stands there.
-eval "$(awk '/^```/ { fences++; next } fences == 3' README.md)"
+eval "$(documented README.md 'export PATH')"
 test "$(command -v tesseract)" = "$PWD/_build/prefix/bin/tesseract"
 /usr/bin/tesseract pages.txt - | cmp - book.txt
 test -s book.pdf

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# The commands in docs/, as printed. tests/packaging/docs.sh sees that none is forgotten.
+
+. "$(dirname "$0")/lib.sh"
+install_packages services docs
+make_plain all install tests/support/draw_page
+from_conda pytesseract
+unpack_release source
+cd source
+unset TESSDATA_PREFIX
+share_test_cache
+
+# follow PAGE TEXT: in this shell, since later blocks build on earlier ones.
+follow() {
+  local block
+  block=$(documented "$1" "$2")
+  set -x
+  eval "$block"
+  { set +x; } 2>/dev/null
+}
+
+# Packagers and contributors.
+follow docs/packaging.md DESTDIR
+[[ -f staging/usr/lib64/tesseract-opencl/tessocl.so ]]
+ln -s "$plain" _build
+"$top/build-aux/unpack-tesseract" "$(tarball 5.5.0)" path/to/tesseract
+follow docs/packaging.md path/to/patches
+[[ -d path/to/tesseract/src/openclglue && -s path/to/patches/series ]]
+(EDITOR="sed -i 1i//" && export EDITOR && follow docs/contributing.md 'quilt new')
+grep -qx '+//' work/patches/host-NAME.patch
+(cd "$top" && follow docs/contributing.md check-only)
+
+# Users.
+mkdir scans
+for seed in 1 2 3; do
+  "$plain/tests/support/draw_page" "scans/$seed.png" 8 6 "$seed"
+done
+cp scans/1.png page.png
+/usr/bin/python3 -m img2pdf -o scan.pdf page.png
+cp "$top/tests/clients/use_c_api.c" reader.c
+/usr/bin/tesseract page.png stock
+XDG_RUNTIME_DIR=$(mktemp -d)
+export XDG_RUNTIME_DIR XDG_CACHE_HOME=$PWD/cache
+trap 'jobs -p | xargs -r kill; rm -rf "$XDG_RUNTIME_DIR"' EXIT
+
+follow docs/clients.md 'export PATH'
+follow docs/configuration.md 'tesseract-opencl profile'
+follow docs/reliability.md TESSERACT_OPENCL_LOG
+follow docs/benchmarks.md 'bench --stock'
+follow docs/threads.md pages.txt
+LD_LIBRARY_PATH='' /usr/bin/tesseract pages.txt - | cmp - book.txt
+follow docs/clients.md 'cc -o reader'
+
+follow docs/server.md 'tesseract page.png page'
+cmp page.txt stock.txt
+until [[ -S $TESSERACT_OPENCL_SERVER ]]; do kill -0 $! && sleep 1; done
+kill $! && wait $!
+follow docs/clients.md 'tesseract-opencl serve'
+until [[ -S $TESSERACT_OPENCL_SERVER ]]; do kill -0 $! && sleep 1; done
+export TESSERACT_OPENCL_REPORT=$PWD/report.json
+follow docs/clients.md 'ocrmypdf --jobs'
+test -s scan.txt
+for block in "$(documented docs/clients.md image_to_string)" "$(documented docs/clients.md file_to_text)"; do
+  PYTHONPATH=$(dirname "$(find "$conda" -type d -name pytesseract | sed -n 1p)") /usr/bin/python3 \
+    -c "paths = ['page.png']"$'\n'"$block"$'\n'"assert texts[0].strip() == open('stock.txt').read().strip()"
+done
+jq -se 'map(.stages.network) | length >= 3 and all(.device > 0 and .host == 0)' report.json
+
+documented docs/server.md 'systemctl --user' >one-server.sh
+documented docs/server.md systemd-run >two-servers.sh
+as_root env PATH="$PATH" bash "$top/tests/matrix/support/under_systemd.sh" "$plain/prefix"

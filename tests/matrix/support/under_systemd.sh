@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# Usage: under_systemd.sh PREFIX
+#
+# Runs one-server.sh and two-servers.sh under a user's systemd. That has its own processes, /run and
+# control group, so it sees nothing of the machine's.
+
+set -eux
+if (($$ != 1)); then
+  group=$(findmnt -nt cgroup2 -o TARGET | sed -n 1p)$(sed -n 's/^0:://p' /proc/self/cgroup)/test-$$
+  mkdir "$group"
+  trap 'find "$group" -depth -type d -delete' EXIT
+  (echo $BASHPID >"$group/cgroup.procs" && exec unshare --cgroup --pid --fork --mount-proc bash "$0" "$@")
+  exit
+fi
+mount -t tmpfs run /run
+mount -t cgroup2 groups /sys/fs/cgroup
+mkdir -p /run/systemd/system /run/home/.config/systemd/user
+mkdir -m 700 /run/user
+export HOME=/run/home XDG_RUNTIME_DIR=/run/user XDG_CACHE_HOME=$PWD/cache POCL_DEVICES='pthread pthread'
+ln -s "$1/lib/systemd/user/tesseract-opencl.service" "$HOME/.config/systemd/user"
+sh -c 'mkdir /sys/fs/cgroup/user && echo $$ >/sys/fs/cgroup/user/cgroup.procs &&
+  exec /lib/systemd/systemd --user' &
+
+await() {
+  # shellcheck disable=SC2016 # The inner shell expands it.
+  timeout 300 sh -c 'until [ -S "$0" ]; do sleep 1; done' "$XDG_RUNTIME_DIR/$1"
+}
+
+await systemd/private
+bash -e one-server.sh
+bash -e two-servers.sh
+for socket in tesseract-opencl{,-1,-2}.sock; do
+  await "$socket"
+  TESSERACT_OPENCL_STRICT=1 TESSERACT_OPENCL_SERVER=$XDG_RUNTIME_DIR/$socket tesseract page.png - |
+    cmp - stock.txt
+done

@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# Programs are compiled with the sizes, layouts and virtual functions of the classes that stock
+# exports, those of its private headers too.
+
+. "$TEST_SOURCE/tests/support/lib.sh"
+need TEST_TREE TEST_TREE_BUILD TEST_TESSERACT_SOURCE
+need_program clang++
+
+"$TEST_SOURCE/build-aux/unpack-tesseract" "$TEST_TESSERACT_SOURCE" stock
+mapfile -t headers < <(cd stock && grep -rlE '(class|struct) TESS_API' include src | grep -v ^src/training | sort)
+exported=$(cd stock && grep -hoE '(class|struct) TESS_API \w+' "${headers[@]}" | awk '{ print $3 }' | sort -u)
+
+# Clang prints each class with all that it holds by value.
+layouts() {
+  local directories=("$1/include" "$1"/src/*/ "$TEST_TREE_BUILD/include")
+  # shellcheck disable=SC2046
+  printf '#include "%s"\n' "${headers[@]/#/"$1/"}" |
+    clang++ -std=c++17 -w -fsyntax-only -DHAVE_CONFIG_H "${directories[@]/#/-I}" $(pkg-config --cflags lept) \
+      -Xclang -fdump-record-layouts-complete -x c++ - |
+    sed -E 's/\((unnamed|anonymous)[^)]*\)//g' |
+    awk -v RS= -v names="$(xargs <<<"$exported" | tr ' ' '|')" \
+      '$0 ~ "^[^\n]*\n *0 \\| (class|struct) tesseract::([A-Za-z]+::)?(" names ")( \\(empty\\))?\n"'
+}
+
+layouts "$PWD/stock" >stock.txt
+layouts "$TEST_TREE" >patched.txt
+check "every exported class is found" \
+  test "$(grep -c 'Dumping AST' stock.txt)" -ge $(($(wc -l <<<"$exported") - 2))
+check "none has changed" diff -U 2 stock.txt patched.txt
+check "no patch adds or removes a virtual function" \
+  equal "" "$(grep -rE --include='*.patch' '^[+-].*\<(virtual|override)\>' "$TEST_SOURCE/patches")"

@@ -93,20 +93,24 @@ class TiledOtsu {
 
   // Returns an 8-bit image's words.
   std::vector<uint32_t> Smooth(const std::vector<uint32_t>& levels) const {
-    const auto reach = [&](size_t tiles) {
-      return std::min(job_.sizes[1], static_cast<int>(tiles - 1) / 2);
-    };
-    std::vector<uint32_t> words(RowWords(tiles_x_, 8) * tiles_y_);
-    // Leptonica may call the program's own allocator.
-    OnCallersThread([&] {
-      const PixPtr map = Own(pixCreate(static_cast<int>(tiles_x_), static_cast<int>(tiles_y_), 8));
-      for (size_t i = 0; i < levels.size(); ++i) {
-        pixSetPixel(map.get(), static_cast<int>(i % tiles_x_), static_cast<int>(i / tiles_x_),
-                    levels[i]);
-      }
-      const PixPtr smooth = Own(pixBlockconv(map.get(), reach(tiles_x_), reach(tiles_y_)));
-      std::copy_n(pixGetData(smooth.get()), words.size(), words.begin());
-    });
+    const size_t row = RowWords(tiles_x_, 8);
+    std::vector<uint32_t> words(row * tiles_y_);
+    for (size_t i = 0; i < levels.size(); ++i) {
+      const size_t x = i % tiles_x_;
+      words[i / tiles_x_ * row + x / 4] |= levels[i] << (24 - x % 4 * 8);
+    }
+    const int across = std::min(job_.sizes[1], static_cast<int>(tiles_x_ - 1) / 2);
+    const int down = std::min(job_.sizes[1], static_cast<int>(tiles_y_ - 1) / 2);
+    if (across > 0 && down > 0) {
+      // Leptonica may call the program's own allocator. The self-test never comes here.
+      OnCallersThread([&] {
+        const PixPtr map =
+            Own(pixCreate(static_cast<int>(tiles_x_), static_cast<int>(tiles_y_), 8));
+        std::copy(words.begin(), words.end(), pixGetData(map.get()));
+        const PixPtr smooth = Own(pixBlockconv(map.get(), across, down));
+        std::copy_n(pixGetData(smooth.get()), words.size(), words.begin());
+      });
+    }
     return words;
   }
 

@@ -83,10 +83,10 @@ double DeviceSeconds(const cl::Event& event) {
 
 CommandQueue::CommandQueue(const cl::Context& context, const DeviceInfo& device,
                            size_t max_staging_bytes)
-    : tally_(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof found_, found_.data()),
-      queue_(context, cl::Device(static_cast<cl_device_id>(device.id)), CL_QUEUE_PROFILING_ENABLE),
-      staging_bytes_(StagingBytes(max_staging_bytes)),
+    : staging_bytes_(StagingBytes(max_staging_bytes)),
       chunk_bytes_(staging_bytes_ / kChunks),
+      tally_(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof found_, found_.data()),
+      queue_(context, cl::Device(static_cast<cl_device_id>(device.id)), CL_QUEUE_PROFILING_ENABLE),
       staging_buffer_(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, staging_bytes_),
       staging_(static_cast<char*>(queue_.enqueueMapBuffer(
           staging_buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, staging_bytes_))) {}

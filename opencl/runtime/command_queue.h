@@ -47,6 +47,9 @@ class CommandQueue {
   cl::Event* NewCommand();
   void RecordTimes();
 
+  size_t staging_bytes_;
+  size_t chunk_bytes_;
+
   // See reach_end in oclkernels/common.cl.
   using Tally = std::array<cl_uint, 2>;
   Tally due_{};
@@ -54,8 +57,6 @@ class CommandQueue {
   cl::Buffer tally_;
 
   cl::CommandQueue queue_;
-  size_t staging_bytes_;
-  size_t chunk_bytes_;
   cl::Buffer staging_buffer_;
   char* staging_;
   size_t staging_used_ = 0;

@@ -63,6 +63,17 @@ Network* Copy(const Network& layer) {  // NOLINT(misc-no-recursion): a network i
   }
 }
 
+// Layer by layer, because a Series prints what it does.
+void DrawWeights(Network* layer, tesseract::TRand* generator) {  // NOLINT(misc-no-recursion)
+  if (!layer->IsPlumbingType()) {
+    layer->InitWeights(0.1F, generator);
+    return;
+  }
+  for (Network* const child : Children(*layer)) {
+    DrawWeights(child, generator);
+  }
+}
+
 }  // namespace
 
 LayerList::LayerList(const tesseract::LSTMRecognizer& recognizer)
@@ -76,6 +87,12 @@ LayerList::LayerList(const tesseract::LSTMRecognizer& recognizer)
 
 std::unique_ptr<Network> LayerList::CopyNetwork() const {
   return std::unique_ptr<Network>(Copy(root_));
+}
+
+std::unique_ptr<Network> LayerList::CopyWithFloats(tesseract::TRand* generator) const {
+  std::unique_ptr<Network> copy = CopyNetwork();
+  DrawWeights(copy.get(), generator);
+  return copy;
 }
 
 bool LayerList::Add(const Network& layer) {  // NOLINT(misc-no-recursion): as for Copy.

@@ -14,6 +14,7 @@
 namespace tesseract {
 class LSTMRecognizer;
 class Network;
+class TRand;
 class WeightMatrix;
 }  // namespace tesseract
 
@@ -39,6 +40,8 @@ class LayerList {
   // A network with the same results and buffers of its own, for another thread. Nobody may be
   // running the original. It needs a call of SetRandomizer.
   std::unique_ptr<tesseract::Network> CopyNetwork() const;
+  // One of the same shape with random float weights, which goes on using the generator.
+  std::unique_ptr<tesseract::Network> CopyWithFloats(tesseract::TRand* generator) const;
 
  private:
   bool Add(const tesseract::Network& layer);

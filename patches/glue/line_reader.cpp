@@ -214,12 +214,11 @@ void LineReader::RunOnDevice(std::vector<Attempt*>& attempts) const {
 // cost with float weights.
 void LineReader::TimeWithFloats(const TextLine& line) const {
   tesseract::TRand generator;
-  const std::unique_ptr<tesseract::Network> network = layers_.CopyNetwork();
-  network->InitWeights(0.1F, &generator);
+  const std::unique_ptr<tesseract::Network> network = layers_.CopyWithFloats(&generator);
   tesseract::NetworkScratch scratch;
-  tesseract::NetworkIO inputs;
   tesseract::NetworkIO outputs;
   const auto run = [&] {
+    tesseract::NetworkIO inputs;
     tesseract::Input::PreparePixInput(network->InputShape(), line.image.get(), &generator, &inputs);
     network->Forward(false, inputs, nullptr, &scratch, &outputs);
   };

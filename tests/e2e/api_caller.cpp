@@ -161,6 +161,7 @@ void EditBetweenCalls(TessBaseAPI& api, Pix* page) {
   delete api.AnalyseLayout();
   Blot(api.GetInputImage());
   api.SetInputImage(pixCreate(9, 9, 8));
+  api.Recognize(nullptr);
   PrintResults(api);
 }
 

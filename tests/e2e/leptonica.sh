@@ -25,6 +25,6 @@ check "Sauvola" follows pixSauvolaBinarizeTiled -c thresholding_method=2
 check "the other stages stay on the device" on_device grey line_masks
 check "opening" follows pixOpenBrick
 check "seed fill" follows pixSeedfillBinary
-check "stroke widths" follows pixDistanceFunction -c textord_debug_tabfind=3 -c textord_debug_bugs=1
+check "stroke widths" follows pixDistanceFunction
 check "the text line projection" follows pixBlockconv
 check "scaling" follows pixScale

@@ -84,3 +84,7 @@ for width in 12 16; do
 done
 
 TESSERACT_OPENCL_DEVICE=auto TESSERACT_OPENCL_STRICT='' check "auto" reads "$text"
+
+TESSERACT_OPENCL_DEVICE=off TESSERACT_OPENCL_TIME_FLOATS=1 TESSERACT_THREADS=1 MALLOC_PERTURB_=130 \
+  check "timing float weights changes nothing" reads "$(page 8 2 1 png)"
+check "and is reported" equal true "$(report '.stages.float_network.host_ms > 0')"

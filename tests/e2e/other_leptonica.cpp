@@ -16,10 +16,14 @@ Function* Original(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
+bool Chosen(const char* name) {
+  const char* const chosen = std::getenv("OTHER_LEPTONICA");
+  return chosen != nullptr && std::string_view(name) == chosen;
+}
+
 // Every second stripe of the image is set.
 PIX* Altered(const char* name, PIX* pix) {
-  const char* const chosen = std::getenv("OTHER_LEPTONICA");
-  if (pix != nullptr && chosen != nullptr && std::string_view(name) == chosen) {
+  if (pix != nullptr && Chosen(name)) {
     for (int y = 0; y < pixGetHeight(pix); y += 6) {
       pixRasterop(pix, 0, y, pixGetWidth(pix), 3, PIX_SET, nullptr, 0, 0);
     }
@@ -44,7 +48,12 @@ PIX* pixSeedfillBinary(PIX* pixd, PIX* pixs, PIX* pixm, l_int32 connectivity) {
 }
 
 PIX* pixDistanceFunction(PIX* pixs, l_int32 connectivity, l_int32 outdepth, l_int32 boundcond) {
-  return Altered(__func__, ORIGINAL(pixDistanceFunction)(pixs, connectivity, outdepth, boundcond));
+  PIX* const distances = ORIGINAL(pixDistanceFunction)(pixs, connectivity, outdepth, boundcond);
+  // Only strokes that differ from their neighbours' change the layout.
+  if (Chosen(__func__)) {
+    pixMultConstantGray(distances, static_cast<float>(2 + pixGetWidth(pixs) % 4 * 3));
+  }
+  return distances;
 }
 
 PIX* pixBlockconv(PIX* pix, l_int32 wc, l_int32 hc) {

@@ -11,11 +11,12 @@ export TESSERACT_OPENCL_DEVICE=off TESSERACT_THREADS=2
 
 printf '%s\n' "$(page 32 2 8 png)" "$(page 1 1 9 png)" "$(page 8 1 3 png)" >list
 
-# Addresses and times differ from run to run.
+# Addresses, which the saved templates hold too, and times differ from run to run.
 same_with() {
   run_stock "$scratch/list" out -c "$1" tsv
   run_patched "$scratch/list" out -c "$1" tsv
   sed -i -E 's/0x[0-9a-f]{6,}//g; s/took [0-9.]+ [a-z]+//; s/, line [0-9]+$//' {stock,patched}/stderr
+  find stock patched -name out.a -exec sh -c 'size=$(wc -c <"$1") && echo "$size" >"$1"' - {} \;
   same_results
 }
 

@@ -5,6 +5,7 @@
 
 . "$TEST_SOURCE/tests/faults/lib.sh"
 need TEST_PATCHED TEST_STOCK
+need_program /usr/bin/time
 
 # sized DEPTH WIDTH HEIGHT [OPTION...]: under a cap on memory and on processor time.
 sized() (
@@ -12,10 +13,14 @@ sized() (
   "$helpers/enlarge" "$(page "$1" 1 5 png table)" "$2" "$3" "$file" || return
   shift 3
   rm -f "$scratch/log"
-  ulimit -d $((gigabytes << 20)) -t "$seconds"
+  # A driver is loaded only with several gigabytes to spare.
+  ulimit -d $(((gigabytes + 6) << 20)) -t "$seconds"
   export OPENCL_LAYERS=$TEST_FAULT_LAYER TEST_FAULT_LOG=$scratch/log
   run_stock "$file" out "$@" tsv
-  run_patched "$file" out "$@" tsv
+  printf '#!/bin/sh\nexec /usr/bin/time -qo "%s" -f %%M "%s" "$@"\n' "$scratch/peak" "$TEST_PATCHED" >timed
+  chmod +x timed
+  TEST_PATCHED=$scratch/timed run_patched "$file" out "$@" tsv
+  (($(<peak) < gigabytes << 20)) || return
   # Neither may have met a cap. With a windowed thresholder, stock dies of a length_error.
   went_well && { (($(status) <= 1)) || grep -q length_error "$scratch/stock/stderr"; }
 )

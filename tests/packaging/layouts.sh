@@ -15,10 +15,13 @@ exported=$(cd stock && grep -hoE '(class|struct) TESS_API \w+' "${headers[@]}" |
 # Clang prints each class with all that it holds by value.
 layouts() {
   local directories=("$1/include" "$1"/src/*/ "$TEST_TREE_BUILD/include")
-  # shellcheck disable=SC2046
-  printf '#include "%s"\n' "${headers[@]/#/"$1/"}" |
+  # shellcheck disable=SC2046,SC2086
+  {
+    printf '#include "%s"\n' "${headers[@]/#/"$1/"}"
+    printf 'static_assert(sizeof(tesseract::%s));\n' $exported
+  } |
     clang++ -std=c++17 -w -fsyntax-only -DHAVE_CONFIG_H "${directories[@]/#/-I}" $(pkg-config --cflags lept) \
-      -Xclang -fdump-record-layouts-complete -x c++ - |
+      -Xclang -fdump-record-layouts -x c++ - |
     sed -E 's/\((unnamed|anonymous)[^)]*\)//g' |
     awk -v RS= -v names="$(xargs <<<"$exported" | tr ' ' '|')" \
       '$0 ~ "^[^\n]*\n *0 \\| (class|struct) tesseract::([A-Za-z]+::)?(" names ")( \\(empty\\))?\n"'

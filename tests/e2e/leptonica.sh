@@ -11,12 +11,13 @@ other=$TEST_BUILD/tests/e2e/.libs/other_leptonica.so
 need other
 cp "$(page 32 2 2 png table)" page.png
 
-# follows FUNCTION OPTION...: the change shows in stock's results, and ours are the same.
+# follows FUNCTION OPTION...: it gets each image that it gets from stock, and the results are the same.
 follows() {
   local arguments=("$scratch/page.png" out "${@:2}" -c tessedit_write_images=1 tsv)
-  run_stock "${arguments[@]}" && rm -rf usual && mv stock usual
-  LD_PRELOAD=$other OTHER_LEPTONICA=$1 same_as_stock "${arguments[@]}" &&
-    ! diff -rq usual stock >/dev/null
+  LD_PRELOAD=$other OTHER_LEPTONICA=$1 run_stock "${arguments[@]}"
+  LD_PRELOAD=$other OTHER_LEPTONICA=$1 run_patched "${arguments[@]}"
+  equal "" "$(comm -23 <(sort stock/sizes) <(sort patched/sizes))" && rm {stock,patched}/sizes &&
+    same_results
 }
 
 check "conversion to grey" follows pixConvertRGBToLuminance -c thresholding_method=1

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // A library to preload, with which the Leptonica function that $OTHER_LEPTONICA names gives a
-// plainly different image.
+// plainly different image, whose size it adds to the file `sizes`.
 
 #include <allheaders.h>
 #include <dlfcn.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <string_view>
 
 namespace {
@@ -16,14 +17,11 @@ Function* Original(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
-bool Chosen(const char* name) {
-  const char* const chosen = std::getenv("OTHER_LEPTONICA");
-  return chosen != nullptr && std::string_view(name) == chosen;
-}
-
 // Every second stripe of the image is set.
 PIX* Altered(const char* name, PIX* pix) {
-  if (pix != nullptr && Chosen(name)) {
+  const char* const chosen = std::getenv("OTHER_LEPTONICA");
+  if (pix != nullptr && chosen != nullptr && std::string_view(name) == chosen) {
+    std::ofstream("sizes", std::ios::app) << pixGetWidth(pix) << 'x' << pixGetHeight(pix) << '\n';
     for (int y = 0; y < pixGetHeight(pix); y += 6) {
       pixRasterop(pix, 0, y, pixGetWidth(pix), 3, PIX_SET, nullptr, 0, 0);
     }
@@ -48,12 +46,7 @@ PIX* pixSeedfillBinary(PIX* pixd, PIX* pixs, PIX* pixm, l_int32 connectivity) {
 }
 
 PIX* pixDistanceFunction(PIX* pixs, l_int32 connectivity, l_int32 outdepth, l_int32 boundcond) {
-  PIX* const distances = ORIGINAL(pixDistanceFunction)(pixs, connectivity, outdepth, boundcond);
-  // Only strokes that differ from their neighbours' change the layout.
-  if (Chosen(__func__)) {
-    pixMultConstantGray(distances, static_cast<float>(2 + pixGetWidth(pixs) % 4 * 3));
-  }
-  return distances;
+  return Altered(__func__, ORIGINAL(pixDistanceFunction)(pixs, connectivity, outdepth, boundcond));
 }
 
 PIX* pixBlockconv(PIX* pix, l_int32 wc, l_int32 hc) {

@@ -12,7 +12,7 @@ need_program clang++
 mapfile -t headers < <(cd stock && grep -rlE '(class|struct) TESS_API' include src | grep -v ^src/training | sort)
 exported=$(cd stock && grep -hoE '(class|struct) TESS_API \w+' "${headers[@]}" | awk '{ print $3 }' | sort -u)
 
-# Clang prints each class with all that it holds by value.
+# Clang prints each class with all that it holds by value. The two nested ones come with their owners.
 layouts() {
   local directories=("$1/include" "$1"/src/*/ "$TEST_TREE_BUILD/include")
   # shellcheck disable=SC2046,SC2086
@@ -21,10 +21,11 @@ layouts() {
     printf 'static_assert(sizeof(tesseract::%s));\n' $exported
   } |
     clang++ -std=c++17 -w -fsyntax-only -DHAVE_CONFIG_H "${directories[@]/#/-I}" $(pkg-config --cflags lept) \
-      -Xclang -fdump-record-layouts -x c++ - |
+      -Xclang -fdump-record-layouts -x c++ - 2>/dev/null |
     sed -E 's/\((unnamed|anonymous)[^)]*\)//g' |
     awk -v RS= -v names="$(xargs <<<"$exported" | tr ' ' '|')" \
-      '$0 ~ "^[^\n]*\n *0 \\| (class|struct) tesseract::([A-Za-z]+::)?(" names ")( \\(empty\\))?\n"'
+      '$0 ~ "^[^\n]*\n *0 \\| (class|struct) tesseract::([A-Za-z]+::)?(" names ")( \\(empty\\))?\n" {
+        printf "%s\n%c", $0, 0 }' | sort -z | tr -d '\0'
 }
 
 layouts "$PWD/stock" >stock.txt

@@ -43,7 +43,7 @@ class Renderer : public tesseract::TessResultRenderer {
       api->SetVariable("tessedit_char_blacklist", "e");
     }
     if (habit_ == "own-calls-init" && imagenum() == 1) {
-      api->Init(nullptr, "eng");
+      api->Init(std::string(api->GetDatapath()).c_str(), "eng");
     }
     return true;
   }

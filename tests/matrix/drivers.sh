@@ -43,5 +43,6 @@ done
 
 for package in intel-opencl-rt 'pocl-cpu>=7'; do
   from_conda "$package"
-  OCL_ICD_VENDORS=$conda/etc/OpenCL/vendors try "${conda##*/}"
+  # They need a newer C++ library than Debian 12's.
+  OCL_ICD_VENDORS=$conda/etc/OpenCL/vendors try "${conda##*/}" env LD_PRELOAD="$conda/lib/libstdc++.so.6"
 done

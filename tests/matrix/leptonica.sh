@@ -6,7 +6,8 @@
 . "$(dirname "$0")/lib.sh"
 from_conda 'leptonica>=1.84'
 mkdir -p lib
-ln -sf "$conda/lib/libleptonica.so" lib/liblept.so.5
+# An empty library of Debian's name, which loads the other.
+cc -shared -o lib/liblept.so.5 -Wl,--no-as-needed,-rpath,"$conda/lib" "$conda/lib/libleptonica.so"
 make_plain check TESTS=tests/e2e/apply_series.sh
 
 export LD_LIBRARY_PATH=$PWD/lib TEST_CACHE=$PWD/cache

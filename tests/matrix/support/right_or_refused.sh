@@ -13,7 +13,7 @@ chmod +x launch
 TEST_PATCHED=$scratch/launch
 
 "$@" "$TEST_TOOL" devices --json >devices.json
-check "the driver offers a device" jq -er '.devices[0] | "\(.name), \(.driver)"' devices.json
+check "the driver offers a device" jq -er '.devices[0] | values | "\(.name), \(.driver)"' devices.json
 
 right_or_refused() {
   same_as_stock "$1" out "${@:2}" -c tessedit_create_tsv=1 -c tessedit_create_hocr=1 || return

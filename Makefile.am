@@ -4,7 +4,8 @@
 
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -I$(srcdir)/opencl -I$(srcdir)/patches/glue -I$(srcdir)/tests \
+AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/opencl -Iopencl -I$(srcdir)/patches/glue \
+  -I$(srcdir) -I$(srcdir)/tests \
   $(OPENCL_CFLAGS) $(LEPTONICA_CFLAGS) $(XXHASH_CFLAGS) $(JSON_CFLAGS) $(CLI11_CFLAGS) \
   $(GTEST_CFLAGS)
 AM_CFLAGS = -Wall -Wextra $(WERROR_FLAGS)
@@ -31,8 +32,9 @@ OCLGRIND_TESTS =
 UNIT_TESTS =
 
 if ENABLE_OPENCL
-include opencl/runtime/local.mk
+include common/local.mk
 include opencl/oclkernels/local.mk
+include opencl/runtime/local.mk
 include opencl/image/local.mk
 include opencl/network/local.mk
 if ENABLE_SERVER

@@ -2,7 +2,7 @@
 
 AC_PREREQ([2.69])
 AC_INIT([tesseract-opencl], [1.1.0])
-AC_CONFIG_SRCDIR([patches/glue/table.h])
+AC_CONFIG_SRCDIR([include/tessocl/interface.h])
 AC_CONFIG_AUX_DIR([build-aux/autotools])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CANONICAL_HOST

@@ -26,7 +26,8 @@ TESSERACT_READY += tesseract/patched.stamp
 check_DATA += tesseract/patched.stamp
 
 # The directories' dates show a file that was added or removed.
-tesseract/patched.stamp: config.status $(srcdir)/patches/* $(srcdir)/patches/*/*
+tesseract/patched.stamp: config.status $(srcdir)/patches/* $(srcdir)/patches/*/* \
+  $(srcdir)/patches/glue/*/* $(srcdir)/common/*.h $(srcdir)/common/*.cpp $(srcdir)/include/*/*
 	@echo "Building the patched Tesseract; the first time, this takes a few minutes"
 	$(AM_V_at)MAKE='$(MAKE)' $(srcdir)/build-aux/build-tesseract patched '$(TESSERACT_SOURCE)' \
 	  '$(TESSERACT_TREE)' '$(TESSERACT_PREFIX)' $(tesseract_options)

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <string>
 
-#include "image/job.h"
+#include "image/descriptor.h"
 #include "network/model.h"
 
 namespace tessocl {
@@ -24,8 +24,10 @@ class Backend {
   virtual bool given_up() const = 0;
 
   // Does what would make the first RunImage of that stage slow, and throws what it would throw.
-  virtual void PrepareImageStage(int stage) = 0;
+  virtual void PrepareImageStage(const ImageStage& stage) = 0;
   virtual void RunImage(const ImageCall& call) = 0;
+  // Frees what calls for that page have kept.
+  virtual void ForgetPage(uint64_t page) = 0;
 
   // Likewise for RunLines.
   virtual void PrepareModel(const ModelPtr& model) = 0;

@@ -6,13 +6,16 @@
 
 #include "image/self_test.h"
 #include "image/stages.h"
+#include "image/work.h"
 
 namespace tessocl {
 
 Engine::Engine(std::shared_ptr<Device> device, std::string variant)
-    : device_(std::move(device)), network_(device_, std::move(variant)) {}
+    : device_(std::move(device)),
+      network_(device_, std::move(variant)),
+      kept_(std::make_shared<KeptImages>(device_->kept_bytes())) {}
 
-ProgramPtr Engine::ImageProgram(int stage) {
+ProgramPtr Engine::ImageProgram(const ImageStage& stage) {
   const std::lock_guard lock(image_mutex_);
   if (compile_error_) {
     std::rethrow_exception(compile_error_);
@@ -26,20 +29,20 @@ ProgramPtr Engine::ImageProgram(int stage) {
       throw;
     }
   }
-  if (image_program_->wrong.count(StageName(stage)) != 0) {
-    throw Failure(std::string("the self-test of ") + StageName(stage) + " gave wrong results");
+  if (image_program_->wrong.count(stage.name) != 0) {
+    throw Failure(std::string("the self-test of ") + stage.name + " gave wrong results");
   }
   return image_program_->program;
 }
 
-void Engine::PrepareImageStage(int stage) {
+void Engine::PrepareImageStage(const ImageStage& stage) {
   ImageProgram(stage);
 }
 
 void Engine::RunImage(const ImageCall& call) {
   CheckJob(call.job);
-  device_->Execute([program = ImageProgram(call.job.stage), call](Lane& lane) {
-    RunImageStage({lane, program, call});
+  device_->Execute([program = ImageProgram(*call.job.stage), kept = kept_, call](Lane& lane) {
+    RunImageStage(lane, program, call, kept.get());
   });
 }
 

@@ -12,6 +12,7 @@
 #include <string>
 
 #include "backend.h"
+#include "image/kept_images.h"
 #include "network/runner.h"
 #include "runtime/verified_program.h"
 
@@ -27,18 +28,20 @@ class Engine : public Backend {
 
   std::string name() const override { return device_->info().name; }
   bool given_up() const override { return device_->given_up(); }
-  void PrepareImageStage(int stage) override;
+  void PrepareImageStage(const ImageStage& stage) override;
   void RunImage(const ImageCall& call) override;
+  void ForgetPage(uint64_t page) override { kept_->Forget(page); }
   void PrepareModel(const ModelPtr& model) override { network_.Prepare(model); }
   void RunLines(const ModelPtr& model, TessOclLine* lines, size_t count) override {
     network_.Run(model, lines, count);
   }
 
  private:
-  ProgramPtr ImageProgram(int stage);
+  ProgramPtr ImageProgram(const ImageStage& stage);
 
   std::shared_ptr<Device> device_;
   NetworkRunner network_;
+  std::shared_ptr<KeptImages> kept_;
   std::mutex image_mutex_;
   std::optional<VerifiedProgram> image_program_;
   std::exception_ptr compile_error_;

@@ -7,12 +7,13 @@ noinst_LTLIBRARIES += %D%/libmodule.la
   %D%/opencl_device_selection.cpp \
   %D%/session/auto_policy.cpp \
   %D%/session/background.cpp \
+  %D%/session/calls.cpp \
+  %D%/session/earlier_runs.cpp \
   %D%/session/fallback.cpp \
-  %D%/session/notes.cpp \
   %D%/session/platform.cpp \
   %D%/session/process.cpp \
-  %D%/session/profile.cpp \
-  %D%/session/session.cpp
+  %D%/session/session.cpp \
+  %D%/stage_costs.cpp
 %C%_libmodule_la_LIBADD = \
   %D%/image/libimage.la \
   %D%/network/libnetwork.la \

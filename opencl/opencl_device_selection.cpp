@@ -9,7 +9,7 @@
 #include <set>
 #include <tuple>
 
-#include "runtime/settings.h"
+#include "common/settings.h"
 
 namespace tessocl {
 namespace {

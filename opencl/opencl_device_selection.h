@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "runtime/device_info.h"
-#include "session/profile.h"
+#include "stage_costs.h"
 
 namespace tessocl {
 

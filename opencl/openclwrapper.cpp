@@ -4,11 +4,15 @@
 
 #include "openclwrapper.h"
 
-#include <algorithm>
 #include <cfenv>
+#include <cstddef>
+#include <new>
+#include <vector>
 
 #include "runtime/crash_guard.h"
+#include "runtime/errors.h"
 #include "runtime/exit_order.h"
+#include "session/calls.h"
 #include "session/process.h"
 
 namespace tessocl {
@@ -26,27 +30,48 @@ class MaskedTraps {
   std::fenv_t callers_{};
 };
 
-// The session handles a device's errors. What still arrives here is a lack of memory, and the
-// answer is that of a refusal.
+// The session handles a device's errors. What still arrives here is an argument that this release
+// does not know, or a lack of memory, and the answer is that of a refusal.
 template <typename Call>
 auto Enter(const Call& call) noexcept -> decltype(call()) {
   const MaskedTraps masked;
   try {
-    return call();
-  } catch (...) {
-    return decltype(call())();
+    try {
+      return call();
+    } catch (const Declined& reason) {
+      ThisSession().LogReason("a call", reason.what());
+    }
+  } catch (...) {  // NOLINT(bugprone-empty-catch)
   }
+  return decltype(call())();
 }
 
 int AcceptsImage(const TessOclImageJob* job) {
-  return Enter([&] { return ThisSession().AcceptsImage(*job) ? 1 : 0; });
+  return Enter([&] { return ThisSession().AcceptsImage(JobOf(*job)) ? 1 : 0; });
 }
 
 int RunImage(const TessOclImageJob* job, const void* source, void* const* results) {
   return Enter([&] {
-    ImageCall call{*job, source, {}};
-    std::copy_n(results, call.results.size(), call.results.begin());
-    return ThisSession().RunImage(call) ? 1 : 0;
+    const ImageCall call{JobOf(*job), source, {results[0], results[1], results[2]}};
+    return ThisSession().RunImage(call) == TESSOCL_DONE ? 1 : 0;
+  });
+}
+
+TessOclPage* OpenPage() {
+  return new (std::nothrow) TessOclPage;
+}
+
+void ClosePage(TessOclPage* page) {
+  if (page != nullptr && page->identity != 0) {
+    Enter([&] { ThisSession().ClosePage(*page); });
+  }
+  delete page;
+}
+
+int RunStage(const TessOclCall* call) {
+  return Enter([&] {
+    const TessOclCall known = Sized(call, call->size);
+    return ThisSession().RunImage(CallOf(known), known.page);
   });
 }
 
@@ -54,8 +79,22 @@ int WantsNetwork(int integer, double work) {
   return Enter([&] { return ThisSession().WantsNetwork(integer != 0, work) ? 1 : 0; });
 }
 
+TessOclModel* OpenNetwork(const TessOclNetwork* network, uint32_t size, uint32_t layer_size) {
+  return Enter([&] {
+    TessOclNetwork known = Sized(network, size);
+    std::vector<TessOclLayer> layers;
+    for (int i = 0; known.layers != nullptr && i < known.layer_count; ++i) {
+      layers.push_back(Sized(known.layers, layer_size, i));
+    }
+    known.layers = layers.data();
+    return ThisSession().OpenModel(known).release();
+  });
+}
+
+// This and RunLines are for callers of 1.0.0, whose structs end at these members.
 TessOclModel* OpenModel(const TessOclNetwork* network) {
-  return Enter([&] { return ThisSession().OpenModel(*network).release(); });
+  return OpenNetwork(network, offsetof(TessOclNetwork, arithmetic) + sizeof(TessOclArithmetic),
+                     offsetof(TessOclLayer, scales) + sizeof(TessOclLayer::scales));
 }
 
 void CloseModel(TessOclModel* model) {
@@ -66,11 +105,29 @@ int ModelReady(TessOclModel* model) {
   return Enter([&] { return model != nullptr && ThisSession().ModelReady(*model) ? 1 : 0; });
 }
 
-void RunLines(TessOclModel* model, TessOclLine* lines, int32_t count) {
-  std::for_each(lines, lines + std::max(count, 0), [](TessOclLine& line) { line.done = 0; });
-  if (model != nullptr && count > 0) {
-    Enter([&] { ThisSession().RunLines(*model, lines, static_cast<size_t>(count)); });
+void ReadLines(TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t line_size) {
+  const auto done = [&](size_t index) -> int32_t& {
+    return reinterpret_cast<TessOclLine*>(reinterpret_cast<char*>(lines) + index * line_size)->done;
+  };
+  for (int i = 0; i < count; ++i) {
+    done(i) = 0;
   }
+  if (model != nullptr && count > 0) {
+    Enter([&] {
+      std::vector<TessOclLine> known(count);
+      for (size_t i = 0; i < known.size(); ++i) {
+        known[i] = Sized(lines, line_size, i);
+      }
+      ThisSession().RunLines(*model, known.data(), known.size());
+      for (size_t i = 0; i < known.size(); ++i) {
+        done(i) = known[i].done;
+      }
+    });
+  }
+}
+
+void RunLines(TessOclModel* model, TessOclLine* lines, int32_t count) {
+  ReadLines(model, lines, count, offsetof(TessOclLine, done) + sizeof(int32_t));
 }
 
 void CountLine(int on_device, double work, double host_milliseconds) {
@@ -110,7 +167,12 @@ constexpr TessOclTable kTable = {TESSOCL_TABLE_VERSION,
                                  ForgiveBeforeCrash,
                                  SetClaim,
                                  SetHurry,
-                                 CountHostTime};
+                                 CountHostTime,
+                                 OpenPage,
+                                 ClosePage,
+                                 RunStage,
+                                 OpenNetwork,
+                                 ReadLines};
 
 }  // namespace
 }  // namespace tessocl

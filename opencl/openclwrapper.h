@@ -5,7 +5,7 @@
 #ifndef TESSOCL_OPENCLWRAPPER_H_
 #define TESSOCL_OPENCLWRAPPER_H_
 
-#include "table.h"
+#include "tessocl/interface.h"
 
 #ifdef _WIN32
 #define TESSOCL_EXPORT __declspec(dllexport)

@@ -32,29 +32,21 @@ std::vector<Band> CutIntoBands(const ImageWork& work, Band whole,
 
 const Buffer& SourceRows::Get(Band band) {
   if (band.top != held_.top || band.bottom != held_.bottom) {
-    const TessOclImageJob& job = work_.call.job;
+    const ImageJob& job = work_.call.job;
     const size_t stride = job.stride;
     const size_t offset = (job.top + band.top) * stride;
     // A caller's last row may end before the stride does.
     const size_t bytes = std::min(band.rows() * stride, CheckJob(job).source - offset);
-    buffer_ =
-        work_.lane.Place(slot_, {static_cast<const char*>(work_.call.source) + offset, bytes});
+    buffer_ = work_.Source(slot_, offset, bytes);
     held_ = band;
   }
   return buffer_;
 }
 
-void DownloadBand(const ImageWork& work, const Buffer& buffer, int index, int depth, Band band,
-                  size_t skipped_rows) {
+void DeliverBand(const ImageWork& work, const Buffer& buffer, int index, int depth, Band band,
+                 size_t skipped_rows) {
   const size_t row = RowBytes(work.call.job.rect_width, depth);
-  char* const result = static_cast<char*>(work.call.results[index]);
-  work.lane.Download(buffer, skipped_rows * row, {{result + band.top * row, band.rows() * row}});
-}
-
-void KeepResult(const ImageWork& work, const std::vector<Band>& bands, Slot slot, int index) {
-  if (bands.size() == 1) {
-    work.lane.Remember(slot, {work.call.results[index], CheckJob(work.call.job).results[index]});
-  }
+  work.Deliver(index, buffer, skipped_rows * row, band.top * row, band.rows() * row);
 }
 
 }  // namespace tessocl

@@ -8,24 +8,9 @@
 #include <initializer_list>
 #include <vector>
 
-#include "image/job.h"
-#include "runtime/lane.h"
+#include "image/work.h"
 
 namespace tessocl {
-
-// Each kind of image has its slot, so that one stage's result is still there for the next.
-constexpr Slot kColourSlot = kLargeSlot;
-constexpr Slot kGreySlot = kSlot1;
-constexpr Slot kBinarySlot = kSlot2;
-
-// What a stage runs with.
-struct ImageWork {
-  Lane& lane;
-  const ProgramPtr& program;
-  const ImageCall& call;
-
-  KernelName Kernel(const char* name) const { return {program, name}; }
-};
 
 // Rows of the job's rectangle.
 struct Band {
@@ -61,15 +46,12 @@ class SourceRows {
   Buffer buffer_;
 };
 
-// Copies a band into result `index`, whose pixels have `depth` bits. The band starts `skipped_rows`
+// Delivers a band of result `index`, whose pixels have `depth` bits. The band starts `skipped_rows`
 // into the buffer.
-void DownloadBand(const ImageWork& work, const Buffer& buffer, int index, int depth, Band band,
-                  size_t skipped_rows = 0);
+void DeliverBand(const ImageWork& work, const Buffer& buffer, int index, int depth, Band band,
+                 size_t skipped_rows = 0);
 
-// Lets the next stage use result `index` from `slot`, if one band covered it.
-void KeepResult(const ImageWork& work, const std::vector<Band>& bands, Slot slot, int index);
-
-inline Band AllRows(const TessOclImageJob& job) {
+inline Band AllRows(const ImageJob& job) {
   return {0, static_cast<size_t>(job.rect_height)};
 }
 

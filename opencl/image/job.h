@@ -7,30 +7,78 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 
-#include "table.h"
+#include "tessocl/interface.h"
 
 namespace tessocl {
 
-constexpr int kImageStageCount = TESSOCL_SAUVOLA + 1;
+struct ImageStage;
+
+constexpr size_t kMostParameters = 8;
+constexpr size_t kMostResults = 4;
+
+// As in TessOclCall.
+struct ImageShape {
+  int32_t width = 0;
+  int32_t height = 0;
+  int32_t depth = 0;
+  int32_t stride = 0;
+  int32_t left = 0;
+  int32_t top = 0;
+  int32_t rect_width = 0;
+  int32_t rect_height = 0;
+  std::array<double, kMostParameters> parameters{};
+};
+
+struct ImageJob : ImageShape {
+  // For parameters that the stage's limits have passed.
+  int Integer(size_t index) const { return static_cast<int>(parameters[index]); }
+  float Fraction(size_t index) const { return static_cast<float>(parameters[index]); }
+
+  const ImageStage* stage = nullptr;
+};
 
 struct ImageCall {
-  TessOclImageJob job{};
+  bool Wants(size_t index) const {
+    return results[index] != nullptr || rooms[index] || keep_as[index] != 0;
+  }
+
+  ImageJob job;
   const void* source = nullptr;
-  std::array<void*, TESSOCL_IMAGE_RESULTS> results{};
+  // Null for those that the host does not read.
+  std::array<void*, kMostResults> results{};
+  // In their place, for results of kOpenLength. It runs on the caller's thread, and gives no null.
+  std::array<std::function<void*(size_t bytes)>, kMostResults> rooms{};
+  // The page's identity, or 0, and the numbers as in TessOclCall.
+  uint64_t page = 0;
+  uint32_t source_number = 0;
+  std::array<uint32_t, kMostResults> keep_as{};
 };
+
+// 0 for a result that the job does not have.
+using ResultBytes = std::array<size_t, kMostResults>;
+// Only the device finds it out.
+constexpr size_t kOpenLength = SIZE_MAX;
 
 struct ImageSizes {
   size_t source = 0;
-  std::array<size_t, TESSOCL_IMAGE_RESULTS> results{};
-  size_t required_results = 0;  // The later ones may be null.
+  ResultBytes results{};
 };
 
 // The sizes of the job's memory. Throws Declined for a job that is malformed or beyond a limit.
-ImageSizes CheckJob(const TessOclImageJob& job);
+ImageSizes CheckJob(const ImageJob& job);
 
-// As in the report.
-const char* StageName(int stage);
+// For a stage's limits. These throw Declined.
+void Require(bool condition, const char* otherwise);
+void RequireDepth(bool condition);
+// Of an image as large as the rectangle.
+size_t ImageBytes(const ImageJob& job, int depth);
+
+// Neither raises a floating-point exception on a NaN.
+bool Within(double value, double low, double high);
+bool WholeWithin(double value, int low, int high);
 
 constexpr size_t RowWords(size_t width, size_t depth) {
   return (width * depth + 31) / 32;
@@ -38,11 +86,6 @@ constexpr size_t RowWords(size_t width, size_t depth) {
 
 constexpr size_t RowBytes(size_t width, size_t depth) {
   return 4 * RowWords(width, depth);
-}
-
-// How many tiles TESSOCL_TILED_OTSU has along a side.
-constexpr int TileCount(int side, int tile) {
-  return side < tile ? 1 : side / tile;
 }
 
 }  // namespace tessocl

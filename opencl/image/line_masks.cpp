@@ -1,13 +1,25 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The morphology at the start of Tesseract's GetLineMasks.
+//
+// Source: 1 bit a pixel. Parameters: the closing brick, the widest line and the shortest line.
+// Results: the closed image, the vertical lines and the horizontal lines.
 
 #include <algorithm>
+#include <cmath>
 
-#include "image/stages.h"
+#include "image/shared_steps.h"
 
 namespace tessocl {
 namespace {
+
+constexpr Slot kClosedSlot = kGreySlot;
+constexpr Slot kHollowSlot = kColourSlot;
+constexpr Slot kLinesSlot = kLevelsSlot;
+
+std::array<int, 3> Bricks(const ImageJob& job) {
+  return {job.Integer(0), job.Integer(1), job.Integer(2)};
+}
 
 // A pass makes the window up to this many times as long.
 constexpr int kTapsPerPass = 8;
@@ -46,7 +58,10 @@ std::vector<Pass> Plan(bool closing, int width, int height) {
 class Morphology {
  public:
   Morphology(const ImageWork& work, size_t rows)
-      : work_(work), rows_(rows), words_(RowWords(work.call.job.width, 1)), spare_(Plane(kSlot4)) {}
+      : work_(work),
+        rows_(rows),
+        words_(RowWords(work.call.job.width, 1)),
+        spare_(Plane(kSpareSlot)) {}
 
   Buffer Plane(Slot slot) const { return work_.lane.Scratch(slot, rows_ * words_ * 4); }
 
@@ -81,11 +96,9 @@ class Morphology {
   Buffer spare_;
 };
 
-}  // namespace
-
-void RunLineMasks(const ImageWork& work) {
-  const TessOclImageJob& job = work.call.job;
-  const auto [closing, thickness, length] = job.sizes;
+void Run(const ImageWork& work) {
+  const ImageJob& job = work.call.job;
+  const auto [closing, thickness, length] = Bricks(job);
   const size_t halo = closing + thickness + length;
   SourceRows source(work, kBinarySlot);
   for (const Band band :
@@ -93,15 +106,52 @@ void RunLineMasks(const ImageWork& work) {
     const Band grown = band.Grown(halo, job.height);
     const Morphology planes(work, grown.rows());
     const Buffer closed =
-        planes.Apply(Plan(true, closing, closing), source.Get(grown), planes.Plane(kSlot1));
-    const Buffer hollow = planes.Plane(kLargeSlot);
+        planes.Apply(Plan(true, closing, closing), source.Get(grown), planes.Plane(kClosedSlot));
+    const Buffer hollow = planes.Plane(kHollowSlot);
     planes.Hollow(closed, thickness, hollow);
-    const Buffer lines = planes.Plane(kSlot3);
+    const Buffer lines = planes.Plane(kLinesSlot);
     const size_t skipped = band.top - grown.top;
-    DownloadBand(work, closed, 0, 1, band, skipped);
-    DownloadBand(work, planes.Apply(Plan(false, 1, length), hollow, lines), 1, 1, band, skipped);
-    DownloadBand(work, planes.Apply(Plan(false, length, 1), hollow, lines), 2, 1, band, skipped);
+    DeliverBand(work, closed, 0, 1, band, skipped);
+    DeliverBand(work, planes.Apply(Plan(false, 1, length), hollow, lines), 1, 1, band, skipped);
+    DeliverBand(work, planes.Apply(Plan(false, length, 1), hollow, lines), 2, 1, band, skipped);
   }
 }
+
+ResultBytes Limits(const ImageJob& job) {
+  RequireDepth(job.depth == 1);
+  Require(std::all_of(job.parameters.begin(), job.parameters.begin() + 3,
+                      [](double size) { return WholeWithin(size, 1, TESSOCL_MAX_SIDE); }),
+          "a brick is not from 1 to 32767 pixels");
+  return {ImageBytes(job, 1), ImageBytes(job, 1), ImageBytes(job, 1)};
+}
+
+void Twin(const ImageCall& call) {
+  const auto [closing, thickness, length] = Bricks(call.job);
+  const SourcePix source(call);
+  const PixPtr closed = Own(pixCloseBrick(nullptr, source.get(), closing, closing));
+  const PixPtr solid = Own(pixOpenBrick(nullptr, closed.get(), thickness, thickness));
+  const PixPtr hollow = Own(pixSubtract(nullptr, closed.get(), solid.get()));
+  Deliver(closed, call.results[0]);
+  Deliver(Own(pixOpenBrick(nullptr, hollow.get(), 1, length)), call.results[1]);
+  Deliver(Own(pixOpenBrick(nullptr, hollow.get(), length, 1)), call.results[2]);
+}
+
+void Sample(ImageJob& job, int resolution) {
+  job.depth = 1;
+  job.parameters = {1.0 * std::max(resolution / 60, 2), 1.0 * std::max(resolution / 20, 4),
+                    std::floor(resolution / 4.0)};
+}
+
+}  // namespace
+
+extern const ImageStage kLineMasksStage = {{"line_masks", true, "", 1e-5},
+                                           SourceKind::kWholeImage,
+                                           3,
+                                           Limits,
+                                           kernels::kLineMasks,
+                                           Run,
+                                           Twin,
+                                           Sample,
+                                           {0xb55f9e86a9162d8d, 0xe990b31aff88bd19}};
 
 }  // namespace tessocl

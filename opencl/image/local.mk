@@ -5,6 +5,7 @@ noinst_LTLIBRARIES += %D%/libimage.la
   %D%/bands.cpp \
   %D%/grey.cpp \
   %D%/job.cpp \
+  %D%/kept_images.cpp \
   %D%/known_answers.cpp \
   %D%/line_masks.cpp \
   %D%/otsu.cpp \
@@ -15,8 +16,9 @@ noinst_LTLIBRARIES += %D%/libimage.la
   %D%/stages.cpp \
   %D%/threshold.cpp \
   %D%/tiled_otsu.cpp \
-  %D%/twins.cpp
+  %D%/work.cpp
 %C%_libimage_la_LIBADD = $(LEPTONICA_LIBS)
+$(%C%_libimage_la_OBJECTS): $(EMBEDDED_KERNELS)
 
 KERNEL_FILES += \
   opencl/oclkernels/grey.cl \

@@ -28,45 +28,28 @@ std::vector<uint8_t> Ink(size_t width, size_t height, std::minstd_rand& random) 
 
 }  // namespace
 
-TessOclImageJob TypicalJob(int stage, int width, int height, int resolution) {
-  TessOclImageJob job{stage, width, height, 0, 0, 0, 0, width, height, {}, 0};
-  const int window = resolution * 33 / 100;
-  switch (stage) {
-    case TESSOCL_PACK:
-      return WithDepth(job, 24);
-    case TESSOCL_LINE_MASKS:
-      job.sizes[0] = resolution / 60;
-      job.sizes[1] = resolution / 20;
-      job.sizes[2] = resolution / 4;
-      return WithDepth(job, 1);
-    case TESSOCL_TILED_OTSU:
-      job.sizes[0] = std::max(16, window);
-      job.factor = 0.1F;
-      return WithDepth(job, 8);
-    case TESSOCL_SAUVOLA:
-      job.sizes[0] = std::min({window, width - 3, height - 3}) / 2;
-      job.factor = 0.34F;
-      return WithDepth(job, 8);
-    default:
-      return WithDepth(job, 32);
-  }
+ImageJob TypicalJob(const ImageStage& stage, int width, int height, int resolution) {
+  ImageJob job{{width, height, 0, 0, 0, 0, width, height, {}}, &stage};
+  stage.sample(job, resolution);
+  return WithDepth(job, job.depth);
 }
 
-TessOclImageJob WithDepth(TessOclImageJob job, int depth) {
+ImageJob WithDepth(ImageJob job, int depth) {
   job.depth = depth;
-  job.stride = job.stage == TESSOCL_PACK ? job.width * depth / 8
-                                         : static_cast<int>(RowBytes(job.width, depth));
+  job.stride = job.stage->source == SourceKind::kRawBytes
+                   ? job.width * depth / 8
+                   : static_cast<int>(RowBytes(job.width, depth));
   return job;
 }
 
-std::vector<uint32_t> SampleSource(const TessOclImageJob& job, uint32_t seed) {
+std::vector<uint32_t> SampleSource(const ImageJob& job, uint32_t seed) {
   std::minstd_rand random(seed * 7919 + 1);
   std::vector<uint32_t> words(DivideUp(CheckJob(job).source, 4));
   for (uint32_t& word : words) {
     word = static_cast<uint32_t>(random() << 8);
     word ^= static_cast<uint32_t>(random());
   }
-  if (job.stage == TESSOCL_PACK) {
+  if (job.stage->source == SourceKind::kRawBytes) {
     // The same bytes on every host.
     auto* const bytes = reinterpret_cast<uint8_t*>(words.data());
     std::generate_n(bytes, 4 * words.size(), [&] { return static_cast<uint8_t>(random()); });
@@ -89,17 +72,25 @@ std::vector<uint32_t> SampleSource(const TessOclImageJob& job, uint32_t seed) {
   return words;
 }
 
-ImageResults::ImageResults(const TessOclImageJob& job) {
+ImageResults::ImageResults(const ImageJob& job) {
   const ImageSizes sizes = CheckJob(job);
   for (size_t i = 0; i < words.size(); ++i) {
-    words[i].assign(sizes.results[i] / 4, 0xa5a5a5a5);
+    words[i].assign(sizes.results[i] == kOpenLength ? 0 : sizes.results[i] / 4, 0xa5a5a5a5);
   }
 }
 
-ImageCall ImageResults::Call(const TessOclImageJob& job, const void* source) {
-  ImageCall call{job, source, {}};
+ImageCall ImageResults::Call(const ImageJob& job, const void* source) {
+  ImageCall call{job, source};
   for (size_t i = 0; i < words.size(); ++i) {
-    call.results[i] = words[i].empty() ? nullptr : words[i].data();
+    if (CheckJob(job).results[i] == kOpenLength) {
+      call.rooms[i] = [&result = words[i]](size_t bytes) {
+        result.reserve(1);
+        result.resize(DivideUp(bytes, 4));
+        return result.data();
+      };
+    } else if (!words[i].empty()) {
+      call.results[i] = words[i].data();
+    }
   }
   return call;
 }

@@ -8,25 +8,25 @@
 #include <cstdint>
 #include <vector>
 
-#include "image/job.h"
+#include "image/descriptor.h"
 
 namespace tessocl {
 
 // A job on a whole image, with the parameters that Tesseract uses at `resolution`.
-TessOclImageJob TypicalJob(int stage, int width, int height, int resolution = 300);
+ImageJob TypicalJob(const ImageStage& stage, int width, int height, int resolution = 300);
 // The same job for another depth.
-TessOclImageJob WithDepth(TessOclImageJob job, int depth);
+ImageJob WithDepth(ImageJob job, int depth);
 
 // Noisy paper with dark blots and rules. The padding is noise too.
-std::vector<uint32_t> SampleSource(const TessOclImageJob& job, uint32_t seed);
+std::vector<uint32_t> SampleSource(const ImageJob& job, uint32_t seed);
 
 // Memory for all of a job's results, filled with a pattern that shows what was not written.
 struct ImageResults {
-  explicit ImageResults(const TessOclImageJob& job);
+  explicit ImageResults(const ImageJob& job);
 
-  ImageCall Call(const TessOclImageJob& job, const void* source);
+  ImageCall Call(const ImageJob& job, const void* source);
 
-  std::array<std::vector<uint32_t>, TESSOCL_IMAGE_RESULTS> words;
+  std::array<std::vector<uint32_t>, kMostResults> words;
 };
 
 }  // namespace tessocl

@@ -12,9 +12,8 @@
 
 namespace tessocl {
 
-// The stages whose results differ from their twins'. The twins call the running Leptonica, so one
-// that rounds differently keeps its stages on the host too. Throws Declined if the lane is too
-// small for the test: that may be a setting of this run, so it must not become a cached verdict.
+// The stages that give other answers. Throws Declined if the lane is too small for the test: that
+// may be a setting of this run, so it must not become a cached verdict.
 std::set<std::string> TestImageStages(Lane& lane, const ProgramPtr& program);
 
 }  // namespace tessocl

@@ -2,18 +2,35 @@
 
 #include "image/stages.h"
 
+#include "oclkernels/embedded.h"
+
 namespace tessocl {
 
-ProgramSource ImageProgramSource(const DeviceInfo& device) {
-  return ProgramSource::Assemble(
-      device, "image",
-      {"pack", "grey", "histogram", "threshold", "line_masks", "tiled_otsu", "sauvola"}, "");
+extern const ImageStage kPackStage, kGreyStage, kThresholdStage, kLineMasksStage, kTiledOtsuStage,
+    kSauvolaStage;
+
+std::vector<const ImageStage*>& ImageStages() {
+  // Never destroyed: detached threads may outlive exit().
+  static auto* const stages = new std::vector{&kPackStage,      &kGreyStage,      &kThresholdStage,
+                                              &kLineMasksStage, &kTiledOtsuStage, &kSauvolaStage};
+  return *stages;
 }
 
-void RunImageStage(const ImageWork& work) {
-  constexpr std::array<void (*)(const ImageWork&), kImageStageCount> kStages = {
-      RunPack, RunGrey, RunThreshold, RunLineMasks, RunTiledOtsu, RunSauvola};
-  kStages.at(work.call.job.stage)(work);
+const ImageStage* FindImageStage(std::string_view name) {
+  for (const ImageStage* const stage : ImageStages()) {
+    if (name == stage->name) {
+      return stage;
+    }
+  }
+  return nullptr;
+}
+
+ProgramSource ImageProgramSource(const DeviceInfo& device) {
+  std::vector<std::string_view> files = {kernels::kHistogram};
+  for (const ImageStage* const stage : ImageStages()) {
+    files.push_back(stage->kernels);
+  }
+  return ProgramSource::Assemble(device, "image", files, "");
 }
 
 }  // namespace tessocl

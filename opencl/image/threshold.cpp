@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // Histograms, then Tesseract's global threshold.
+//
+// Source: 1 to 4 channels of 8 bits. Results: the binary image; for a depth of 32, the grey one; a
+// TessOclHistograms.
 
 #include <algorithm>
 #include <cstring>
 
 #include "image/otsu.h"
-#include "image/stages.h"
-#include "runtime/watch.h"
+#include "image/shared_steps.h"
 
 namespace tessocl {
 namespace {
@@ -51,7 +53,7 @@ void ThresholdBand(const ImageWork& work, const Pixels& pixels, Band band,
                      128.0 * static_cast<double>(pixels.channels),
                      {pixels.buffer, pixels.words, pixels.channels, pixels.left, width, levels,
                       black_above, black_up_to, words, binary});
-  DownloadBand(work, binary, 0, 1, band);
+  DeliverBand(work, binary, 0, 1, band);
 }
 
 }  // namespace
@@ -62,9 +64,11 @@ Buffer NewHistograms(const ImageWork& work, Slot slot, size_t count) {
   return totals;
 }
 
-void RunThreshold(const ImageWork& work) {
-  const TessOclImageJob& job = work.call.job;
-  const bool with_grey = job.depth == 32 && work.call.results[1] != nullptr;
+namespace {
+
+void Run(const ImageWork& work) {
+  const ImageJob& job = work.call.job;
+  const bool with_grey = job.depth == 32 && work.call.Wants(1);
   const size_t stride = job.stride;
   const std::vector<Band> bands =
       CutIntoBands(work, AllRows(job),
@@ -78,7 +82,7 @@ void RunThreshold(const ImageWork& work) {
   };
 
   std::vector<int32_t> bins((kGreyHistogram + 1) * kBins);
-  const Buffer totals = NewHistograms(work, kSlot3, kGreyHistogram + 1);
+  const Buffer totals = NewHistograms(work, kLevelsSlot, kGreyHistogram + 1);
   for (const Band band : bands) {
     CountBand(work, pixels_of(band), band, totals, 0);
     if (with_grey) {
@@ -92,15 +96,97 @@ void RunThreshold(const ImageWork& work) {
   // Backwards, because the last band is still on the device.
   std::for_each(bands.rbegin(), bands.rend(),
                 [&](Band band) { ThresholdBand(work, pixels_of(band), band, rules); });
-  KeepResult(work, bands, kBinarySlot, 0);
 
-  if (auto* const summary = static_cast<TessOclHistograms*>(work.call.results[2])) {
-    const int threshold = SplitHistogram(&bins[with_grey ? kGreyHistogram * kBins : 0]).threshold;
-    WithCallersMemory([&] {
-      std::memcpy(summary->channels, bins.data(), sizeof summary->channels);
-      summary->grey_threshold = threshold;
-    });
+  if (work.call.Wants(2)) {
+    TessOclHistograms summary{};
+    std::memcpy(summary.channels, bins.data(), sizeof summary.channels);
+    summary.grey_threshold =
+        SplitHistogram(&bins[with_grey ? kGreyHistogram * kBins : 0]).threshold;
+    work.Deliver(2, work.lane.Place(kLevelsSlot, {&summary, sizeof summary}), 0, 0, sizeof summary);
   }
 }
+
+ResultBytes Limits(const ImageJob& job) {
+  RequireDepth(job.depth % 8 == 0);
+  return {ImageBytes(job, 1), job.depth == 32 ? ImageBytes(job, 8) : 0, sizeof(TessOclHistograms)};
+}
+
+// The bytes of a rectangle, by row, column and channel.
+struct Channels {
+  const uint32_t* Row(int y) const { return first_row + y * words; }
+  int At(const uint32_t* row, int x, int channel) const {
+    const int index = (left + x) * count + channel;
+    return static_cast<int>(row[index >> 2] >> (24 - 8 * (index & 3)) & 255);
+  }
+
+  const uint32_t* first_row;
+  ptrdiff_t words;
+  int left;
+  int count;
+};
+
+void Count(const ImageJob& job, const Channels& channels, int channel, int32_t* bins) {
+  for (int y = 0, width = job.rect_width; y < job.rect_height; ++y) {
+    const uint32_t* const row = channels.Row(y);
+    for (int x = 0; x < width; ++x) {
+      ++bins[channels.At(row, x, channel)];
+    }
+  }
+}
+
+void Twin(const ImageCall& call) {
+  const ImageJob job = call.job;
+  const ptrdiff_t words = job.stride / 4;
+  const Channels channels{static_cast<const uint32_t*>(call.source) + job.top * words, words,
+                          job.left, job.depth / 8};
+  std::array<int32_t, size_t{4} * 256> bins{};
+  for (int channel = 0; channel < channels.count; ++channel) {
+    Count(job, channels, channel, &bins[size_t{256} * channel]);
+  }
+  const std::array<ChannelRule, 4> rules = ChooseRules(bins.data(), channels.count);
+  const size_t binary_words = RowWords(job.rect_width, 1);
+  auto* binary = static_cast<uint32_t*>(call.results[0]);
+  for (int y = 0; binary != nullptr && y < job.rect_height; ++y, binary += binary_words) {
+    std::fill_n(binary, binary_words, 0);
+    for (int x = 0; x < job.rect_width; ++x) {
+      for (int channel = 0; channel < channels.count; ++channel) {
+        const bool above = channels.At(channels.Row(y), x, channel) > rules[channel].threshold;
+        if (rules[channel].side == (above ? ChannelRule::kBlackAbove : ChannelRule::kBlackUpTo)) {
+          binary[x >> 5] |= 0x80000000U >> (x & 31);
+          break;
+        }
+      }
+    }
+  }
+
+  std::array<int32_t, 256> grey_bins{};
+  if (job.depth == 32 && call.results[1] != nullptr) {
+    const PixPtr grey = GreyTwin(call);
+    Deliver(grey, call.results[1]);
+    Count(job, {pixGetData(grey.get()), pixGetWpl(grey.get()), 0, 1}, 0, grey_bins.data());
+  } else {
+    std::copy_n(bins.begin(), grey_bins.size(), grey_bins.begin());
+  }
+  if (auto* const summary = static_cast<TessOclHistograms*>(call.results[2])) {
+    std::memcpy(summary->channels, bins.data(), sizeof summary->channels);
+    summary->grey_threshold = SplitHistogram(grey_bins.data()).threshold;
+  }
+}
+
+void Sample(ImageJob& job, int /*resolution*/) {
+  job.depth = 32;
+}
+
+}  // namespace
+
+extern const ImageStage kThresholdStage = {{"threshold", true, "", 1e-6},
+                                           SourceKind::kRectangle,
+                                           0,
+                                           Limits,
+                                           kernels::kThreshold,
+                                           Run,
+                                           Twin,
+                                           Sample,
+                                           {0x6838dc93c665325c, 0x9510c97875eefa4c}};
 
 }  // namespace tessocl

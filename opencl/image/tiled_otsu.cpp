@@ -1,17 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // Otsu's method tile by tile. The small map of thresholds is smoothed by Leptonica itself.
+//
+// As pixOtsuAdaptiveThreshold. Source: 8 bits a pixel. Parameters: the tile, the smoothing's half
+// width and the score fraction. Results: the binary image, and the thresholds at one 8-bit pixel a
+// tile.
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
-#include <cstring>
 
-#include "image/pix.h"
-#include "image/stages.h"
+#include "image/shared_steps.h"
 #include "runtime/watch.h"
 
 namespace tessocl {
 namespace {
+
+enum Parameter { kTile, kSmoothing, kScoreFraction, kParameterCount };
 
 constexpr size_t kHistogramBytes = 256 * sizeof(uint32_t);
 constexpr size_t kPixelsPerGroup = 16384;
@@ -21,8 +26,8 @@ class TiledOtsu {
   explicit TiledOtsu(const ImageWork& work)
       : work_(work),
         job_(work.call.job),
-        tiles_x_(TileCount(job_.width, job_.sizes[0])),
-        tiles_y_(TileCount(job_.height, job_.sizes[0])),
+        tiles_x_(TileCount(job_.width, job_.Integer(kTile))),
+        tiles_y_(TileCount(job_.height, job_.Integer(kTile))),
         tile_width_(job_.width / tiles_x_),
         tile_height_(job_.height / tiles_y_),
         source_(work, kGreySlot) {}
@@ -30,14 +35,12 @@ class TiledOtsu {
   void Run() {
     const std::vector<uint32_t> map = Smooth(FindThresholds());
     const Bytes bytes = BytesOf(map);
-    WithCallersMemory([&] { std::memcpy(work_.call.results[1], bytes.data, bytes.size); });
     const LevelMap levels{
         work_.lane.Place(kLargeSlot, bytes), 0, tiles_x_, tiles_y_, tile_width_, tile_height_};
-    const std::vector<Band> bands = BandsOf(AllRows(job_));
-    for (const Band band : bands) {
+    work_.Deliver(1, levels.levels, 0, 0, bytes.size);
+    for (const Band band : BandsOf(AllRows(job_))) {
       ApplyLevels(work_, source_.Get(band), band.top, levels, band);
     }
-    KeepResult(work_, bands, kBinarySlot, 0);
   }
 
  private:
@@ -82,9 +85,9 @@ class TiledOtsu {
     // No score is negative, so a negative share of the best one acts as 0 does.
     int exponent = 0;
     const auto share = static_cast<uint64_t>(
-        std::ldexp(std::frexp(std::max(1.0 - job_.factor, 0.0), &exponent), 64));
+        std::ldexp(std::frexp(std::max(1.0 - job_.Fraction(kScoreFraction), 0.0), &exponent), 64));
     std::vector<uint32_t> levels(tiles);
-    const Buffer found = work_.lane.Scratch(kSlot3, BytesOf(levels).size);
+    const Buffer found = work_.lane.Scratch(kLevelsSlot, BytesOf(levels).size);
     work_.lane.Run(work_.Kernel("split_tiles"), {tiles, 32, 32768},
                    {totals, share >> 32, share, exponent, found});
     work_.lane.Download(found, 0, {MutableBytesOf(levels)});
@@ -99,8 +102,8 @@ class TiledOtsu {
       const size_t x = i % tiles_x_;
       words[i / tiles_x_ * row + x / 4] |= levels[i] << (24 - x % 4 * 8);
     }
-    const int across = std::min(job_.sizes[1], static_cast<int>(tiles_x_ - 1) / 2);
-    const int down = std::min(job_.sizes[1], static_cast<int>(tiles_y_ - 1) / 2);
+    const int across = std::min(job_.Integer(kSmoothing), static_cast<int>(tiles_x_ - 1) / 2);
+    const int down = std::min(job_.Integer(kSmoothing), static_cast<int>(tiles_y_ - 1) / 2);
     if (across > 0 && down > 0) {
       // Leptonica may call the program's own allocator. The self-test never comes here.
       OnCallersThread([&] {
@@ -115,7 +118,7 @@ class TiledOtsu {
   }
 
   const ImageWork& work_;
-  const TessOclImageJob& job_;
+  const ImageJob& job_;
   size_t tiles_x_;
   size_t tiles_y_;
   size_t tile_width_;
@@ -127,18 +130,78 @@ class TiledOtsu {
 
 void ApplyLevels(const ImageWork& work, const Buffer& grey, size_t grey_top, const LevelMap& map,
                  Band band) {
-  const TessOclImageJob& job = work.call.job;
+  const ImageJob& job = work.call.job;
   const size_t words = RowWords(job.width, 1);
   const Buffer binary = work.lane.Scratch(kBinarySlot, band.rows() * words * 4);
   work.lane.RunItems(work.Kernel("apply_levels"), band.rows() * words, 512,
                      {grey, job.stride / 4, band.top - grey_top, job.width, map.levels,
                       RowWords(map.tiles_x, 8), band.top - map.first_row, map.tile_width,
                       map.tile_height, map.tiles_x, map.tiles_y, words, binary});
-  DownloadBand(work, binary, 0, 1, band);
+  DeliverBand(work, binary, 0, 1, band);
 }
 
-void RunTiledOtsu(const ImageWork& work) {
+namespace {
+
+void Run(const ImageWork& work) {
   TiledOtsu(work).Run();
 }
+
+ResultBytes Limits(const ImageJob& job) {
+  RequireDepth(job.depth == 8);
+  Require(WholeWithin(job.parameters[kTile], 16, INT_MAX) &&
+              WholeWithin(job.parameters[kSmoothing], 0, INT_MAX) &&
+              Within(job.parameters[kScoreFraction], -kMaxFactor, kMaxFactor),
+          "the tile, the smoothing or the score fraction is out of range");
+  const int tile = job.Integer(kTile);
+  return {ImageBytes(job, 1),
+          RowBytes(TileCount(job.width, tile), 8) * TileCount(job.height, tile)};
+}
+
+void Twin(const ImageCall& call) {
+  const int tile = call.job.Integer(kTile);
+  const int smoothing = call.job.Integer(kSmoothing);
+  Pix* levels = nullptr;
+  Pix* binary = nullptr;
+  pixOtsuAdaptiveThreshold(SourcePix(call).get(), tile, tile, smoothing, smoothing,
+                           call.job.Fraction(kScoreFraction), &levels, &binary);
+  Deliver(Own(binary), call.results[0]);
+  Deliver(Own(levels), call.results[1]);
+}
+
+void Sample(ImageJob& job, int resolution) {
+  job.depth = 8;
+  job.parameters = {1.0 * std::max(16, resolution * 33 / 100), 0, 0.1F};
+}
+
+// With each of these, a last bit of the scores decides a tile of the small sample.
+std::vector<ImageJob> CloseCases(const ImageJob& job) {
+  std::vector<ImageJob> jobs;
+  for (const float fraction : {0x1.61e3e2p-4F, 0x1.8c5516p-4F, 0x1.97142ap-4F, 0x1.a304dep-4F,
+                               0x1.ae4224p-4F, 0x1.2142dcp-3F}) {
+    jobs.emplace_back(job).parameters[kScoreFraction] = fraction;
+  }
+  return jobs;
+}
+
+// Since 1.84, numaSplitDistribution takes 1 - fraction as a float. Before, it was a double.
+ImageJob RoundedAsSince184(ImageJob job) {
+  job.parameters[kScoreFraction] = 1 - (1 - job.Fraction(kScoreFraction));
+  return job;
+}
+
+const OtherRounding kSince184 = {CloseCases, 0x2850d0688778cb9b, RoundedAsSince184};
+
+}  // namespace
+
+extern const ImageStage kTiledOtsuStage = {{"tiled_otsu", false, "thresholding_method=1", 1e-6},
+                                           SourceKind::kWholeImage,
+                                           kParameterCount,
+                                           Limits,
+                                           kernels::kTiledOtsu,
+                                           Run,
+                                           Twin,
+                                           Sample,
+                                           {0xf7a8107c147e3828, 0x81992ede763cdcb8},
+                                           &kSince184};
 
 }  // namespace tessocl

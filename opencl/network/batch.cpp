@@ -18,9 +18,10 @@ constexpr size_t kMaxSlotBytes = (size_t{1} << 31) - 1;
 constexpr double kStepOverhead = 1e5;
 constexpr double kExpCost = 100;
 
-constexpr Slot kLinesSlot = kSlot1;
-constexpr std::array<Slot, 2> kRowSlots = {kSlot2, kSlot3};  // Layers write to them in turn.
-constexpr Slot kCellsSlot = kSlot4;
+constexpr Slot kLinesSlot = SmallSlot(0);
+// Layers write to these in turn.
+constexpr std::array<Slot, 2> kRowSlots = {SmallSlot(1), SmallSlot(2)};
+constexpr Slot kCellsSlot = SmallSlot(3);
 constexpr Slot kSumsSlot = kLargeSlot;
 
 // Line in oclkernels/convolution.cl.

@@ -23,3 +23,4 @@ KERNEL_FILES += \
   opencl/oclkernels/products.cl \
   opencl/oclkernels/resident_lstm.cl \
   opencl/oclkernels/softmax.cl
+$(%C%_libnetwork_la_OBJECTS): $(EMBEDDED_KERNELS)

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "table.h"
+#include "tessocl/interface.h"
 
 namespace tessocl {
 

@@ -42,7 +42,7 @@ bool ArithmeticAgrees(Lane& lane, const LoadedModel& loaded) {
   for (float& number : expected) {
     number = std::pow(root(random), 3.0F) * 1.07F;
   }
-  const Buffer buffer = lane.Place(kSlot1, BytesOf(expected));
+  const Buffer buffer = lane.Place(SmallSlot(0), BytesOf(expected));
   lane.RunItems({loaded.kernels.program, "try_arithmetic"}, kCases / lanes,
                 200.0 * static_cast<double>(lanes), {loaded.buffer, buffer});
   std::vector<float> found(expected.size());

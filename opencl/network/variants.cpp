@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "oclkernels/embedded.h"
 #include "runtime/errors.h"
 
 namespace tessocl {
@@ -77,7 +78,9 @@ ProgramSource NetworkProgramSource(const DeviceInfo& device, const std::string& 
   }
   return ProgramSource::Assemble(
       device, variant + " " + kind.Name() + " network",
-      {"network", "products", "convolution", "lstm", "resident_lstm", "exp", "softmax"}, options);
+      {kernels::kNetwork, kernels::kProducts, kernels::kConvolution, kernels::kLstm,
+       kernels::kResidentLstm, kernels::kExp, kernels::kSoftmax},
+      options);
 }
 
 }  // namespace tessocl

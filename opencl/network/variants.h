@@ -11,8 +11,17 @@
 
 #include "network/model.h"
 #include "runtime/program.h"
+#include "runtime/stage.h"
 
 namespace tessocl {
+
+// The rest of their description is a Model's limits, the variants' kernels, twin.h and samples.h.
+constexpr Stage kIntegerNetwork = {"network", true, "", 1.5e-7};
+constexpr Stage kFloatNetwork = {"float_network", false, "", 1.5e-7};
+
+constexpr const char* NetworkName(bool integer) {
+  return (integer ? kIntegerNetwork : kFloatNetwork).name;
+}
 
 // What a program is compiled for, besides its variant. It serves every model of that kind.
 struct ModelKind {

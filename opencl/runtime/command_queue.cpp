@@ -144,7 +144,6 @@ void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
                         const std::vector<MutableBytes>& pieces) {
   const size_t total = TotalSize(pieces);
   const size_t round_bytes = kChunks * chunk_bytes_;
-  const bool launched = found_ != due_;
   for (size_t start = 0; start < total; start += round_bytes) {
     const size_t bytes = std::min(round_bytes, total - start);
     // The queue runs in order, so earlier writes have left the staging memory before these reads.
@@ -154,10 +153,7 @@ void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
                                std::min(chunk_bytes_, bytes - at), staging_ + at, nullptr,
                                NewCommand());
     }
-    if (launched && start == 0) {
-      queue_.enqueueReadBuffer(tally_, CL_FALSE, 0, sizeof found_, found_.data(), nullptr,
-                               NewCommand());
-    }
+    ReadTally();
     queue_.flush();
     for (size_t at = 0; at < bytes; at += chunk_bytes_) {
       pending_[first_command + at / chunk_bytes_].event.wait();
@@ -165,11 +161,32 @@ void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
         Scatter(pieces, start + at, start + std::min(at + chunk_bytes_, bytes), staging_ + at);
       });
     }
-    Finish();
+    CheckTally();
   }
-  if (total > 0 && std::exchange(due_, found_) != found_) {
+}
+
+void CommandQueue::Copy(const cl::Buffer& from, size_t from_offset, const cl::Buffer& to,
+                        size_t to_offset, size_t bytes) {
+  queue_.enqueueCopyBuffer(from, to, from_offset, to_offset, bytes, nullptr, NewCommand());
+}
+
+void CommandQueue::ReadTally() {
+  if (found_ != due_) {
+    queue_.enqueueReadBuffer(tally_, CL_FALSE, 0, sizeof found_, found_.data(), nullptr,
+                             NewCommand());
+  }
+}
+
+void CommandQueue::CheckTally() {
+  Finish();
+  if (std::exchange(due_, found_) != found_) {
     throw CutShort("the driver ended a kernel early, and reported no error");
   }
+}
+
+void CommandQueue::Verify() {
+  ReadTally();
+  CheckTally();
 }
 
 void CommandQueue::Launch(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,

@@ -28,11 +28,14 @@ class CommandQueue {
 
   void Write(const cl::Buffer& buffer, const std::vector<Bytes>& pieces);
   void Read(const cl::Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
+  void Copy(const cl::Buffer& from, size_t from_offset, const cl::Buffer& to, size_t to_offset,
+            size_t bytes);
   // Sets the kernel's LAUNCH arguments. Finish tells `pacer` how long the launch took, and Read
-  // throws CutShort unless it came to its end.
+  // or Verify throws CutShort unless it came to its end.
   void Launch(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
               Pacer& pacer, double cost);
   void Finish();
+  void Verify();
 
  private:
   struct Command {
@@ -45,6 +48,8 @@ class CommandQueue {
   // The next free part of the staging memory, waiting for the queue if it is used up.
   char* TakeStaging(size_t bytes);
   cl::Event* NewCommand();
+  void ReadTally();
+  void CheckTally();
   void RecordTimes();
 
   size_t staging_bytes_;

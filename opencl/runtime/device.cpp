@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "common/settings.h"
 #include "runtime/crash_guard.h"
 #include "runtime/opencl.h"
-#include "runtime/settings.h"
 #include "runtime/watch.h"
 
 namespace tessocl {
@@ -80,7 +80,8 @@ void Device::Release(int failures) {
 }
 
 std::unique_ptr<Lane> Device::NewLane() const {
-  return std::make_unique<Lane>(*context_, info_, (memory_bytes_ - constant_bytes()) / lane_count_);
+  return std::make_unique<Lane>(*context_, info_,
+                                (memory_bytes_ - constant_bytes() - kept_bytes()) / lane_count_);
 }
 
 void Device::WorkInLane(const std::function<void(Lane&)>& work) {

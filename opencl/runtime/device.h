@@ -37,8 +37,9 @@ class Device : public std::enable_shared_from_this<Device> {
   const DeviceInfo& info() const { return info_; }
   const Cache& cache() const { return cache_; }
   size_t lane_count() const { return lane_count_; }
-  // The part of the memory that is left for Lane::Constant.
+  // The parts of the memory that are left for Lane::Constant and for Lane::Allocate.
   size_t constant_bytes() const { return memory_bytes_ / 8; }
+  size_t kept_bytes() const { return memory_bytes_ / 8; }
   bool given_up() const;
 
   // Runs `work` with a lane, under RunWatched, whose rules it must follow. Throws Failure or

@@ -27,7 +27,7 @@ void AddDriver(const fs::path& vendor_file, std::set<std::string>& libraries) {
 }  // namespace
 
 std::set<std::string> InstalledDrivers() {
-  const fs::path chosen = os::Getenv("OCL_ICD_VENDORS");
+  const fs::path chosen = Getenv("OCL_ICD_VENDORS");
   const fs::path usual = os::VendorDirectory();
   std::set<std::string> libraries;
   std::error_code error;
@@ -52,7 +52,7 @@ std::string DriverFingerprint() {
        {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH", "CUDA_VISIBLE_DEVICES",
         "GPU_DEVICE_ORDINAL", "HIP_VISIBLE_DEVICES", "LP_CL", "POCL_DEVICES",
         "ROCR_VISIBLE_DEVICES", "RUSTICL_DEVICE_TYPE", "RUSTICL_ENABLE", "ZE_AFFINITY_MASK"}) {
-    text += "\n" + os::Getenv(name);
+    text += "\n" + Getenv(name);
   }
   for (const std::string& library : InstalledDrivers()) {
     text += "\n" + library;
@@ -61,7 +61,7 @@ std::string DriverFingerprint() {
 }
 
 void RequireRoomToCompile() {
-  const fs::path chosen = os::Getenv("POCL_CACHE_DIR");
+  const fs::path chosen = Getenv("POCL_CACHE_DIR");
   const fs::path cache = chosen.empty() ? os::CacheHome() : chosen;
   for (const fs::path& directory : {cache, os::SpareDirectory().parent_path()}) {
     if (os::BytesToWrite(directory) < kCompilerMegabytes << 20) {

@@ -14,6 +14,11 @@ struct Declined : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The call has no pixels for its source, and the device no longer has them.
+struct SourceLost : Declined {
+  SourceLost() : Declined("the device no longer has the source") {}
+};
+
 // The device or the server went wrong. Fatal in strict mode.
 struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;

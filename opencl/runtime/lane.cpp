@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "runtime/command_queue.h"
-#include "runtime/watch.h"
 
 namespace tessocl {
 namespace {
@@ -22,8 +21,6 @@ constexpr double kLeastItemCost = 16;
 struct ScratchBuffer {
   Buffer buffer;
   size_t bytes = 0;
-  size_t remembered_bytes = 0;
-  std::string remembered_hash;
 };
 
 // Each lane has its own, because setting a kernel's arguments is not thread-safe.
@@ -36,12 +33,6 @@ struct Kernel {
   std::string name;
   bool launched = false;
 };
-
-std::string HashCallers(Bytes content) {
-  std::string hash;
-  WithCallersMemory([&] { hash = Hash(content); });
-  return hash;
-}
 
 }  // namespace
 
@@ -128,7 +119,7 @@ struct Lane::State {
   size_t share_bytes;
   std::array<ScratchBuffer, kSlotCount> slots;
   std::map<std::pair<ProgramPtr, std::string>, Kernel> kernels;
-  size_t uploaded_bytes = 0;
+  size_t transferred_bytes = 0;
   // Last, so that it has finished before the buffers and kernels go.
   CommandQueue queue;
 };
@@ -151,16 +142,19 @@ Buffer Lane::Scratch(Slot slot, size_t bytes) {
     throw Declined("the work does not fit the device's memory");
   }
   ScratchBuffer& scratch = state_->slots[slot];
-  scratch.remembered_bytes = 0;
   if (!scratch.buffer || bytes > scratch.bytes) {
     // Commands in flight would keep the old buffer alive beside the new one.
     Finish();
     scratch = {};
     const size_t roomy = std::min(Capacity(slot), RoundUp(bytes + bytes / 2 + 1, 4096));
-    scratch.buffer = std::make_shared<cl::Buffer>(state_->context, CL_MEM_READ_WRITE, roomy);
+    scratch.buffer = Allocate(roomy);
     scratch.bytes = roomy;
   }
   return scratch.buffer;
+}
+
+Buffer Lane::Allocate(size_t bytes) {
+  return std::make_shared<cl::Buffer>(state_->context, CL_MEM_READ_WRITE, bytes);
 }
 
 Buffer Lane::Constant(Bytes content) {
@@ -174,32 +168,28 @@ Buffer Lane::Constant(Bytes content) {
 }
 
 void Lane::Upload(const Buffer& buffer, const std::vector<Bytes>& pieces) {
-  state_->uploaded_bytes += TotalSize(pieces);
+  state_->transferred_bytes += TotalSize(pieces);
   state_->queue.Write(*buffer, pieces);
 }
 
 void Lane::Download(const Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces) {
+  state_->transferred_bytes += TotalSize(pieces);
   state_->queue.Read(*buffer, offset, pieces);
 }
 
-void Lane::Remember(Slot slot, Bytes content) {
-  state_->slots[slot].remembered_hash = HashCallers(content);
-  state_->slots[slot].remembered_bytes = content.size;
-}
-
 Buffer Lane::Place(Slot slot, Bytes content) {
-  // By content, not by address: the program may have drawn on the image in between.
-  const ScratchBuffer& scratch = state_->slots[slot];
-  if (scratch.remembered_bytes == content.size && scratch.remembered_hash == HashCallers(content)) {
-    return Scratch(slot, content.size);
-  }
   Buffer buffer = Scratch(slot, content.size);
   Upload(buffer, {content});
   return buffer;
 }
 
-size_t Lane::uploaded_bytes() const {
-  return state_->uploaded_bytes;
+void Lane::Copy(const Buffer& from, size_t from_offset, const Buffer& to, size_t to_offset,
+                size_t bytes) {
+  state_->queue.Copy(*from, from_offset, *to, to_offset, bytes);
+}
+
+size_t Lane::transferred_bytes() const {
+  return state_->transferred_bytes;
 }
 
 size_t Lane::GroupSize(const KernelName& kernel, size_t preferred) {
@@ -220,6 +210,10 @@ void Lane::RunItems(const KernelName& kernel, size_t items, double cost_each, Ar
   const double cost =
       std::max(cost_each, kLeastItemCost) * static_cast<double>(std::min(items, size));
   state_->LaunchPaced(found, {DivideUp(items, size), size, cost});
+}
+
+void Lane::Verify() {
+  state_->queue.Verify();
 }
 
 void Lane::Finish() {

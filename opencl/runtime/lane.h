@@ -27,8 +27,13 @@ namespace tessocl {
 
 using Buffer = std::shared_ptr<cl::Buffer>;
 
-// The scratch buffers, which stages reuse from call to call. The first may be five times as large.
-enum Slot { kLargeSlot, kSlot1, kSlot2, kSlot3, kSlot4, kSlotCount };
+// The scratch buffers, which stages reuse from call to call. Each stage names them by
+// what it keeps there. The first may be five times as large as the others.
+enum Slot { kLargeSlot, kSlotCount = 5 };
+
+constexpr Slot SmallSlot(int index) {
+  return static_cast<Slot>(1 + index);
+}
 
 struct LocalMemory {
   size_t bytes;
@@ -76,18 +81,21 @@ class Lane {
   size_t Capacity(Slot slot) const;
   // The slot's buffer, with undefined content. Throws Declined beyond the capacity.
   Buffer Scratch(Slot slot, size_t bytes);
-  // A buffer of its own that any lane may read once this returns.
+  // A buffer of its own, with undefined content.
+  Buffer Allocate(size_t bytes);
+  // One that any lane may read once this returns.
   Buffer Constant(Bytes content);
 
   // The pieces lie one after another in the buffer. Both are done with the pieces on return.
   void Upload(const Buffer& buffer, const std::vector<Bytes>& pieces);
   void Download(const Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
 
-  // Notes that the slot holds these bytes, so that a later Place need not upload them.
-  void Remember(Slot slot, Bytes content);
   // Scratch and Upload in one.
   Buffer Place(Slot slot, Bytes content);
-  size_t uploaded_bytes() const;
+  void Copy(const Buffer& from, size_t from_offset, const Buffer& to, size_t to_offset,
+            size_t bytes);
+  // Up and down together.
+  size_t transferred_bytes() const;
 
   size_t GroupSize(const KernelName& kernel, size_t preferred);
   // Runs the groups in as many launches as the kernel's Pacer asks for.
@@ -97,6 +105,8 @@ class Lane {
 
   // Waits for all commands, and checks how each ended.
   void Finish();
+  // The same, and that all kernels came to their end, as Download does.
+  void Verify();
 
  private:
   struct State;

@@ -16,7 +16,6 @@ noinst_LTLIBRARIES += %D%/libruntime.la
   %D%/pacer.cpp \
   %D%/program.cpp \
   %D%/report.cpp \
-  %D%/settings.cpp \
   %D%/verified_program.cpp \
   %D%/watch.cpp
 if OS_WINDOWS
@@ -24,5 +23,5 @@ if OS_WINDOWS
 else
 %C%_libruntime_la_SOURCES += %D%/os_posix.cpp
 endif
-nodist_%C%_libruntime_la_SOURCES = opencl/oclkernels/embedded.cpp
-%C%_libruntime_la_LIBADD = $(OPENCL_LIBS) $(XXHASH_LIBS)
+%C%_libruntime_la_LIBADD = common/libcommon.la $(OPENCL_LIBS) $(XXHASH_LIBS)
+$(%C%_libruntime_la_OBJECTS): $(EMBEDDED_KERNELS)

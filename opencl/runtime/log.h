@@ -7,7 +7,7 @@
 
 #include <string>
 
-#include "runtime/settings.h"
+#include "common/settings.h"
 
 namespace tessocl {
 

@@ -13,10 +13,9 @@
 #include <string>
 #include <string_view>
 
-namespace tessocl::os {
+#include "common/settings.h"
 
-// Empty if the variable is unset, or if the process runs with borrowed privileges.
-std::string Getenv(const char* name);
+namespace tessocl::os {
 
 long ProcessId();
 

@@ -94,16 +94,6 @@ bool IsInNewLibrary(const void* address) {
 
 }  // namespace
 
-std::string Getenv(const char* name) {
-#ifdef HAVE_SECURE_GETENV
-  const char* const value = secure_getenv(name);
-#else
-  const bool borrowed = getuid() != geteuid() || getgid() != getegid();
-  const char* const value = borrowed ? nullptr : std::getenv(name);
-#endif
-  return value == nullptr ? "" : value;
-}
-
 long ProcessId() {
   return getpid();
 }

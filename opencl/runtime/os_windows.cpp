@@ -58,11 +58,6 @@ void Unlock(int file) {
 
 }  // namespace
 
-std::string Getenv(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 long ProcessId() {
   return static_cast<long>(GetCurrentProcessId());
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/program.h"
 
+#include "oclkernels/embedded.h"
 #include "runtime/bytes.h"
 #include "runtime/crash_guard.h"
 #include "runtime/log.h"
@@ -46,11 +47,11 @@ cl::Program FromSource(const cl::Context& context, const cl::Device& device,
 }  // namespace
 
 ProgramSource ProgramSource::Assemble(const DeviceInfo& device, std::string name,
-                                      std::initializer_list<const char*> files,
+                                      const std::vector<std::string_view>& files,
                                       std::string options) {
-  std::string text = KernelFile("common");
-  for (const char* file : files) {
-    text += KernelFile(file);
+  std::string text(kernels::kCommon);
+  for (const std::string_view file : files) {
+    text += file;
   }
   // -w: some compilers count their warnings on standard error.
   options += " -cl-std=CL1.2 -w";

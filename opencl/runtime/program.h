@@ -6,11 +6,12 @@
 #define TESSOCL_RUNTIME_PROGRAM_H_
 
 #include <functional>
-#include <initializer_list>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "runtime/cache.h"
 #include "runtime/device_info.h"
@@ -29,9 +30,10 @@ struct ProgramSource {
   std::string text;
   std::string options;
 
-  // Joins common.cl and the named files of oclkernels/, and adds the options that `device` needs.
+  // Joins common.cl and those texts of oclkernels/embedded.h, and adds the options that `device`
+  // needs.
   static ProgramSource Assemble(const DeviceInfo& device, std::string name,
-                                std::initializer_list<const char*> files, std::string options);
+                                const std::vector<std::string_view>& files, std::string options);
 
   // Covers all that decides the binary.
   std::string Key(const DeviceInfo& device) const;
@@ -64,9 +66,6 @@ class Program {
 };
 
 using ProgramPtr = std::shared_ptr<const Program>;
-
-// The text of oclkernels/NAME.cl, which the build embeds. Null for an unknown name.
-const char* KernelFile(const char* name);
 
 }  // namespace tessocl
 

@@ -6,16 +6,14 @@
 
 namespace tessocl {
 
-Report::Report() : stages_{{"threshold", {}}, {"line_masks", {}}, {"network", {}}} {}
-
 void Report::SetDevice(const std::string& name) {
   const std::lock_guard lock(mutex_);
   device_ = name;
 }
 
-void Report::Add(const std::string& stage, const Stage& amounts) {
+void Report::Add(const std::string& stage, const Totals& amounts) {
   const std::lock_guard lock(mutex_);
-  Stage& total = stages_[stage];
+  Totals& total = stages_[stage];
   total.device += amounts.device;
   total.host += amounts.host;
   total.milliseconds += amounts.milliseconds;

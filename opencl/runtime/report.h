@@ -14,7 +14,7 @@ namespace tessocl {
 
 class Report {
  public:
-  struct Stage {
+  struct Totals {
     int64_t device = 0;
     int64_t host = 0;
     double milliseconds = 0;  // In calls to the device, copies included.
@@ -23,10 +23,8 @@ class Report {
     double host_work = 0;
   };
 
-  Report();
-
   void SetDevice(const std::string& name);
-  void Add(const std::string& stage, const Stage& amounts);
+  void Add(const std::string& stage, const Totals& amounts);
   void AddFailure();
   void NoteModel(bool integer);
 
@@ -36,7 +34,7 @@ class Report {
  private:
   mutable std::mutex mutex_;
   std::string device_ = "none";
-  std::map<std::string, Stage> stages_;
+  std::map<std::string, Totals> stages_;
   int64_t failures_ = 0;
   bool float_model_ = false;
 };

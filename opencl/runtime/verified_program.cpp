@@ -22,7 +22,7 @@ bool LoopsToTheEnd(Lane& lane, const ProgramPtr& program) {
     last = last * 1664525U + 1013904223U;
   }
   std::vector<uint32_t> made(1);
-  const Buffer buffer = lane.Scratch(kSlot1, sizeof(uint32_t));
+  const Buffer buffer = lane.Scratch(SmallSlot(0), sizeof(uint32_t));
   lane.Run({program, "try_long_loop"}, {1, 1, 1}, {2 * turns, last, buffer});
   lane.Download(buffer, 0, {MutableBytesOf(made)});
   return made[0] == turns;
@@ -41,7 +41,7 @@ VerifiedProgram BuildInLane(const Device& device, Lane& lane, const ProgramSourc
   VerifiedProgram result;
   const std::string key = source.Key(device.info());
   // A test may fail for want of room, which says nothing about a run with more.
-  result.key = key + "\n" + std::to_string(lane.Capacity(kSlot1)) + " " +
+  result.key = key + "\n" + std::to_string(lane.Capacity(SmallSlot(0))) + " " +
                std::to_string(lane.device().max_group_size) + " " +
                std::to_string(lane.device().local_bytes);
   RunGuarded(device.cache(), key, "building the " + source.name + " kernels", [&] {

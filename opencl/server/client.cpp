@@ -35,6 +35,9 @@ void Expect(Status expected, const Reply& reply) {
   if (reply.status == Status::kDeclined) {
     throw Declined(reply.text);
   }
+  if (reply.status == Status::kSourceLost) {
+    throw SourceLost();
+  }
   if (reply.status == Status::kFailed) {
     throw DeviceFailure("in the server: " + reply.text);
   }
@@ -57,6 +60,20 @@ Reply ReceiveGreeting(const Socket& socket) {
     throw Failure("its greeting is malformed");
   }
   return reply;
+}
+
+void ReceiveResults(const Socket& socket, const ImageCall& call, const ResultBytes& sizes) {
+  const auto lengths = socket.Receive<protocol::ResultLengths>();
+  std::vector<MutableBytes> results(kMostResults);
+  for (size_t i = 0; i < kMostResults; ++i) {
+    const bool open = sizes[i] == kOpenLength;
+    if (open ? lengths[i] > protocol::kMaxCallBytes : lengths[i] != sizes[i]) {
+      throw Failure("a reply is malformed");
+    }
+    const auto length = static_cast<size_t>(lengths[i]);
+    results[i] = {open ? call.rooms[i](length) : call.results[i], length};
+  }
+  socket.Receive(results);
 }
 
 // Returns the first reply that is not about the model.
@@ -145,35 +162,31 @@ class Client : public Backend {
   std::string name() const override { return name_; }
   bool given_up() const override { return given_up_; }
 
-  void PrepareImageStage(int stage) override {
-    Request request;
-    request.job.stage = stage;
+  void PrepareImageStage(const ImageStage& stage) override {
+    Tell(RequestFor(Call::kPrepareImageStage, stage));
+  }
+
+  void RunImage(const ImageCall& call) override {
+    const Request request = RequestFor(call);
+    const ImageSizes sizes = protocol::SizesOf(request);
     MakeCall([&](const Socket& socket) {
       socket.Send({{&request, sizeof request}});
+      Reply reply = protocol::ReceiveReply(socket);
+      if (reply.status == Status::kGoOn && call.source != nullptr) {
+        socket.Send({{call.source, sizes.source}});
+        reply = protocol::ReceiveReply(socket);
+      }
+      Expect(Status::kResults, reply);
+      ReceiveResults(socket, call, sizes.results);
       Expect(Status::kDone, socket);
     });
   }
 
-  void RunImage(const ImageCall& call) override {
+  void ForgetPage(uint64_t page) override {
     Request request;
-    request.call = Call::kRunImage;
-    request.job = call.job;
-    for (size_t i = 0; i < call.results.size(); ++i) {
-      request.wanted |= call.results[i] == nullptr ? 0 : 1U << i;
-    }
-    const ImageSizes sizes = protocol::SizesOf(request);
-    std::vector<MutableBytes> results(call.results.size());
-    for (size_t i = 0; i < results.size(); ++i) {
-      results[i] = {call.results[i], sizes.results[i]};
-    }
-    MakeCall([&](const Socket& socket) {
-      socket.Send({{&request, sizeof request}});
-      Expect(Status::kGoOn, socket);
-      socket.Send({{call.source, sizes.source}});
-      Expect(Status::kResults, socket);
-      socket.Receive(results);
-      Expect(Status::kDone, socket);
-    });
+    request.call = Call::kForgetPage;
+    request.page = page;
+    Tell(request);
   }
 
   void PrepareModel(const ModelPtr& model) override {
@@ -195,6 +208,13 @@ class Client : public Backend {
 
  private:
   using Talk = std::function<void(const Socket&)>;
+
+  void Tell(const Request& request) {
+    MakeCall([&](const Socket& socket) {
+      socket.Send({{&request, sizeof request}});
+      Expect(Status::kDone, socket);
+    });
+  }
 
   void MakeCall(const Talk& talk) {
     if (given_up_) {

@@ -12,7 +12,7 @@
 #include <string>
 
 #include "backend.h"
-#include "runtime/settings.h"
+#include "common/settings.h"
 
 namespace tessocl {
 

@@ -39,17 +39,39 @@ Request RequestFor(Call call, const Model& model, size_t line_count) {
   return request;
 }
 
+Request RequestFor(Call call, const ImageStage& stage) {
+  Request request;
+  request.call = call;
+  std::string_view(stage.name).copy(request.stage.data(), request.stage.size() - 1);
+  return request;
+}
+
+Request RequestFor(const ImageCall& call) {
+  Request request = RequestFor(Call::kRunImage, *call.job.stage);
+  for (size_t i = 0; i < kMostResults; ++i) {
+    request.wanted |= call.results[i] != nullptr || call.rooms[i] ? 1U << i : 0;
+  }
+  request.job = call.job;
+  request.page = call.page;
+  request.source_number = call.source_number;
+  request.has_source = call.source != nullptr ? 1 : 0;
+  request.keep_as = call.keep_as;
+  return request;
+}
+
+ImageJob JobOf(const Request& request) {
+  const ImageStage* const stage =
+      request.stage.back() == '\0' ? FindImageStage(request.stage.data()) : nullptr;
+  Require(stage != nullptr, "the server does not know the stage");
+  return {request.job, stage};
+}
+
 ImageSizes SizesOf(const Request& request) {
-  ImageSizes sizes = CheckJob(request.job);
+  ImageSizes sizes = CheckJob(JobOf(request));
   uint64_t total = sizes.source;
-  for (size_t i = 0; i < sizes.results.size(); ++i) {
-    if ((request.wanted >> i & 1U) == 0) {
-      if (i < sizes.required_results) {
-        throw Declined("a required result has no memory");
-      }
-      sizes.results[i] = 0;
-    }
-    total += sizes.results[i];
+  for (size_t i = 0; i < kMostResults; ++i) {
+    sizes.results[i] = (request.wanted >> i & 1U) != 0 ? sizes.results[i] : 0;
+    total += sizes.results[i] != kOpenLength ? sizes.results[i] : 0;
   }
   if (total > kMaxCallBytes) {
     throw Declined("the image and its results are over " + std::to_string(kMaxCallBytes >> 20) +

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // What crosses the socket. A connection carries one call, so neither side keeps any state that a
-// fork or a restart could spoil. Numbers are in the host's byte order.
+// fork or a restart could spoil: a model or a page's image that the server lacks is sent again.
+// Numbers are in the host's byte order.
 //
 //   server                                   client
 //   Greeting, then kGoOn or kDeclined
@@ -9,14 +10,16 @@
 //                                       <-   Request, and a LineHead for each line
 //   kSendModel, if it lacks the model   ->
 //                                       <-   the model's bytes
-//   kGoOn, for an image or lines        ->
+//   kGoOn, for lines, or for an image
+//     that it lacks                     ->
 //                                       <-   the source, or each line's pixels
-//   kResults, then the results, or a
-//     byte for each line and the
-//     outputs of those where it is 1    ->
+//   kResults, then the results' lengths
+//     and the results, or a byte for
+//     each line and the outputs of those
+//     where it is 1                     ->
 //   kDone                               ->
 //
-// kDeclined or kFailed, with the reason, may stand for any reply and ends the call.
+// kDeclined, kSourceLost or kFailed, with the reason, may stand for any reply and ends the call.
 
 #ifndef TESSOCL_SERVER_PROTOCOL_H_
 #define TESSOCL_SERVER_PROTOCOL_H_
@@ -27,7 +30,7 @@
 #include <string>
 #include <string_view>
 
-#include "image/job.h"
+#include "image/stages.h"
 #include "network/model.h"
 #include "server/socket.h"
 
@@ -35,7 +38,7 @@ namespace tessocl::protocol {
 
 constexpr uint32_t kMagic = 0x4c434f54;
 // It must change with any message, with the layout of Model::bytes() and with a stage's meaning.
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 
 constexpr size_t kMaxTextBytes = 1024;
 constexpr size_t kMaxLines = 1024;
@@ -48,14 +51,19 @@ struct Greeting {
   uint32_t version = kVersion;
 };
 
-enum class Call : uint32_t { kPrepareImageStage, kRunImage, kPrepareModel, kRunLines };
+enum class Call : uint32_t { kPrepareImageStage, kRunImage, kPrepareModel, kRunLines, kForgetPage };
 
 struct Request {
   Greeting greeting;
   Call call = Call::kPrepareImageStage;
   // For images. Bit i of `wanted` asks for result i.
-  TessOclImageJob job{};
   uint32_t wanted = 0;
+  std::array<char, 32> stage{};
+  ImageShape job;
+  uint64_t page = 0;
+  uint32_t source_number = 0;
+  uint32_t has_source = 0;
+  std::array<uint32_t, kMostResults> keep_as{};
   // For the network.
   std::array<char, kHashLength> identity{};
   uint32_t model_bytes = 0;
@@ -67,9 +75,17 @@ struct LineHead {
   std::array<float, kGreyLevels> levels{};
 };
 
-static_assert(sizeof(Request) == 108 && sizeof(LineHead) == 1028, "kVersion must change");
+static_assert(sizeof(Request) == 216 && sizeof(LineHead) == 1028, "kVersion must change");
 
-enum class Status : uint32_t { kGoOn, kSendModel, kResults, kDone, kDeclined, kFailed };
+enum class Status : uint32_t {
+  kGoOn,
+  kSendModel,
+  kResults,
+  kDone,
+  kDeclined,
+  kSourceLost,
+  kFailed
+};
 
 struct ReplyHead {
   Status status = Status::kDone;
@@ -91,7 +107,14 @@ Reply ReceiveReply(const Socket& socket);
 
 Request RequestFor(Call call, const Model& model, size_t line_count);
 
-// CheckJob's sizes, with 0 for the results that are not wanted. Throws Declined.
+Request RequestFor(Call call, const ImageStage& stage);
+Request RequestFor(const ImageCall& call);
+
+using ResultLengths = std::array<uint64_t, kMostResults>;
+
+// Both throw Declined.
+ImageJob JobOf(const Request& request);
+// CheckJob's sizes, with 0 for the results that are not wanted.
 ImageSizes SizesOf(const Request& request);
 
 }  // namespace tessocl::protocol

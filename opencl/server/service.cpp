@@ -2,8 +2,10 @@
 
 #include "server/service.h"
 
+#include <algorithm>
 #include <exception>
 #include <functional>
+#include <list>
 #include <string>
 #include <utility>
 #include <vector>
@@ -82,6 +84,8 @@ void Service::Answer(const Socket& socket) {
   try {
     Dispatch(socket, request);
     SendReply(socket, Status::kDone);
+  } catch (const SourceLost&) {
+    SendReply(socket, Status::kSourceLost);
   } catch (const Declined& declined) {
     Log(LogLevel::kInfo, std::string("declined a call: ") + declined.what());
     SendReply(socket, Status::kDeclined, declined.what());
@@ -94,13 +98,13 @@ void Service::Answer(const Socket& socket) {
 void Service::Dispatch(const Socket& socket, const Request& request) {
   switch (request.call) {
     case Call::kPrepareImageStage:
-      if (request.job.stage < 0 || request.job.stage >= kImageStageCount) {
-        throw Declined("the server does not know the stage");
-      }
-      InBackend([&] { backend_->PrepareImageStage(request.job.stage); });
+      InBackend([&] { backend_->PrepareImageStage(*protocol::JobOf(request).stage); });
       return;
     case Call::kRunImage:
       RunImage(socket, request);
+      return;
+    case Call::kForgetPage:
+      backend_->ForgetPage(request.page);
       return;
     case Call::kPrepareModel:
       InBackend([&, model = ObtainModel(socket, request)] { backend_->PrepareModel(model); });
@@ -114,21 +118,50 @@ void Service::Dispatch(const Socket& socket, const Request& request) {
 
 void Service::RunImage(const Socket& socket, const Request& request) {
   const ImageSizes sizes = protocol::SizesOf(request);
-  std::vector<size_t> all(sizes.results.begin(), sizes.results.end());
-  all.push_back(sizes.source);
-  const BufferPool::Lease lease(buffers_, all);
-  SendReply(socket, Status::kGoOn);
-  socket.Receive({lease.pieces().back()});
-
-  ImageCall call{request.job, lease.pieces().back().data};
-  std::vector<Bytes> results(call.results.size());
-  for (size_t i = 0; i < results.size(); ++i) {
-    call.results[i] = lease.pieces()[i].data;
-    results[i] = {call.results[i], sizes.results[i]};
+  ImageCall call{protocol::JobOf(request), nullptr,        {}, {}, request.page,
+                 request.source_number,    request.keep_as};
+  std::vector<size_t> known(sizes.results.begin(), sizes.results.end());
+  std::replace(known.begin(), known.end(), kOpenLength, size_t{0});
+  known.push_back(sizes.source);
+  std::list<BufferPool::Lease> leases;
+  std::vector<MutableBytes> pieces = leases.emplace_back(buffers_, known).pieces();
+  for (size_t i = 0; i < kMostResults; ++i) {
+    call.results[i] = pieces[i].data;
+    if (sizes.results[i] == kOpenLength) {
+      call.rooms[i] = [&, i](size_t bytes) {
+        Require(bytes <= protocol::kMaxCallBytes, "a result is too large for a server");
+        pieces[i] = {leases.emplace_back(buffers_, std::vector{bytes + 1}).pieces()[0].data, bytes};
+        return pieces[i].data;
+      };
+    }
   }
-  InBackend([&] { backend_->RunImage(call); });
+
+  const auto ran = [&] {
+    try {
+      InBackend([&] { backend_->RunImage(call); });
+    } catch (const SourceLost&) {
+      return false;
+    }
+    return true;
+  };
+  if (request.source_number == 0 || !ran()) {
+    if (request.has_source == 0) {
+      throw SourceLost();
+    }
+    SendReply(socket, Status::kGoOn);
+    socket.Receive({pieces.back()});
+    call.source = pieces.back().data;
+    InBackend([&] { backend_->RunImage(call); });
+  }
+
+  protocol::ResultLengths lengths{};
+  std::vector<Bytes> answer = {{&lengths, sizeof lengths}};
+  for (size_t i = 0; i < kMostResults; ++i) {
+    lengths[i] = pieces[i].size;
+    answer.push_back({pieces[i].data, pieces[i].size});
+  }
   SendReply(socket, Status::kResults);
-  socket.Send(results);
+  socket.Send(answer);
 }
 
 void Service::RunLines(const Socket& socket, const Request& request) {

@@ -9,7 +9,7 @@
 #include <memory>
 
 #include "backend.h"
-#include "runtime/settings.h"
+#include "common/settings.h"
 #include "server/buffer_pool.h"
 #include "server/model_cache.h"
 #include "server/protocol.h"

@@ -34,8 +34,8 @@ AutoPolicy::AutoPolicy(Cache cache, std::function<double()> clock)
 
 AutoPolicy::Knowledge& AutoPolicy::Known() {
   if (!known_) {
-    const Notes notes(cache_);
-    known_ = {notes, Profile::Load(cache_), notes.FoundNothing(clock_()), {}};
+    const EarlierRuns earlier_runs(cache_);
+    known_ = {earlier_runs, Profile::Load(cache_), earlier_runs.FoundNothing(clock_()), {}};
   }
   return *known_;
 }
@@ -48,7 +48,7 @@ const DeviceScores* AutoPolicy::Scores() {
 bool AutoPolicy::Warm(Kernels kernels) {
   const auto [entry, added] = Known().warm.emplace(kernels, false);
   if (added) {
-    const std::string warm = Known().notes.WarmDevice(kernels);
+    const std::string warm = Known().earlier_runs.WarmDevice(kernels);
     const std::string wanted = !opened_.empty()      ? opened_
                                : Scores() != nullptr ? Scores()->identity
                                                      : warm;
@@ -192,7 +192,7 @@ DeviceChoice AutoPolicy::Choose(const std::vector<DeviceInfo>& devices) {
   }
   DeviceChoice choice = ChooseDevice("auto", devices, profile ? &*profile : nullptr);
   if (choice.device == nullptr) {
-    Known().notes.SetFoundNothing(clock_());
+    Known().earlier_runs.SetFoundNothing(clock_());
   }
   return choice;
 }
@@ -209,12 +209,12 @@ void AutoPolicy::NoteOpened(const DeviceInfo& device) {
   const std::lock_guard lock(mutex_);
   opened_ = device.Identity();
   if (std::exchange(Known().found_nothing, false)) {
-    Known().notes.ForgetFoundNothing();
+    Known().earlier_runs.ForgetFoundNothing();
   }
   // Else every short job after a new driver would begin a build that it cannot finish.
   for (auto& [kernels, warm] : Known().warm) {
-    if (warm && Known().notes.WarmDevice(kernels) != opened_) {
-      Known().notes.SetWarmDevice(kernels, "");
+    if (warm && Known().earlier_runs.WarmDevice(kernels) != opened_) {
+      Known().earlier_runs.SetWarmDevice(kernels, "");
       warm = false;
     }
   }
@@ -224,7 +224,7 @@ void AutoPolicy::NotePrepared(Kernels kernels) {
   const std::lock_guard lock(mutex_);
   // A named device's kernels say nothing about the one that `auto` takes.
   if (!opened_.empty()) {
-    Known().notes.SetWarmDevice(kernels, opened_);
+    Known().earlier_runs.SetWarmDevice(kernels, opened_);
     Known().warm[kernels] = true;
   }
 }

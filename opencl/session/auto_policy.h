@@ -19,8 +19,8 @@
 
 #include "opencl_device_selection.h"
 #include "runtime/os.h"
-#include "session/notes.h"
-#include "session/profile.h"
+#include "session/earlier_runs.h"
+#include "stage_costs.h"
 
 namespace tessocl {
 
@@ -42,7 +42,7 @@ class AutoPolicy {
   bool TakeTurn(Kernels kernels);
   void EndTurn();
 
-  // Chooses the device, and brings the notes up to date with the list.
+  // Chooses the device, and brings what earlier runs found up to date with the list.
   DeviceChoice Choose(const std::vector<DeviceInfo>& devices);
   bool WouldChoose(const std::vector<DeviceInfo>& devices, const DeviceInfo& device) const;
   // Only for the device that `auto` takes.
@@ -57,7 +57,7 @@ class AutoPolicy {
 
   // What the cache says.
   struct Knowledge {
-    Notes notes;
+    EarlierRuns earlier_runs;
     std::optional<Profile> profile;
     bool found_nothing;
     std::map<Kernels, bool> warm;

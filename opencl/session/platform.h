@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "backend.h"
+#include "common/settings.h"
 #include "runtime/cache.h"
 #include "runtime/device_info.h"
-#include "runtime/settings.h"
 
 namespace tessocl {
 
@@ -29,7 +29,7 @@ struct Platform {
   std::function<std::shared_ptr<Backend>(const DeviceInfo&)> open_device;
   std::function<std::shared_ptr<Backend>(const std::string&)> connect;
   std::function<double()> clock;  // Unix seconds.
-  // As the table's set_claim describes it.
+  // As the interface's set_claim describes it.
   std::function<const char*(const TessOclNeeds&)> claim = [](const TessOclNeeds&) {
     return nullptr;
   };

@@ -2,10 +2,13 @@
 
 #include "session/session.h"
 
+#include <algorithm>
+#include <random>
 #include <thread>
 #include <utility>
 
 #include "image/known_answers.h"
+#include "image/stages.h"
 #include "network/host_habits.h"
 #include "runtime/crash_guard.h"
 #include "runtime/errors.h"
@@ -16,7 +19,7 @@
 namespace tessocl {
 namespace {
 
-constexpr const char* kNetwork = "network";
+constexpr const char* kNetwork = kIntegerNetwork.name;
 constexpr const char* kDevice = "device";
 constexpr const char* kNotWorthwhile = "no device is expected to repay its start in this job";
 
@@ -36,6 +39,16 @@ void ApplySoftmax(const TessOclModel& handle, const TessOclLine& line) {
   }
 }
 
+// A server tells its clients' pages apart by it. A forked child goes on with other images under the
+// same numbers, so it needs another.
+uint64_t IdentityOf(TessOclPage& page) {
+  if (page.process != os::ProcessId()) {
+    std::random_device random;
+    page = {uint64_t{random()} << 32 | random() | 1, os::ProcessId()};
+  }
+  return page.identity;
+}
+
 }  // namespace
 
 Session::Session(Settings settings, Platform platform, const char* barred)
@@ -44,6 +57,11 @@ Session::Session(Settings settings, Platform platform, const char* barred)
       fallback_(report_, settings_.strict, [this] { Finish(); }),
       policy_(platform_.cache, platform_.clock),
       named_(ModeOf(settings_.device) == DeviceMode::kNamed || !settings_.server.empty()) {
+  for (const Stage* const stage : AllStages()) {
+    if (stage->usual) {
+      report_.Add(stage->name, {});
+    }
+  }
   if (ModeOf(settings_.device) == DeviceMode::kOff) {
     closed_ = "TESSERACT_OPENCL_DEVICE turns devices off";
   } else if (settings_.server.empty()) {
@@ -192,16 +210,16 @@ bool Session::Ready(const char* what, const Task& task, bool quick) {
   return state == State::kSucceeded;
 }
 
-Session::Task Session::PrepareImageStage(int stage) {
-  Prepare(image_stages_.at(stage), Kernels::kImages, StageName(stage), [this, stage] {
+Session::Task Session::PrepareImageStage(const ImageStage& stage) {
+  Prepare(image_stages_[&stage], Kernels::kImages, stage.name, [this, &stage] {
     backend_->PrepareImageStage(stage);
     images_built_ = true;
   });
-  return image_stages_.at(stage);
+  return image_stages_[&stage];
 }
 
-bool Session::ImageReady(const TessOclImageJob& job) {
-  const char* const stage = StageName(job.stage);
+bool Session::ImageReady(const ImageJob& job) {
+  const char* const stage = job.stage->name;
   if (const char* const reason = WhyClosed()) {
     return fallback_.Decline(stage, reason);
   }
@@ -210,7 +228,7 @@ bool Session::ImageReady(const TessOclImageJob& job) {
     return fallback_.Decline(stage, "the host is faster for such an image");
   }
   std::unique_lock lock(mutex_);
-  const Task task = PrepareImageStage(job.stage);
+  const Task task = PrepareImageStage(*job.stage);
   lock.unlock();
   // All stages are in one program, so those after the first need no time.
   if (Ready(stage, task, images_built_)) {
@@ -221,8 +239,8 @@ bool Session::ImageReady(const TessOclImageJob& job) {
   return false;
 }
 
-bool Session::AcceptsImage(const TessOclImageJob& job) {
-  const char* const stage = StageName(job.stage);
+bool Session::AcceptsImage(const ImageJob& job) {
+  const char* const stage = job.stage->name;
   bool ready = false;
   fallback_.Attempt(stage, [&] { ready = ImageReady(job); });
   if (!ready) {
@@ -231,17 +249,38 @@ bool Session::AcceptsImage(const TessOclImageJob& job) {
   return ready;
 }
 
-bool Session::RunImage(const ImageCall& call) {
+int Session::RunImage(ImageCall call, TessOclPage* page) {
   if (!AcceptsImage(call.job)) {
-    return false;
+    return TESSOCL_LEFT;
   }
-  const char* const stage = StageName(call.job.stage);
+  const char* const stage = call.job.stage->name;
   const Stopwatch stopwatch;
-  const bool done = Attempt(stage, [&] {
-    backend_->RunImage({FollowLeptonica(call.job), call.source, call.results});
+  int outcome = TESSOCL_LEFT;
+  Attempt(stage, [&] {
+    const ResultBytes sizes = CheckJob(call.job).results;
+    for (size_t i = 0; i < kMostResults; ++i) {
+      if (call.rooms[i] && sizes[i] != kOpenLength) {
+        Require(sizes[i] != 0, "a result is unknown here");
+        call.results[i] = std::exchange(call.rooms[i], nullptr)(sizes[i]);
+      }
+    }
+    call.job = FollowLeptonica(call.job);
+    call.page = page != nullptr ? IdentityOf(*page) : 0;
+    try {
+      backend_->RunImage(call);
+      outcome = TESSOCL_DONE;
+    } catch (const SourceLost&) {
+      outcome = TESSOCL_SOURCE_LOST;
+    }
   });
-  report_.Add(stage, {done ? 1 : 0, done ? 0 : 1, stopwatch.Milliseconds()});
-  return done;
+  report_.Add(stage, {outcome == TESSOCL_DONE, outcome == TESSOCL_LEFT, stopwatch.Milliseconds()});
+  return outcome;
+}
+
+void Session::ClosePage(const TessOclPage& page) {
+  if (page.process == os::ProcessId() && WhyClosed() == nullptr) {
+    Attempt(kDevice, [&] { backend_->ForgetPage(page.identity); });
+  }
 }
 
 bool Session::WantsNetwork(bool integer, double work) {
@@ -256,7 +295,8 @@ bool Session::WantsNetwork(bool integer, double work) {
     const std::lock_guard lock(mutex_);
     if (named_) {
       // It loads while the caller decodes its first page.
-      PrepareImageStage(TESSOCL_THRESHOLD);
+      PrepareImageStage(**std::find_if(ImageStages().begin(), ImageStages().end(),
+                                       [](const Stage* stage) { return stage->usual; }));
     }
     wanted = Wanted(kernels);
     if (wanted) {

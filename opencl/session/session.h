@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// One process's use of one device or server. The functions are those of table.h.
+// One process's use of one device or server. The functions are those of tessocl/interface.h.
 
 #ifndef TESSOCL_SESSION_SESSION_H_
 #define TESSOCL_SESSION_SESSION_H_
 
-#include <array>
 #include <atomic>
 #include <map>
 #include <memory>
@@ -25,6 +24,12 @@ struct TessOclModel {
   void (*softmax)(int count, float* values);
 };
 
+// It has an identity once a process has given work for it to a device.
+struct TessOclPage {
+  uint64_t identity = 0;
+  long process = 0;
+};
+
 namespace tessocl {
 
 // Never destroy a session: its threads may outlive even exit().
@@ -33,8 +38,10 @@ class Session {
   // `barred` gives the reason, if there is one, why no driver may be loaded.
   Session(Settings settings, Platform platform, const char* barred = nullptr);
 
-  bool AcceptsImage(const TessOclImageJob& job);
-  bool RunImage(const ImageCall& call);
+  bool AcceptsImage(const ImageJob& job);
+  // Asks the rooms for every result whose length is known. Returns a TessOclOutcome.
+  int RunImage(ImageCall call, TessOclPage* page = nullptr);
+  void ClosePage(const TessOclPage& page);
 
   bool WantsNetwork(bool integer, double work);
   std::unique_ptr<TessOclModel> OpenModel(const TessOclNetwork& network);
@@ -76,7 +83,7 @@ class Session {
   void ClaimResources();
   bool StartBackend(Kernels kernels);
   void Prepare(Task& task, Kernels kernels, const char* what, std::function<void()> step);
-  Task PrepareImageStage(int stage);
+  Task PrepareImageStage(const ImageStage& stage);
   Task PrepareModel(const ModelPtr& model);
 
   // These three run in the background.
@@ -86,7 +93,7 @@ class Session {
 
   bool Attempt(const char* what, const std::function<void()>& call);
   bool Ready(const char* what, const Task& task, bool quick);
-  bool ImageReady(const TessOclImageJob& job);
+  bool ImageReady(const ImageJob& job);
 
   const Settings settings_;
   const Platform platform_;
@@ -110,7 +117,7 @@ class Session {
   std::mutex mutex_;
   Task choice_;
   Task opening_;
-  std::array<Task, kImageStageCount> image_stages_;
+  std::map<const ImageStage*, Task> image_stages_;
   std::map<std::string, SharedModel> models_;
   std::set<Kernels> begun_;
 };

@@ -6,11 +6,11 @@
 #include <iostream>
 
 #include "runtime/log.h"
-#include "session/profile.h"
+#include "stage_costs.h"
 #include "tool/bench_jobs.h"
 #include "tool/common.h"
+#include "tool/printing.h"
 #include "tool/stage_times.h"
-#include "tool/table.h"
 
 namespace tessocl {
 namespace {
@@ -70,13 +70,13 @@ JsonValue StageRow(const std::string& stage, const JsonValue& host_ms, double de
 }
 
 void TimeImageStages(const BenchOptions& options, const std::string& device, JsonValue& rows) {
-  const Costs host = MeasureHost(options.tesseract, AllStages());
+  const Costs host = MeasureHost(options.tesseract, StageNames());
   const std::shared_ptr<Engine> engine = OpenEngine(ChooseToolDevice(device));
-  for (int stage = 0; stage < kImageStageCount; ++stage) {
-    ImageTrial trial(stage, kPageWidth, kPageHeight);
+  for (const ImageStage* const stage : ImageStages()) {
+    ImageTrial trial(*stage, kPageWidth, kPageHeight);
     const double device_ms = TimeCalls([&] { trial.RunOn(*engine); }, kDeviceCalls);
-    rows.push_back(StageRow(StageName(stage), PageMilliseconds(host, StageName(stage)), device_ms,
-                            trial.RanRight()));
+    rows.push_back(
+        StageRow(stage->name, PageMilliseconds(host, stage->name), device_ms, trial.RanRight()));
   }
 }
 

@@ -11,8 +11,9 @@
 #include <utility>
 
 #include "image/pix.h"
+#include "runtime/bytes.h"
 #include "runtime/log.h"
-#include "tool/table.h"
+#include "tool/printing.h"
 
 namespace tessocl {
 namespace {
@@ -46,6 +47,35 @@ std::string CheckPage(const std::string& page) {
   // Brings it into the system's file cache.
   os::ReadFile(path);
   return path;
+}
+
+// Compresses as scanners do.
+void AppendToTiff(const std::string& page, const std::string& tiff) {
+  const PixPtr image(pixRead(page.c_str()));
+  const bool bilevel = image && pixGetDepth(image.get()) == 1;
+  const PixPtr plain(bilevel ? pixClone(image.get()) : pixConvertTo8Or32(image.get(), L_CLONE, 0));
+  if (!plain || pixWriteTiff(tiff.c_str(), plain.get(), bilevel ? IFF_TIFF_G4 : IFF_TIFF_JPEG,
+                             fs::exists(tiff) ? "a" : "w") != 0) {
+    throw std::runtime_error("cannot copy " + page + " into " + tiff);
+  }
+}
+
+// Makes the job read one TIFF in place of a list, or a TIFF for each page.
+void ReadFromTiff(TesseractJob& job, const os::Scratch& scratch) {
+  if (job.processes == 0) {
+    for (const std::string& page : std::exchange(job.pages, {scratch / "long.tif"})) {
+      AppendToTiff(page, job.pages[0]);
+    }
+    job.processes = 1;
+    return;
+  }
+  for (std::string& page : job.pages) {
+    const std::string tiff = scratch / (Hash(BytesOf(page)) + ".tif");
+    if (!fs::exists(tiff)) {
+      AppendToTiff(page, tiff);
+    }
+    page = tiff;
+  }
 }
 
 std::string VersionOf(const std::string& program) {
@@ -89,9 +119,11 @@ int BenchJobs::Repeat(Feed stock_feed) const {
                                       : std::max(enough, options_.repeat);
 }
 
-TesseractJob BenchJobs::Job(const std::string& program, Feed feed, int repeat) const {
+TesseractJob BenchJobs::Job(const std::string& program, Feed feed, int repeat,
+                            Document document) const {
   TesseractJob job;
   job.program = program;
+  job.pdf = document == Document::kToPdf;
   job.processes = feed == Feed::kProcessPerCore   ? options_.cores
                   : feed == Feed::kProcessAtATime ? 1
                                                   : 0;
@@ -155,18 +187,23 @@ BenchJobs::Timing BenchJobs::Time(const TesseractJob& job, int runs) {
   return timing;
 }
 
-const BenchJobs::Timing& BenchJobs::Baseline(Feed feed) {
-  if (baselines_.count(feed) == 0) {
-    TesseractJob job = Job(options_.stock, feed, Repeat(feed));
+const BenchJobs::Timing& BenchJobs::Baseline(Feed feed, Document document) {
+  Timing& timing = baselines_[{feed, document}];
+  if (timing.seconds.empty()) {
+    const os::Scratch scratch;
+    TesseractJob job = Job(options_.stock, feed, Repeat(feed), document);
+    if (document == Document::kFromTiff) {
+      ReadFromTiff(job, scratch);
+    }
     job.variables["OMP_THREAD_LIMIT"] = "1";
     Warn("running stock on " + std::to_string(job.pages.size()) + " page(s)");
-    baselines_[feed] = Time(job, options_.stock_runs);
-    if (baselines_[feed].median.totals.reports > 0) {
+    timing = Time(job, options_.stock_runs);
+    if (timing.median.totals.reports > 0) {
       throw std::runtime_error(options_.stock +
                                " loads the module; give an unpatched program with --stock");
     }
   }
-  return baselines_[feed];
+  return timing;
 }
 
 std::unique_ptr<os::Child> BenchJobs::StartServer(const os::Scratch& scratch) const {
@@ -184,9 +221,13 @@ std::unique_ptr<os::Child> BenchJobs::StartServer(const os::Scratch& scratch) co
 }
 
 JsonValue BenchJobs::Run(const BenchMode& mode) {
-  const Timing& stock = Baseline(mode.stock_feed);
+  const Timing& stock = Baseline(mode.stock_feed, mode.document);
   const os::Scratch scratch;
-  TesseractJob job = Job(options_.tesseract, mode.feed, Repeat(mode.stock_feed));
+  TesseractJob job = Job(options_.tesseract, mode.feed, Repeat(mode.stock_feed), mode.document);
+  const size_t pages = job.pages.size();
+  if (mode.document == Document::kFromTiff) {
+    ReadFromTiff(job, scratch);
+  }
   job.variables = VariablesFor(mode.setup, mode.threads, scratch);
   std::unique_ptr<os::Child> server;
   if (mode.setup == Setup::kServer) {
@@ -202,7 +243,7 @@ JsonValue BenchJobs::Run(const BenchMode& mode) {
                         ? after.exact_outputs == before.exact_outputs
                         : after.unnumbered_outputs == before.unnumbered_outputs;
   return {{"mode", mode.name},
-          {"pages", job.pages.size()},
+          {"pages", pages},
           {"stock_seconds", before.seconds},
           {"seconds", after.seconds},
           {"ratio", before.seconds / after.seconds},

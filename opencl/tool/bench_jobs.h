@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "runtime/json.h"
@@ -36,10 +37,11 @@ class BenchJobs {
     bool steady = true;  // Whether all runs gave the same outputs.
   };
 
-  TesseractJob Job(const std::string& program, Feed feed, int repeat) const;
+  TesseractJob Job(const std::string& program, Feed feed, int repeat,
+                   Document document = Document::kPlain) const;
   Variables VariablesFor(Setup setup, Threads threads, const os::Scratch& scratch) const;
   int Repeat(Feed stock_feed) const;
-  const Timing& Baseline(Feed feed);
+  const Timing& Baseline(Feed feed, Document document);
   void WarmUp(TesseractJob job) const;
   std::unique_ptr<os::Child> StartServer(const os::Scratch& scratch) const;
   static Timing Time(const TesseractJob& job, int runs);
@@ -48,7 +50,7 @@ class BenchJobs {
   const std::string device_;
   std::vector<std::string> pages_;
   std::string version_;
-  std::map<Feed, Timing> baselines_;
+  std::map<std::pair<Feed, Document>, Timing> baselines_;
 };
 
 }  // namespace tessocl

@@ -17,17 +17,21 @@ enum class Setup { kDevice, kServer, kHost, kNothing, kEmptyCache };
 
 enum class Threads { kOne, kAllCores, kUnset };
 
+// What is read and written besides image files, text and hOCR.
+enum class Document { kPlain, kFromTiff, kToPdf };
+
 struct BenchMode {
   const char* name;
   const char* title;  // For the chart.
-  Feed stock_feed;    // Modes with the same one share a baseline.
+  Feed stock_feed;    // Modes with the same one and the same document share a baseline.
   Feed feed;
   Setup setup;
   Threads threads;
   bool by_default;
+  Document document = Document::kPlain;
 };
 
-constexpr std::array<BenchMode, 9> kBenchModes = {{
+constexpr std::array<BenchMode, 11> kBenchModes = {{
     {"one-thread", "one thread", Feed::kList, Feed::kList, Setup::kDevice, Threads::kOne, true},
     {"no-device", "one thread, no device", Feed::kList, Feed::kList, Setup::kHost, Threads::kOne,
      true},
@@ -37,6 +41,10 @@ constexpr std::array<BenchMode, 9> kBenchModes = {{
      Threads::kOne, false},
     {"all-cores", "all cores", Feed::kProcessPerCore, Feed::kList, Setup::kDevice,
      Threads::kAllCores, true},
+    {"long-tiff", "a long TIFF, all cores", Feed::kProcessPerCore, Feed::kList, Setup::kDevice,
+     Threads::kAllCores, false, Document::kFromTiff},
+    {"pdf", "searchable PDF, all cores", Feed::kProcessPerCore, Feed::kList, Setup::kDevice,
+     Threads::kAllCores, false, Document::kToPdf},
     {"parallel", "a process a page, all cores", Feed::kProcessPerCore, Feed::kProcessPerCore,
      Setup::kNothing, Threads::kOne, true},
     {"parallel-server", "a process a page, all cores, server", Feed::kProcessPerCore,

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "tool/bench_modes.h"
-#include "tool/table.h"
+#include "tool/printing.h"
 
 namespace tessocl {
 namespace {

@@ -2,11 +2,9 @@
 
 #include "tool/common.h"
 
-#include <algorithm>
-
+#include "common/settings.h"
 #include "opencl_device_selection.h"
 #include "runtime/errors.h"
-#include "runtime/settings.h"
 
 namespace tessocl {
 
@@ -35,20 +33,12 @@ std::shared_ptr<Engine> OpenEngine(const DeviceInfo& device, const std::string& 
                                   variant.empty() ? settings.variant : variant);
 }
 
-std::vector<std::string> AllStages() {
-  std::vector<std::string> stages(kImageStageCount);
-  std::generate(stages.begin(), stages.end(), [stage = 0]() mutable { return StageName(stage++); });
-  stages.insert(stages.end(), {NetworkName(true), NetworkName(false)});
-  return stages;
-}
-
-int ImageStageNumber(const std::string& stage) {
-  for (int number = 0; number < kImageStageCount; ++number) {
-    if (stage == StageName(number)) {
-      return number;
-    }
+std::vector<std::string> StageNames() {
+  std::vector<std::string> names;
+  for (const Stage* const stage : AllStages()) {
+    names.emplace_back(stage->name);
   }
-  return -1;
+  return names;
 }
 
 }  // namespace tessocl

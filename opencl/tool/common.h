@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine.h"
+#include "image/stages.h"
 
 namespace tessocl {
 
@@ -21,11 +22,7 @@ DeviceInfo ChooseToolDevice(const std::string& setting, const std::vector<Device
 // An empty `variant` means that of the settings.
 std::shared_ptr<Engine> OpenEngine(const DeviceInfo& device, const std::string& variant = "");
 
-// The image stages in the table's order, then the two networks.
-std::vector<std::string> AllStages();
-
-// -1 for a network.
-int ImageStageNumber(const std::string& stage);
+std::vector<std::string> StageNames();
 
 }  // namespace tessocl
 

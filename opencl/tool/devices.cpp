@@ -8,7 +8,7 @@
 #include "opencl_device_selection.h"
 #include "runtime/errors.h"
 #include "tool/common.h"
-#include "tool/table.h"
+#include "tool/printing.h"
 
 namespace tessocl {
 namespace {

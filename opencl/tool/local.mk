@@ -8,16 +8,15 @@ bin_PROGRAMS += %D%/tesseract-opencl
   %D%/chart.cpp \
   %D%/common.cpp \
   %D%/devices.cpp \
-  %D%/glue.cpp \
   %D%/main.cpp \
-  %D%/os.cpp \
   %D%/output_digest.cpp \
+  %D%/printing.cpp \
   %D%/profile.cpp \
+  %D%/programs.cpp \
   %D%/sample.cpp \
   %D%/sample_page.cpp \
   %D%/selftest.cpp \
   %D%/stage_times.cpp \
-  %D%/table.cpp \
   %D%/tesseract.cpp
 man1_MANS = %D%/tesseract-opencl.1
 man7_MANS = %D%/tesseract-opencl-variables.7

@@ -7,7 +7,7 @@
 #include <iostream>
 #include <memory>
 
-#include "resources.h"
+#include "common/resources.h"
 #include "runtime/log.h"
 #include "tool/bench.h"
 #include "tool/chart.h"
@@ -80,7 +80,7 @@ void AddSelftest(CLI::App& app) {
   auto [command, options] = AddCommand(
       app, "selftest", "Forget past failures, and test the kernels on known answers", RunSelftest);
   AddDevice(command, options.device, "all");
-  AddList(command, "--stage", options.stages, AllStages(), "Test only these");
+  AddList(command, "--stage", options.stages, StageNames(), "Test only these");
   command.add_flag("--all-variants", options.all_variants,
                    "Test every variant of the network's kernels that the device may try");
   AddJson(command, options.json);
@@ -91,7 +91,7 @@ void AddProfile(CLI::App& app, const std::string& tool) {
       AddCommand(app, "profile",
                  "Measure the devices and the host for 'auto', and cache the kernels", RunProfile);
   AddTesseract(command, options.tesseract, tool);
-  AddList(command, "--stage", options.stages, AllStages(),
+  AddList(command, "--stage", options.stages, StageNames(),
           "Measure only these, and keep the others on the host");
   AddJson(command, options.json);
 }
@@ -100,7 +100,7 @@ void AddBench(CLI::App& app, const std::string& tool) {
   auto [command, options] =
       AddCommand(app, "bench", "Time the patched Tesseract against stock on your pages", RunBench);
   options.tool = tool;
-  options.cores = glue::UsableCores();
+  options.cores = UsableCores();
   const CLI::Range count(1, 10000);
   command.add_option("pages", options.pages, "Images of one page each")->default_str("");
   AddList(command, "--mode", options.modes, BenchModeNames(),
@@ -198,7 +198,7 @@ int Main(int argc, char** argv) {
 }  // namespace tessocl
 
 int main(int argc, char** argv) {
-  tessocl::glue::PlugStandardStreams();
+  tessocl::PlugStandardStreams();
   int status = EXIT_FAILURE;
   try {
     status = tessocl::Main(argc, argv);

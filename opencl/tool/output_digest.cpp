@@ -40,10 +40,32 @@ void OutputDigest::Add(std::istream& text, std::istream& hocr) {
     if (in_body) {
       DropNumbers(line, " id='");
       DropNumbers(line, "; ppageno ");
+      if (const size_t name = line.find("title='image \""); name != std::string::npos) {
+        line.erase(name, line.find("\"; ", name) - name);
+      }
       Extend(hocr_, line);
     }
     in_body = in_body || line == " <body>";
   }
+}
+
+bool OutputDigest::AddPdf(std::istream& pdf) {
+  std::string stream;
+  bool found = false;
+  for (std::string line; std::getline(pdf, line);) {
+    Extend(stream, line);
+    if (line == "stream") {
+      stream.clear();
+    } else if (line.find("endstream") != std::string::npos) {
+      found = true;
+      Extend(exact_, stream);
+      // Each file has the font once.
+      if (streams_.insert(stream).second) {
+        Extend(pdf_, stream);
+      }
+    }
+  }
+  return found;
 }
 
 }  // namespace tessocl

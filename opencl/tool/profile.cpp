@@ -8,10 +8,10 @@
 #include "runtime/errors.h"
 #include "runtime/log.h"
 #include "runtime/stopwatch.h"
-#include "session/notes.h"
-#include "session/profile.h"
+#include "session/earlier_runs.h"
+#include "stage_costs.h"
+#include "tool/printing.h"
 #include "tool/stage_times.h"
-#include "tool/table.h"
 
 namespace tessocl {
 namespace {
@@ -39,7 +39,7 @@ Cost Fit(const std::function<Point(bool large)>& measure) {
   return Cost::Through(small.size, small.milliseconds, large.size, large.milliseconds);
 }
 
-Cost ImageCost(int stage, Engine& engine, bool processor_time) {
+Cost ImageCost(const ImageStage& stage, Engine& engine, bool processor_time) {
   // A CPU driver's time is in proportion long before a whole page.
   const int divisor = processor_time ? 2 : 1;
   return Fit([&](bool large) {
@@ -85,9 +85,9 @@ void MeasureStages(const DeviceInfo& device, const std::vector<std::string>& sta
   const std::shared_ptr<Engine> engine = OpenEngine(device);
   for (const std::string& stage : stages) {
     try {
-      const int number = ImageStageNumber(stage);
-      scores.costs[stage] = number >= 0
-                                ? ImageCost(number, *engine, scores.competes)
+      const ImageStage* const image = FindImageStage(stage);
+      scores.costs[stage] = image != nullptr
+                                ? ImageCost(*image, *engine, scores.competes)
                                 : NetworkCost(stage == NetworkName(true), *engine, scores.competes);
       if (stage == NetworkName(false) && profile.Saving(scores, stage, PageSize(stage)) > 0) {
         BuildFloatKernels(*engine);
@@ -118,16 +118,17 @@ DeviceScores MeasureDevice(const DeviceInfo& device, const ProfileOptions& optio
 }
 
 void NoteCachedKernels(const Cache& cache, const Profile& profile) {
-  const Notes notes(cache);
-  notes.ForgetFoundNothing();
+  const EarlierRuns earlier_runs(cache);
+  earlier_runs.ForgetFoundNothing();
   const DeviceScores* const fastest = profile.Fastest();
   if (fastest == nullptr) {
     return;
   }
   for (const auto& [stage, unused] : fastest->costs) {
-    notes.SetWarmDevice(ImageStageNumber(stage) >= 0 ? Kernels::kImages
-                                                     : NetworkKernels(stage == NetworkName(true)),
-                        fastest->identity);
+    earlier_runs.SetWarmDevice(FindImageStage(stage) != nullptr
+                                   ? Kernels::kImages
+                                   : NetworkKernels(stage == NetworkName(true)),
+                               fastest->identity);
   }
 }
 

@@ -14,7 +14,7 @@ namespace tessocl {
 
 struct ProfileOptions {
   std::string tesseract;
-  std::vector<std::string> stages = AllStages();
+  std::vector<std::string> stages = StageNames();
   bool json = false;
 };
 

@@ -7,9 +7,9 @@
 
 #include "runtime/crash_guard.h"
 #include "runtime/errors.h"
-#include "session/notes.h"
-#include "session/profile.h"
-#include "tool/table.h"
+#include "session/earlier_runs.h"
+#include "stage_costs.h"
+#include "tool/printing.h"
 
 namespace tessocl {
 namespace {
@@ -24,11 +24,13 @@ class Selftest {
   void Test(const DeviceInfo& device) {
     device_ = device;
     for (const std::string& stage : options_.stages) {
-      if (const int number = ImageStageNumber(stage); number >= 0) {
+      if (const ImageStage* const image = FindImageStage(stage)) {
         Try(stage, "", "", [&](Engine& engine) {
-          engine.PrepareImageStage(number);
+          engine.PrepareImageStage(*image);
           return "";
         });
+        rows_.back()["reached_by"] =
+            image->reached_by != nullptr ? JsonValue(image->reached_by) : JsonValue();
       }
       for (const ModelKind kind : ModelKind::All()) {
         if (stage == NetworkName(kind.integer)) {
@@ -91,7 +93,7 @@ int RunSelftest(const SelftestOptions& options) {
   const Cache cache;
   ClearCrashCounters(cache);
   ClearVerdicts(cache);
-  Notes(cache).ForgetFoundNothing();
+  EarlierRuns(cache).ForgetFoundNothing();
 
   const std::vector<DeviceInfo> devices = ListDevices(cache);
   const int chosen = ChooseToolDevice(options.device, devices).number;

@@ -14,7 +14,7 @@ namespace tessocl {
 
 struct SelftestOptions {
   std::string device;  // Empty for all that are usable.
-  std::vector<std::string> stages = AllStages();
+  std::vector<std::string> stages = StageNames();
   bool all_variants = false;
   bool json = false;
 };

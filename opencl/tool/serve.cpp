@@ -60,8 +60,8 @@ void Warm(Engine& engine) {
       Warn(what + " stays on the host: " + error.what());
     }
   };
-  for (int stage = 0; stage < kImageStageCount; ++stage) {
-    prepare(StageName(stage), [&] { engine.PrepareImageStage(stage); });
+  for (const ImageStage* const stage : ImageStages()) {
+    prepare(stage->name, [&] { engine.PrepareImageStage(*stage); });
   }
   prepare("the network", [&] { engine.network().PrepareKernels(ModelKind()); });
   if (!useful || engine.given_up()) {

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "image/known_answers.h"
-#include "image/twins.h"
+#include "image/stages.h"
 #include "runtime/log.h"
 #include "runtime/stopwatch.h"
 #include "tool/sample.h"
@@ -35,28 +35,30 @@ Costs MeasureHost(const std::string& tesseract, const std::vector<std::string>& 
   page.file = scratch / "page.png";
   page.design = {1, kPageWidth, kPageHeight, 3, 32, 300, true};
   RunSample(page);
-  // The thresholding_method with which a job reaches each stage.
-  const std::map<std::string, std::string> methods = {
-      {"grey", "1"}, {"tiled_otsu", "1"}, {"sauvola", "2"}};
   std::map<std::string, ReportTotals> totals;
   Costs costs;
   try {
-    for (const std::string& stage : stages) {
-      const std::string method = methods.count(stage) != 0 ? methods.at(stage) : "0";
-      if (totals.count(method) == 0) {
-        totals[method] = RunJob({tesseract,
-                                 {"-c", "thresholding_method=" + method},
-                                 {{"TESSERACT_OPENCL_DEVICE", "off"},
-                                  {"TESSERACT_OPENCL_TIME_FLOATS", method == "0" ? "1" : ""},
-                                  {"OMP_THREAD_LIMIT", "1"}},
-                                 {page.file, page.file}})
-                             .totals;
+    for (const Stage* const stage : AllStages()) {
+      if (stage->reached_by == nullptr ||
+          std::count(stages.begin(), stages.end(), stage->name) == 0) {
+        continue;
       }
-      if (totals[method].reports == 0) {
+      const std::string setting = stage->reached_by;
+      if (totals.count(setting) == 0) {
+        totals[setting] = RunJob({tesseract,
+                                  setting.empty() ? std::vector<std::string>()
+                                                  : std::vector<std::string>{"-c", setting},
+                                  {{"TESSERACT_OPENCL_DEVICE", "off"},
+                                   {"TESSERACT_OPENCL_TIME_FLOATS", setting.empty() ? "1" : ""},
+                                   {"OMP_THREAD_LIMIT", "1"}},
+                                  {page.file, page.file}})
+                              .totals;
+      }
+      if (totals[setting].reports == 0) {
         throw std::runtime_error(tesseract + " does not load the module");
       }
-      if (const auto [milliseconds, size] = totals[method].host_times[stage]; size > 0) {
-        costs[stage] = {0, milliseconds / size};
+      if (const auto [milliseconds, size] = totals[setting].host_times[stage->name]; size > 0) {
+        costs[stage->name] = {0, milliseconds / size};
       }
     }
   } catch (const std::runtime_error& error) {
@@ -71,18 +73,21 @@ JsonValue PageMilliseconds(const Costs& costs, const std::string& stage) {
   return found == costs.end() ? JsonValue() : JsonValue(found->second.At(PageSize(stage)));
 }
 
-ImageTrial::ImageTrial(int stage, int width, int height)
+ImageTrial::ImageTrial(const ImageStage& stage, int width, int height)
     : job_(TypicalJob(stage, width, height)), source_(SampleSource(job_, 1)), on_device_(job_) {}
 
 ImageCall ImageTrial::Call(ImageResults& results) const {
   ImageCall call = results.Call(job_, source_.data());
-  std::fill(call.results.begin() + CheckJob(job_).required_results, call.results.end(), nullptr);
+  for (size_t i = 1; i < kMostResults; ++i) {
+    call.results[i] =
+        results.words[i].size() == results.words[0].size() ? call.results[i] : nullptr;
+  }
   return call;
 }
 
 bool ImageTrial::RanRight() const {
   ImageResults expected(job_);
-  RunOnHost(Call(expected));
+  RunTwin(Call(expected));
   return expected.words == on_device_.words;
 }
 

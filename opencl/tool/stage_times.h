@@ -12,7 +12,7 @@
 #include "backend.h"
 #include "image/samples.h"
 #include "runtime/json.h"
-#include "session/profile.h"
+#include "stage_costs.h"
 
 namespace tessocl {
 
@@ -28,10 +28,11 @@ Costs MeasureHost(const std::string& tesseract, const std::vector<std::string>& 
 // A stage's time for a letter page; null if it has no cost.
 JsonValue PageMilliseconds(const Costs& costs, const std::string& stage);
 
-// A stage as Tesseract calls it at 300 dpi. Thresholding gets colour, and makes no by-products.
+// A stage as Tesseract calls it at 300 dpi. Results of another size than the first are left out, as
+// by-products that few jobs read.
 class ImageTrial {
  public:
-  ImageTrial(int stage, int width, int height);
+  ImageTrial(const ImageStage& stage, int width, int height);
 
   double size() const { return static_cast<double>(CheckJob(job_).source); }
   void RunOn(Backend& backend);
@@ -41,7 +42,7 @@ class ImageTrial {
  private:
   ImageCall Call(ImageResults& results) const;
 
-  TessOclImageJob job_;
+  ImageJob job_;
   std::vector<uint32_t> source_;
   ImageResults on_device_;
 };

@@ -9,11 +9,10 @@ _tesseract_opencl() {
   case ${COMP_WORDS[COMP_CWORD - 1]} in
     --device) words='auto gpu cpu' ;;
     --depth) words='1 8 32' ;;
-    --mode)
-      words='one-thread no-device nothing-set first-run all-cores parallel parallel-server serial
-        serial-server stages'
+    --mode | --stage)
+      # The tool lists them as it refuses another.
+      words=$("$tool" "${COMP_WORDS[1]}" "${COMP_WORDS[COMP_CWORD - 1]}" '?' 2>&1 | sed -n 's/.*{\(.*\)}.*/\1/p' | tr , ' ')
       ;;
-    --stage) words='pack grey threshold line_masks tiled_otsu sauvola network float_network' ;;
     *)
       if [[ $word == -* ]]; then
         words=$("$tool" "${COMP_WORDS[@]:1:COMP_CWORD > 1}" --help 2>/dev/null |

@@ -26,6 +26,9 @@ os::Command CommandFor(const TesseractJob& job, const os::Scratch& scratch,
   // Not the config files of those names, which a directory of models may lack.
   command.arguments.insert(command.arguments.end(),
                            {"-c", "tessedit_create_txt=1", "-c", "tessedit_create_hocr=1"});
+  if (job.pdf) {
+    command.arguments.insert(command.arguments.end(), {"-c", "tessedit_create_pdf=1"});
+  }
   for (const char* name :
        {"TESSERACT_OPENCL_DEVICE", "TESSERACT_OPENCL_STRICT", "TESSERACT_OPENCL_SERVER",
         "TESSERACT_THREADS", "OMP_THREAD_LIMIT", "OMP_NUM_THREADS"}) {
@@ -124,6 +127,10 @@ JobResult RunJob(const TesseractJob& job) {
       throw std::runtime_error(job.program + " wrote no text or no hOCR");
     }
     digest.Add(text, hocr);
+    if (std::ifstream pdf(scratch / (std::to_string(index) + ".pdf"), std::ios::binary);
+        job.pdf && !digest.AddPdf(pdf)) {
+      throw std::runtime_error(job.program + " wrote no PDF");
+    }
   }
   result.exact_outputs = digest.Exact();
   result.unnumbered_outputs = digest.Unnumbered();

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "tool/os.h"
+#include "tool/programs.h"
 
 namespace tessocl {
 
@@ -28,6 +28,7 @@ struct TesseractJob {
   std::vector<std::string> pages;
   // How many processes of one page each run at once. 0: one process on a list of the pages.
   int processes = 0;
+  bool pdf = false;
 };
 
 // The sums over the reports of a job's processes.
@@ -49,13 +50,13 @@ struct JobResult {
   double seconds = 0;
   os::Usage usage;  // The processes' total time, and the largest one's memory.
   ReportTotals totals;
-  // Hashes of the text and the hOCR: as they are, and without the page numbers, which differ
-  // between a list and single pages.
+  // Hashes of the outputs: as they are, and without what differs between a document and its
+  // single pages.
   std::string exact_outputs;
   std::string unnumbered_outputs;
 };
 
-// Makes text and hOCR. Throws if a process fails.
+// Makes text and hOCR, and a PDF if the job says so. Throws if a process fails.
 JobResult RunJob(const TesseractJob& job);
 
 // Returns the standard output of a command.

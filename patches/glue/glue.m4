@@ -13,3 +13,5 @@ AS_CASE([$host_os], [mingw* | cygwin*], [opencl_module=tessocl.dll], [opencl_mod
 AC_SUBST([OPENCL_MODULE_FILE], [$with_opencl_moduledir/$opencl_module])
 AM_CONDITIONAL([OPENCL_MODULE], [test "$enable_opencl" = yes])
 AC_SEARCH_LIBS([dlopen], [dl])
+dnl Up to 5.3, the old OpenCL code's tests follow. They are to find nothing asked for.
+enable_opencl=no

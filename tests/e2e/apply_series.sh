@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 # shellcheck shell=bash
 #
-# What build-aux/apply-series does without a real Tesseract tree.
+# What build-aux/apply-series and build-aux/fingerprint do without a real Tesseract tree.
 
 # shellcheck source=tests/support/lib.sh
 . "$TEST_SOURCE/tests/support/lib.sh"
@@ -20,26 +20,55 @@ refuses() {
   ! "$apply_series" "${@:2}" 2>message && grep -q -e "$1" message
 }
 
-for series in "$TEST_SOURCE"/patches/*/series; do
-  version=$(basename "${series%/*}")
-  "$apply_series" --quilt "$version" "$version"
+for version in 5.3.0 5.5.3; do
+  "$apply_series" --quilt "$version" "$version" 2>"$version.log"
   check "every patch for $version exists and is described" is_complete "$version"
 done
+check "5.3.0 gets them all" equal "" "$(<5.3.0.log)"
 check "no patch is left out of every series" equal "" \
-  "$(find "$TEST_SOURCE/patches" -name '*.patch' -printf '%f\n' | grep -vxFf <(cat ./*/series))"
+  "$(find "$TEST_SOURCE/patches" -name '*.patch' -printf '%P\n' | tr / - | grep -vxFf <(cat ./*/series))"
+check "each host patch has a gain, or serves others" equal "" \
+  "$(grep -LE '^Gain: ([0-9.]+%|none of its own)' "$TEST_SOURCE"/patches/host/*)"
+check "a hook deletes no more than the line that it wraps" equal "" \
+  "$(grep -c '^-[^-]' "$TEST_SOURCE"/patches/{hooks,pages}/* | grep -v ':[01]$')"
 
-mkdir created && patch --quiet -d created -p1 <5.3.0/opencl-glue.patch
+mkdir created && patch --quiet -d created -p1 <5.3.0/glue.patch
 check "the generated patch creates the glue" \
-  diff -r -x 'sources.*' "$TEST_SOURCE/patches/glue" created/src/openclglue
+  diff -r -x 'sources.*' -x common -x tessocl "$TEST_SOURCE/patches/glue" created/src/openclglue
 
-"$apply_series" --quilt later 5.5.1
-check "a later release gets the nearest series" diff -r 5.5.0 later
-check "an earlier one is refused" refuses "no series fits" --quilt earlier 4.1.3
+# includes ROOM OTHER|OTHER...
+includes() {
+  grep -rE "#include \"($2)/" "$TEST_SOURCE/patches/glue/$1"
+}
+check "the glue's rooms depend one way" equal "" \
+  "$(includes base 'module|lines|pages'; includes module 'lines|pages'; includes lines pages)"
+
+"$apply_series" --without pages --quilt no-pages 5.3.0
+check "the page threads can be left out" equal "" "$(grep -rl 'openclglue/pages/' no-pages)"
+"$apply_series" --without=host/pitch-balance --quilt fewer 5.3.0 2>message
+check "a patch takes its dependants with it" equal "host-pitch-balance.patch host-pitch-select.patch" \
+  "$(grep -vxFf fewer/series 5.3.0/series | xargs)"
+check "which are named" grep -q 'host/pitch-select is left out: it needs host/pitch-balance' message
+check "an unknown name is refused" refuses "no patch or part" --without nothing --quilt none 5.3.0
+check "so is an unknown release" refuses "give its tree" --quilt none 4.1.3
 
 mkdir -p "a tree/src/api"
 check "a directory that is no Tesseract is refused" refuses "not a Tesseract" "a tree"
-echo 5.3.0 >"a tree/VERSION"
 echo "int other;" >"a tree/src/api/baseapi.cpp"
 cp -r "a tree" before
 check "a tree that does not fit is refused" refuses "does not apply" "a tree"
 check "and is unchanged" diff -r before "a tree"
+
+# fingerprint TEXT: of the function f in it.
+fingerprint() {
+  printf '%b\n' "$1" >code.cpp
+  "$TEST_SOURCE/build-aux/fingerprint" . code.cpp f
+}
+plain=$(fingerprint 'int f(int x) { return g(x, "} a"); }')
+check "a fingerprint is blind to comments, spacing and other functions" equal "$plain" \
+  "$(fingerprint 'int f(int);\nint h() { return f(1); }\nint f(int x) // {\n{\r\n  return /* } */ g(x,"} a");\n}')"
+for changed in 'int f(int x) { return g(-x, "} a"); }' 'int f(int x) { return g(x, "}a"); }' \
+  'int f(long x) { return g(x, "} a"); }' 'int f(int x) { return g(x, "} a"); }\nint f() { return 0; }'; do
+  check "it sees $changed" test "$(fingerprint "$changed")" != "$plain"
+done
+check "and a missing function" equal none "$(fingerprint 'int ff() { return f(1); }')"

@@ -13,8 +13,9 @@ is_fatal() {
   equal 1 "$(<patched/status)" && grep -q "cannot load the module: .*$1" patched/stderr
 }
 
+export ALTERATION=version
 echo "not a library" >text.so
-for module in "$scratch/missing.so" "$scratch/text.so" "$TEST_BUILD/tests/e2e/.libs/other_version.so"; do
+for module in "$scratch/missing.so" "$scratch/text.so" "$TEST_BUILD/tests/e2e/.libs/altered_module.so"; do
   export TESSERACT_OPENCL_MODULE=$module
   TESSERACT_OPENCL_STRICT='' check "with ${module##*/}" reads "$line"
   check "which is fatal when strict" is_fatal "${module##*/}"

@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
 
 TESTS += %D%/api.sh %D%/apply_series.sh %D%/bad_input.sh %D%/corpus.sh %D%/images.sh \
-  %D%/leptonica.sh %D%/lines.sh %D%/loading.sh %D%/models.sh %D%/variables.sh
+  %D%/interface.sh %D%/leptonica.sh %D%/lines.sh %D%/loading.sh %D%/models.sh \
+  %D%/series.sh %D%/variables.sh
 
 if WITH_TESSERACT
-check_LTLIBRARIES += %D%/other_version.la
-%C%_other_version_la_SOURCES = %D%/other_version.cpp
-%C%_other_version_la_LDFLAGS = -module -avoid-version -shared -rpath $(libdir)
+check_LTLIBRARIES += %D%/altered_module.la
+%C%_altered_module_la_SOURCES = %D%/altered_module.cpp
+%C%_altered_module_la_LDFLAGS = -module -avoid-version -shared -rpath $(libdir)
 
 check_LTLIBRARIES += %D%/other_leptonica.la
 %C%_other_leptonica_la_SOURCES = %D%/other_leptonica.cpp

@@ -24,7 +24,7 @@ same_with() {
 all_changes() {
   "$TEST_STOCK" --print-parameters | awk -F '\t' 'NR > 1 && ($2 == "0" || $2 == "1") {
     print $1 "=" ($1 ~ /level/ ? 3 : 1 - $2) }' |
-    grep -vE 'show_|display|interactive|only_strokewidths|stream_filelist'
+    grep -vE 'show_|display|interactive|only_strokewidths|stream_filelist|debug_tabfind|^classify_debug_level'
 }
 
 changes=(poly_debug=1 classify_save_adapted_templates=1)

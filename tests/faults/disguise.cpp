@@ -234,6 +234,14 @@ cl_int EnqueueWrite(cl_command_queue queue, cl_mem buffer, cl_bool blocking, siz
                 event, {});
 }
 
+cl_int EnqueueCopy(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                   size_t to_offset, size_t size, cl_uint wait_count, const cl_event* waits,
+                   cl_event* event) {
+  return Record(real.clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, size, wait_count,
+                                         waits, event),
+                event, {});
+}
+
 cl_int WaitForEvents(cl_uint count, const cl_event* events) {
   const cl_int result = real.clWaitForEvents(count, events);
   const bool failed =
@@ -283,6 +291,7 @@ cl_icd_dispatch Disguise(const cl_icd_dispatch& driver) {
   cl_icd_dispatch disguised = driver;
   disguised.clCreateBuffer = CreateBuffer;
   disguised.clCreateProgramWithSource = CreateProgramWithSource;
+  disguised.clEnqueueCopyBuffer = EnqueueCopy;
   disguised.clEnqueueNDRangeKernel = EnqueueKernel;
   disguised.clEnqueueReadBuffer = EnqueueRead;
   disguised.clEnqueueWriteBuffer = EnqueueWrite;

@@ -200,6 +200,7 @@ void InstallHooks() {
   HOOK(clCreateKernel, kPlain);
   HOOK(clCreateProgramWithBinary, kPlain);
   HOOK(clCreateProgramWithSource, kPlain);
+  HOOK(clEnqueueCopyBuffer, kPlain);
   HOOK(clEnqueueMapBuffer, kPlain);
   HOOK(clEnqueueNDRangeKernel, kPlain);
   HOOK(clEnqueueReadBuffer, kPlain);

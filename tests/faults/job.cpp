@@ -2,7 +2,7 @@
 
 #include "faults/job.h"
 
-#include "image/twins.h"
+#include "module/stage_caller.h"
 #include "network/arithmetic.h"
 #include "network/twin.h"
 
@@ -39,10 +39,11 @@ TessOclNetwork CallersNetwork() {
 }  // namespace
 
 Job::Job(int width, int height, const std::vector<int>& line_widths) : line_widths_(line_widths) {
-  for (int stage = 0; stage < kImageStageCount; ++stage) {
-    const TessOclImageJob job = TypicalJob(stage, width, height, 70);
-    Image& image = images_.emplace_back(Image{job, SampleSource(job, stage), ImageResults(job)});
-    RunOnHost(image.expected.Call(job, image.source.data()));
+  for (const ImageStage* const stage : ImageStages()) {
+    const ImageJob job = TypicalJob(*stage, width, height, 70);
+    Image& image =
+        images_.emplace_back(Image{job, SampleSource(job, images_.size()), ImageResults(job)});
+    RunTwin(image.expected.Call(job, image.source.data()));
   }
   SampleLines lines(SmallModel(), line_widths, 2);
   for (const TessOclLine& line : lines.lines()) {
@@ -55,11 +56,17 @@ Job::Outcome Job::Run(const TessOclTable& table) const {
   Outcome outcome;
   for (const Image& image : images_) {
     ImageResults found(image.job);
-    const ImageCall call = found.Call(image.job, image.source.data());
-    const bool done = table.run_image(&call.job, call.source, call.results.data()) != 0;
+    StageCaller caller(image.job, image.source.data(), &found);
+    // One stage keeps its source and a result, so that those steps meet faults too.
+    TessOclPage* const page = &image == &images_[1] ? table.open_page() : nullptr;
+    caller.call.page = page;
+    caller.call.source_number = page != nullptr ? 1 : 0;
+    caller.wanted[0].keep_as = page != nullptr ? 2 : 0;
+    const bool done = table.run_stage(&caller.call) == TESSOCL_DONE;
+    table.close_page(page);
     ++(done ? outcome.on_device : outcome.on_host);
     if (done && found.words != image.expected.words) {
-      outcome.wrong += std::string(StageName(image.job.stage)) + " ";
+      outcome.wrong += std::string(image.job.stage->name) + " ";
     }
   }
   RunLines(table, outcome);
@@ -70,8 +77,9 @@ void Job::RunLines(const TessOclTable& table, Outcome& outcome) const {
   SampleLines sample(SmallModel(), line_widths_, 2);
   std::vector<TessOclLine>& lines = sample.lines();
   const TessOclNetwork network = CallersNetwork();
-  if (TessOclModel* const model = table.open_model(&network)) {
-    table.run_lines(model, lines.data(), static_cast<int32_t>(lines.size()));
+  if (TessOclModel* const model =
+          table.open_network(&network, sizeof network, sizeof(TessOclLayer))) {
+    table.read_lines(model, lines.data(), static_cast<int32_t>(lines.size()), sizeof(TessOclLine));
     table.close_model(model);
   }
   const std::vector<std::vector<uint32_t>> found = sample.OutputBits();

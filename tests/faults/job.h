@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "image/samples.h"
+#include "image/stage_names.h"
 #include "network/samples.h"
 
 namespace tessocl {
@@ -28,7 +28,7 @@ class Job {
 
  private:
   struct Image {
-    TessOclImageJob job;
+    ImageJob job;
     std::vector<uint32_t> source;
     ImageResults expected;
   };

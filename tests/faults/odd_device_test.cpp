@@ -7,10 +7,10 @@
 #include <set>
 #include <sstream>
 
+#include "common/settings.h"
 #include "engine.h"
 #include "faults/trial.h"
 #include "network/samples.h"
-#include "runtime/settings.h"
 #include "runtime/verified_program.h"
 
 namespace tessocl {

@@ -12,10 +12,10 @@
 #include <string>
 #include <vector>
 
+#include "common/settings.h"
 #include "image/stages.h"
 #include "network/variants.h"
 #include "runtime/device.h"
-#include "runtime/settings.h"
 #include "runtime/watch.h"
 
 namespace tessocl {

@@ -22,7 +22,7 @@ bool IsVital(const std::string& call) {
       "clCreateBuffer",       "clCreateCommandQueue",   "clCreateContext",
       "clCreateKernel",       "clEnqueueMapBuffer",     "clEnqueueReadBuffer",
       "clEnqueueWriteBuffer", "clEnqueueNDRangeKernel", "clGetEventInfo",
-      "clSetKernelArg",       "clWaitForEvents"};
+      "clSetKernelArg",       "clWaitForEvents",        "clEnqueueCopyBuffer"};
   return kVital.count(call) != 0;
 }
 

@@ -10,6 +10,7 @@
 #include "faults/fault_layer.h"
 #include "network/variants.h"
 #include "runtime/scratch.h"
+#include "session/calls.h"
 #include "session/session.h"
 
 namespace tessocl {
@@ -22,14 +23,20 @@ Session* session = nullptr;
 // The module's own table has one session for the life of the process.
 TessOclTable TableOfTheSession() {
   TessOclTable table{};
-  table.run_image = [](const TessOclImageJob* job, const void* source, void* const* results) {
-    return session->RunImage({*job, source, {results[0], results[1], results[2]}}) ? 1 : 0;
+  table.run_stage = [](const TessOclCall* call) {
+    return session->RunImage(CallOf(*call), call->page);
   };
-  table.open_model = [](const TessOclNetwork* network) {
+  table.open_page = [] { return new TessOclPage; };
+  table.close_page = [](TessOclPage* page) {
+    if (const std::unique_ptr<TessOclPage> owned(page); owned) {
+      session->ClosePage(*page);
+    }
+  };
+  table.open_network = [](const TessOclNetwork* network, uint32_t, uint32_t) {
     return session->OpenModel(*network).release();
   };
   table.close_model = [](TessOclModel* model) { delete model; };
-  table.run_lines = [](TessOclModel* model, TessOclLine* lines, int32_t count) {
+  table.read_lines = [](TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t) {
     session->RunLines(*model, lines, count);
   };
   table.count_line = [](int, double, double) {};
@@ -38,7 +45,7 @@ TessOclTable TableOfTheSession() {
 
 const FaultControl& Layer() {
   static const auto* const control = static_cast<const FaultControl*>(
-      dlsym(dlopen(os::Getenv("TEST_FAULT_LAYER").c_str(), RTLD_NOW), kFaultControlSymbol));
+      dlsym(dlopen(Getenv("TEST_FAULT_LAYER").c_str(), RTLD_NOW), kFaultControlSymbol));
   return *control;
 }
 
@@ -81,7 +88,7 @@ const Job& FaultTest::TinyJob() {
 }
 
 void FaultTest::SetUp() {
-  const std::string layer = os::Getenv("TEST_FAULT_LAYER");
+  const std::string layer = Getenv("TEST_FAULT_LAYER");
   ASSERT_TRUE(fs::exists(layer)) << "source tests/env.sh first";
   setenv("OPENCL_LAYERS", layer.c_str(), 1);
   // The table does this for the session.
@@ -94,7 +101,7 @@ void FaultTest::SetUp() {
   const Trial clean = Try("", TinyJob());
   ASSERT_EQ(clean.pages[0].on_host, 0);
   if (clean.log.empty()) {
-    ASSERT_EQ(os::Getenv("TEST_DEVICE_REQUIRED"), "");
+    ASSERT_EQ(Getenv("TEST_DEVICE_REQUIRED"), "");
     GTEST_SKIP() << "this OpenCL loader takes no layers";
   }
   struct Private {

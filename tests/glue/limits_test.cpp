@@ -10,11 +10,11 @@
 #include <filesystem>
 #include <fstream>
 
-#include "control_groups.h"
-#include "page_header.h"
-#include "page_system.h"
-#include "reservation.h"
-#include "resources.h"
+#include "base/reservation.h"
+#include "common/control_groups.h"
+#include "common/resources.h"
+#include "pages/file_stamp.h"
+#include "pages/image_size.h"
 #include "runtime/scratch.h"
 
 namespace tessocl::glue {
@@ -122,8 +122,8 @@ TEST_F(Limits, HeadersGiveThePixelsOfEachFormat) {
     ASSERT_EQ(pixWriteMem(&data, &size, pix, format), 0);
     const std::string bytes(data, data + size);
     lept_free(data);
-    EXPECT_EQ(ImageHeaders(nullptr, 0, Write("page", bytes)).Pixels(0), 301 * 259) << format;
-    EXPECT_EQ(ImageHeaders(nullptr, 0, Write("page", bytes.substr(0, 11))).Pixels(0), 0) << format;
+    EXPECT_EQ(PixelsIn(Write("page", bytes)), 301 * 259) << format;
+    EXPECT_EQ(PixelsIn(Write("page", bytes.substr(0, 11))), 0) << format;
   }
   pixDestroy(&pix);
 }

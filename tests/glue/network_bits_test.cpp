@@ -12,14 +12,15 @@
 #include <string>
 #include <vector>
 
+#include "common/settings.h"
 #include "functions.h"
-#include "glue_access.h"
 #include "image/pix.h"
 #include "input.h"
-#include "layer_list.h"
-#include "loader.h"
+#include "lines/layer_list.h"
+#include "lines/model_export.h"
+#include "lines/network_access.h"
 #include "maxpool.h"
-#include "model_export.h"
+#include "module/loader.h"
 #include "network/arithmetic.h"
 #include "network/host_habits.h"
 #include "network/twin.h"
@@ -27,7 +28,6 @@
 #include "series.h"
 #include "simddetect.h"
 #include "support/device.h"
-#include "system.h"
 #include "tessdatamanager.h"
 
 namespace tessocl {
@@ -168,8 +168,8 @@ class NetworkBits : public DeviceTest, public testing::WithParamInterface<std::s
   void SetUp() override {
     DeviceTest::SetUp();
     const std::string& name = GetParam();
-    const std::string folder = name == "fra_best" ? glue::Getenv("TEST_CORPUS") + "/models"
-                                                  : glue::Getenv("TESSDATA_PREFIX");
+    const std::string folder =
+        name == "fra_best" ? Getenv("TEST_CORPUS") + "/models" : Getenv("TESSDATA_PREFIX");
     if (name == "random_integer" || name == "random_float") {
       recognizer_.Invent(name == "random_integer");
     } else if (!recognizer_.Read(folder + "/" + name + ".traineddata")) {
@@ -191,9 +191,9 @@ class NetworkBits : public DeviceTest, public testing::WithParamInterface<std::s
   const glue::LayerList& layers() const { return *layers_; }
 
   void ExpectSameOnDevice(const std::vector<int>& widths) {
-    const std::string device = glue::Getenv("TEST_DEVICE");
+    const std::string device = Getenv("TEST_DEVICE");
     setenv("TESSERACT_OPENCL_DEVICE", device.empty() ? "1" : device.c_str(), 1);
-    setenv("TESSERACT_OPENCL_MODULE", glue::Getenv("TEST_MODULE").c_str(), 1);
+    setenv("TESSERACT_OPENCL_MODULE", Getenv("TEST_MODULE").c_str(), 1);
     const TessOclTable* const table = glue::Table();
     ASSERT_NE(table, nullptr);
     ASSERT_TRUE(table->wants_network(layers().integer(), 1));

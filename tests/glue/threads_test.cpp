@@ -12,8 +12,8 @@
 #include <thread>
 #include <vector>
 
-#include "parallel_for.h"
-#include "system.h"
+#include "base/parallel_for.h"
+#include "common/settings.h"
 
 namespace tessocl::glue {
 namespace {
@@ -61,7 +61,7 @@ TEST_F(Threads, ReadsTheVariableAsPeopleTypeIt) {
       {"-2", 0}, {"four", 0},     {"2x", 0},    {"5000", 1024}, {"99999999999", 0}};
   for (const auto& [text, threads] : cases) {
     setenv("TESSERACT_THREADS", text, 1);
-    EXPECT_EQ(ThreadsIn("TESSERACT_THREADS"), threads) << text;
+    EXPECT_EQ(Settings::FromEnvironment().threads, threads) << text;
   }
 }
 

@@ -22,7 +22,7 @@ class ImageTest : public DeviceTest {
 
   // `source` is a seed or the words themselves.
   template <typename Source = uint32_t>
-  static void Check(const TessOclImageJob& job, const Source& source = 1) {
+  static void Check(const ImageJob& job, const Source& source = 1) {
     EXPECT_EQ(harness().Difference(job, source), "");
   }
 };

@@ -7,12 +7,13 @@
 #include <utility>
 
 #include "image/stages.h"
-#include "image/twins.h"
+#include "image/work.h"
 #include "runtime/watch.h"
 
 namespace tessocl {
 
-ImageHarness::ImageHarness(std::shared_ptr<Device> device) : device_(std::move(device)) {
+ImageHarness::ImageHarness(std::shared_ptr<Device> device)
+    : device_(std::move(device)), kept_(device_->kept_bytes()) {
   device_->Execute(
       [this](Lane&) { program_ = device_->Build(ImageProgramSource(device_->info())); },
       kBuildPatience);
@@ -20,39 +21,40 @@ ImageHarness::ImageHarness(std::shared_ptr<Device> device) : device_(std::move(d
 
 size_t ImageHarness::Run(const ImageCall& call) const {
   CheckJob(call.job);
-  size_t uploaded = 0;
+  size_t transferred = 0;
   // Some drivers compile at a kernel's first launch.
   device_->Execute(
       [&](Lane& lane) {
-        const size_t before = lane.uploaded_bytes();
-        RunImageStage({lane, program_, call});
-        uploaded = lane.uploaded_bytes() - before;
+        const size_t before = lane.transferred_bytes();
+        RunImageStage(lane, program_, call, &kept_);
+        transferred = lane.transferred_bytes() - before;
       },
       kBuildPatience);
-  return uploaded;
+  return transferred;
 }
 
-std::string ImageHarness::Difference(const TessOclImageJob& job, const Words& source) const {
+std::string ImageHarness::Difference(const ImageJob& job, const Words& source) const {
   ImageResults found(job);
   Run(found.Call(job, source.data()));
   return Compare(job, HostResults(job, source), found);
 }
 
-std::string ImageHarness::Difference(const TessOclImageJob& job, uint32_t seed) const {
+std::string ImageHarness::Difference(const ImageJob& job, uint32_t seed) const {
   return Difference(job, SampleSource(job, seed));
 }
 
-std::string Describe(const TessOclImageJob& job) {
+std::string Describe(const ImageJob& job) {
   std::ostringstream text;
-  text << StageName(job.stage) << " of " << job.width << "x" << job.height << "x" << job.depth
+  text << job.stage->name << " of " << job.width << "x" << job.height << "x" << job.depth
        << ", rectangle " << job.rect_width << "x" << job.rect_height << "+" << job.left << "+"
-       << job.top << ", sizes " << job.sizes[0] << " " << job.sizes[1] << " " << job.sizes[2]
-       << ", factor " << job.factor;
+       << job.top << ", parameters";
+  for (size_t i = 0; i < job.stage->parameter_count; ++i) {
+    text << " " << job.parameters[i];
+  }
   return text.str();
 }
 
-std::string Compare(const TessOclImageJob& job, const ImageResults& expected,
-                    const ImageResults& found) {
+std::string Compare(const ImageJob& job, const ImageResults& expected, const ImageResults& found) {
   for (size_t result = 0; result < expected.words.size(); ++result) {
     const Words& words = expected.words[result];
     if (words == found.words[result]) {
@@ -68,13 +70,13 @@ std::string Compare(const TessOclImageJob& job, const ImageResults& expected,
   return "";
 }
 
-ImageResults HostResults(const TessOclImageJob& job, const Words& source) {
+ImageResults HostResults(const ImageJob& job, const Words& source) {
   ImageResults results(job);
-  RunOnHost(results.Call(job, source.data()));
+  RunTwin(results.Call(job, source.data()));
   return results;
 }
 
-TessOclImageJob WithRectangle(TessOclImageJob job, int left, int top, int width, int height) {
+ImageJob WithRectangle(ImageJob job, int left, int top, int width, int height) {
   job.left = left;
   job.top = top;
   job.rect_width = width;
@@ -82,24 +84,24 @@ TessOclImageJob WithRectangle(TessOclImageJob job, int left, int top, int width,
   return job;
 }
 
-TessOclImageJob WithSizes(TessOclImageJob job, int first, int second, int third) {
-  job.sizes[0] = first;
-  job.sizes[1] = second;
-  job.sizes[2] = third;
+ImageJob WithSizes(ImageJob job, int first, int second, int third) {
+  job.parameters[0] = first;
+  job.parameters[1] = second >= 0 ? second : job.parameters[1];
+  job.parameters[2] = third >= 0 ? third : job.parameters[2];
   return job;
 }
 
-TessOclImageJob WithFactor(TessOclImageJob job, float factor) {
-  job.factor = factor;
+ImageJob WithFactor(ImageJob job, float factor) {
+  job.parameters[job.stage->parameter_count - 1] = factor;
   return job;
 }
 
-Words Filled(const TessOclImageJob& job, uint32_t word) {
+Words Filled(const ImageJob& job, uint32_t word) {
   Words words(DivideUp(CheckJob(job).source, 4), word);
   return words;
 }
 
-Words Dice::Noise(const TessOclImageJob& job) {
+Words Dice::Noise(const ImageJob& job) {
   Words words = Filled(job, 0);
   std::generate(words.begin(), words.end(), [&] { return static_cast<uint32_t>(random_()); });
   return words;

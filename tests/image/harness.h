@@ -11,7 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "image/samples.h"
+#include "image/kept_images.h"
+#include "image/stage_names.h"
 #include "runtime/device.h"
 
 namespace tessocl {
@@ -24,40 +25,41 @@ class ImageHarness {
   explicit ImageHarness(std::shared_ptr<Device> device);
 
   Device& device() const { return *device_; }
-  const ProgramPtr& program() const { return program_; }
+  KeptImages& kept() const { return kept_; }
 
-  // Returns the bytes that were uploaded.
+  // Returns the bytes that were uploaded or downloaded.
   size_t Run(const ImageCall& call) const;
 
   // Empty if the device's results equal the host's; otherwise the job and the first difference.
-  std::string Difference(const TessOclImageJob& job, const Words& source) const;
-  std::string Difference(const TessOclImageJob& job, uint32_t seed) const;
+  std::string Difference(const ImageJob& job, const Words& source) const;
+  std::string Difference(const ImageJob& job, uint32_t seed) const;
 
  private:
   std::shared_ptr<Device> device_;
+  mutable KeptImages kept_;
   ProgramPtr program_;
 };
 
-std::string Describe(const TessOclImageJob& job);
+std::string Describe(const ImageJob& job);
 
 // As ImageHarness::Difference, for results that are already there.
-std::string Compare(const TessOclImageJob& job, const ImageResults& expected,
-                    const ImageResults& found);
-ImageResults HostResults(const TessOclImageJob& job, const Words& source);
+std::string Compare(const ImageJob& job, const ImageResults& expected, const ImageResults& found);
+ImageResults HostResults(const ImageJob& job, const Words& source);
 
-TessOclImageJob WithRectangle(TessOclImageJob job, int left, int top, int width, int height);
-TessOclImageJob WithSizes(TessOclImageJob job, int first, int second = 0, int third = 0);
-TessOclImageJob WithFactor(TessOclImageJob job, float factor);
+ImageJob WithRectangle(ImageJob job, int left, int top, int width, int height);
+// The first parameters, and the last.
+ImageJob WithSizes(ImageJob job, int first, int second = -1, int third = -1);
+ImageJob WithFactor(ImageJob job, float factor);
 
 // A source whose words are all `word`.
-Words Filled(const TessOclImageJob& job, uint32_t word);
+Words Filled(const ImageJob& job, uint32_t word);
 
 class Dice {
  public:
   explicit Dice(uint32_t seed) : random_(seed) {}
 
   int Between(int low, int high) { return low + static_cast<int>(random_() % (high - low + 1)); }
-  Words Noise(const TessOclImageJob& job);
+  Words Noise(const ImageJob& job);
 
  private:
   std::mt19937 random_;

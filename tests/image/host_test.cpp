@@ -9,6 +9,7 @@
 #include <limits>
 
 #include "image/harness.h"
+#include "image/known_answers.h"
 #include "image/otsu.h"
 #include "image/pix.h"
 #include "runtime/errors.h"
@@ -16,7 +17,7 @@
 namespace tessocl {
 namespace {
 
-PixPtr PixOf(const TessOclImageJob& job, const Words& source) {
+PixPtr PixOf(const ImageJob& job, const Words& source) {
   PixPtr pix = Own(pixCreate(job.width, job.height, job.depth));
   std::memcpy(pixGetData(pix.get()), source.data(), BytesOf(source).size);
   return pix;
@@ -28,31 +29,32 @@ Words WordsOf(Pix* owned) {
 }
 
 TEST(JobLimits, MalformedAndOversizedJobsAreDeclined) {
-  const TessOclImageJob threshold = TypicalJob(TESSOCL_THRESHOLD, 100, 50);
-  const TessOclImageJob sauvola = TypicalJob(TESSOCL_SAUVOLA, 5000, 5000);
-  const auto with = [&](int32_t TessOclImageJob::*field, int value) {
-    TessOclImageJob job = threshold;
+  const ImageJob threshold = TypicalJob("threshold", 100, 50);
+  const ImageJob sauvola = TypicalJob("sauvola", 5000, 5000);
+  const auto with = [&](int32_t ImageShape::*field, int value) {
+    ImageJob job = threshold;
     job.*field = value;
     return job;
   };
-  for (const TessOclImageJob& job : {
-           TypicalJob(TESSOCL_THRESHOLD, TESSOCL_MAX_SIDE + 1, 1),
-           TypicalJob(TESSOCL_LINE_MASKS, 1, TESSOCL_MAX_SIDE + 1),
-           TypicalJob(TESSOCL_GREY, 30000, 30000),
-           TypicalJob(TESSOCL_GREY, 0, 5),
-           TypicalJob(TESSOCL_SAUVOLA, 6, 100),
-           with(&TessOclImageJob::stage, kImageStageCount),
-           with(&TessOclImageJob::stage, -1),
-           with(&TessOclImageJob::stride, 404),
-           with(&TessOclImageJob::stride, -400),
-           with(&TessOclImageJob::depth, INT_MAX),
+  for (const ImageJob& job : {
+           TypicalJob("threshold", TESSOCL_MAX_SIDE + 1, 1),
+           TypicalJob("line_masks", 1, TESSOCL_MAX_SIDE + 1),
+           TypicalJob("grey", 30000, 30000),
+           TypicalJob("grey", 0, 5),
+           TypicalJob("sauvola", 6, 100),
+           WithSizes(threshold, 1),
+           WithSizes(sauvola, 5, 0, 1),
+           WithFactor(TypicalJob("line_masks", 9, 9), 1.5F),
+           with(&ImageJob::stride, 404),
+           with(&ImageJob::stride, -400),
+           with(&ImageJob::depth, INT_MAX),
            WithDepth(threshold, 4),
            WithRectangle(threshold, 1, 0, 100, 50),
            WithRectangle(threshold, 0, -1, 100, 50),
            WithRectangle(threshold, INT_MAX, 0, INT_MAX, 50),
            WithRectangle(sauvola, 1, 1, 4000, 4000),
-           WithSizes(TypicalJob(TESSOCL_LINE_MASKS, 9, 9), 1, 0, 1),
-           WithSizes(TypicalJob(TESSOCL_TILED_OTSU, 99, 99), 15),
+           WithSizes(TypicalJob("line_masks", 9, 9), 1, 0, 1),
+           WithSizes(TypicalJob("tiled_otsu", 99, 99), 15),
            WithSizes(sauvola, 2048),
            WithSizes(sauvola, INT_MAX),
            WithFactor(sauvola, -0.1F),
@@ -63,14 +65,27 @@ TEST(JobLimits, MalformedAndOversizedJobsAreDeclined) {
   }
 }
 
+// For a new stage, this prints the answers that its descriptor needs.
+TEST(Twins, GiveTheKnownAnswers) {
+  for (const ImageStage* const stage : ImageStages()) {
+    for (const SampleSize size : {kSmallSample, kPageWideSample}) {
+      const uint64_t digest = DigestOf(*stage, size, RunTwin);
+      const OtherRounding* const other = stage->other_rounding;
+      EXPECT_TRUE(digest == stage->answers[size] ||
+                  (other != nullptr && DigestOf(*stage, kSmallSample, RunTwin) == other->answer))
+          << stage->name << " answer " << size << " is 0x" << std::hex << digest;
+    }
+  }
+}
+
 TEST(JobLimits, TheLastRowOfRawBytesMayEndBeforeItsStride) {
-  TessOclImageJob job = TypicalJob(TESSOCL_PACK, 3, 2);
+  ImageJob job = TypicalJob("pack", 3, 2);
   job.stride = 100;
   EXPECT_EQ(CheckJob(job).source, 109U);
 }
 
 TEST(Twins, PackPutsEachColourWhereLeptonicaReadsIt) {
-  const TessOclImageJob job = TypicalJob(TESSOCL_PACK, 4, 1);
+  const ImageJob job = TypicalJob("pack", 4, 1);
   const std::array<uint8_t, 12> bytes = {1, 2, 3, 4, 5, 6, 7, 8, 9, 250, 251, 252};
   Words source(3);
   std::memcpy(source.data(), bytes.data(), bytes.size());
@@ -83,7 +98,7 @@ TEST(Twins, PackPutsEachColourWhereLeptonicaReadsIt) {
 }
 
 TEST(Twins, ThresholdCountsAndCutsAsLeptonica) {
-  const TessOclImageJob job = WithDepth(TypicalJob(TESSOCL_THRESHOLD, 256, 300), 8);
+  const ImageJob job = WithDepth(TypicalJob("threshold", 256, 300), 8);
   const Words source = SampleSource(job, 1);
   const PixPtr pix = PixOf(job, source);
   const ImageResults results = HostResults(job, source);
@@ -101,13 +116,13 @@ TEST(Twins, ThresholdCountsAndCutsAsLeptonica) {
 
 // Stock chooses other tiles than the twin does.
 TEST(Twins, SauvolaDoesNotDependOnLeptonicasTiles) {
-  const TessOclImageJob job = WithSizes(TypicalJob(TESSOCL_SAUVOLA, 530, 270), 49);
+  const ImageJob job = WithSizes(TypicalJob("sauvola", 530, 270), 49);
   const Words source = SampleSource(job, 1);
   const ImageResults twin = HostResults(job, source);
   for (const auto& [across, down] : {std::pair{1, 1}, {1, 2}, {3, 1}, {10, 5}}) {
     Pix* levels = nullptr;
     Pix* binary = nullptr;
-    pixSauvolaBinarizeTiled(PixOf(job, source).get(), 49, job.factor, across, down, &levels,
+    pixSauvolaBinarizeTiled(PixOf(job, source).get(), 49, job.Fraction(1), across, down, &levels,
                             &binary);
     EXPECT_EQ(WordsOf(binary), twin.words[0]);
     EXPECT_EQ(WordsOf(levels), twin.words[1]);

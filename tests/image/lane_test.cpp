@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// How the stages use a lane: bands on a small device, uploads, and the self-test.
+// How the stages use a lane: bands on a small device, and the self-test.
 
 #include <cmath>
 #include <cstring>
@@ -9,7 +9,9 @@
 
 #include "image/fixture.h"
 #include "image/self_test.h"
-#include "image/stages.h"
+#include "image/work.h"
+#include "oclkernels/embedded.h"
+#include "runtime/errors.h"
 #include "runtime/watch.h"
 
 namespace tessocl {
@@ -25,7 +27,7 @@ class Bands : public ImageTest {
   }
 
   // The source alone is larger than any buffer that could hold it.
-  static void CheckInBands(const TessOclImageJob& job, Slot slot) {
+  static void CheckInBands(const ImageJob& job, Slot slot) {
     size_t capacity = 0;
     small().device().Execute([&](Lane& lane) { capacity = lane.Capacity(slot); });
     ASSERT_GT(static_cast<size_t>(job.stride) * job.rect_height, capacity) << Describe(job);
@@ -34,64 +36,30 @@ class Bands : public ImageTest {
 };
 
 TEST_F(Bands, EveryStageOnASmallDevice) {
-  CheckInBands(TypicalJob(TESSOCL_PACK, 701, 900), kLargeSlot);
-  for (const int stage : {TESSOCL_GREY, TESSOCL_THRESHOLD}) {
+  for (const ImageStage* const stage : ImageStages()) {
+    EXPECT_EQ(small().Difference(TypicalJob(*stage, 601, 4000), 1), "");
+  }
+}
+
+TEST_F(Bands, RectanglesTilesAndWindowsOnASmallDevice) {
+  CheckInBands(TypicalJob("pack", 701, 900), kLargeSlot);
+  for (const char* const stage : {"grey", "threshold"}) {
     CheckInBands(WithRectangle(TypicalJob(stage, 701, 1400), 3, 5, 690, 1391), kLargeSlot);
   }
-  CheckInBands(WithDepth(TypicalJob(TESSOCL_THRESHOLD, 1801, 1900), 8), kLargeSlot);
-  CheckInBands(TypicalJob(TESSOCL_LINE_MASKS, 1201, 5000), kBinarySlot);
+  CheckInBands(WithDepth(TypicalJob("threshold", 1801, 1900), 8), kLargeSlot);
+  CheckInBands(TypicalJob("line_masks", 1201, 5000), kBinarySlot);
   for (const int tile : {16, 99, 700, 5000}) {
-    CheckInBands(WithSizes(TypicalJob(TESSOCL_TILED_OTSU, 701, 1500), tile, 1), kGreySlot);
+    CheckInBands(WithSizes(TypicalJob("tiled_otsu", 701, 1500), tile, 1), kGreySlot);
   }
   for (const int reach : {2, 49}) {
-    CheckInBands(WithSizes(TypicalJob(TESSOCL_SAUVOLA, 501, 1500), reach), kGreySlot);
+    CheckInBands(WithSizes(TypicalJob("sauvola", 501, 1500), reach), kGreySlot);
   }
 }
 
 TEST_F(Bands, AWindowTallerThanTheMemoryIsDeclined) {
-  const TessOclImageJob job = WithSizes(TypicalJob(TESSOCL_SAUVOLA, 1500, 1500), 700);
+  const ImageJob job = WithSizes(TypicalJob("sauvola", 1500, 1500), 700);
   EXPECT_THROW(small().Difference(job, 1), Declined);
-  EXPECT_EQ(small().Difference(TypicalJob(TESSOCL_SAUVOLA, 100, 100), 1), "");
-}
-
-class Uploads : public ImageTest {
- protected:
-  // Runs a stage on `image` and replaces that by its first result. Returns the bytes uploaded.
-  static size_t Advance(int stage, Words& image) {
-    const TessOclImageJob job = TypicalJob(stage, kWidth, kHeight);
-    ImageResults results(job);
-    const size_t uploaded = harness().Run(results.Call(job, image.data()));
-    EXPECT_EQ(Compare(job, HostResults(job, image), results), "");
-    image = results.words[0];
-    return uploaded;
-  }
-
-  static constexpr int kWidth = 803;
-  static constexpr int kHeight = 600;
-  static constexpr size_t kPixels = size_t{kWidth} * kHeight;
-  Words image_ = SampleSource(TypicalJob(TESSOCL_PACK, kWidth, kHeight), 1);
-};
-
-TEST_F(Uploads, OneServesAllStagesOfAPage) {
-  EXPECT_EQ(Advance(TESSOCL_PACK, image_), 3 * kPixels);
-  EXPECT_EQ(Advance(TESSOCL_THRESHOLD, image_), 0U);
-  EXPECT_EQ(Advance(TESSOCL_LINE_MASKS, image_), 0U);
-}
-
-TEST_F(Uploads, WindowedThresholdsAddOnlyTheirTables) {
-  for (const int stage : {TESSOCL_TILED_OTSU, TESSOCL_SAUVOLA}) {
-    Words image = image_;
-    Advance(TESSOCL_PACK, image);
-    EXPECT_EQ(Advance(TESSOCL_GREY, image), 0U);
-    EXPECT_LT(Advance(stage, image), kPixels / 2);
-    EXPECT_EQ(Advance(TESSOCL_LINE_MASKS, image), 0U);
-  }
-}
-
-TEST_F(Uploads, AnImageThatWasDrawnOnIsSentAgain) {
-  Advance(TESSOCL_PACK, image_);
-  image_[kPixels / 2] ^= 0xff000000;
-  EXPECT_EQ(Advance(TESSOCL_THRESHOLD, image_), 4 * kPixels);
+  EXPECT_EQ(small().Difference(TypicalJob("sauvola", 100, 100), 1), "");
 }
 
 class SelfTestOfImages : public ImageTest {
@@ -127,7 +95,7 @@ TEST_F(SelfTestOfImages, TooLittleMemoryIsNoVerdict) {
 // Runs a kernel of common.cl's kind on one buffer, and returns what is then in it. There is a
 // work-item for every two words.
 Words RunKernel(const std::string& prefix, const std::string& body, Words values,
-                std::initializer_list<const char*> files = {}) {
+                const std::vector<std::string_view>& files = {}) {
   ProgramSource source = ProgramSource::Assemble(*TestDeviceInfo(), "test", files, "");
   source.text = prefix + source.text +
                 "kernel void test(LAUNCH, uint items, global uint* values) {\n"
@@ -137,7 +105,7 @@ Words RunKernel(const std::string& prefix, const std::string& body, Words values
   TestDevice()->Execute(
       [&](Lane& lane) {
         const ProgramPtr program = TestDevice()->Build(source);
-        const Buffer buffer = lane.Place(kSlot1, BytesOf(values));
+        const Buffer buffer = lane.Place(SmallSlot(0), BytesOf(values));
         lane.RunItems({program, "test"}, values.size() / 2, 100, {buffer});
         lane.Download(buffer, 0, {MutableBytesOf(values)});
       },
@@ -193,7 +161,7 @@ TEST_F(WideProduct, RoundsTwiceAsTheHost) {
   values = RunKernel("",
                      "if (item % 2 == 0) { global uint* v = values + 2 * item;"
                      "  v[0] = as_uint(wide_product(v[0], upsample(v[1], v[2]), as_int(v[3]))); }",
-                     values, {"histogram", "tiled_otsu"});
+                     values, {kernels::kHistogram, kernels::kTiledOtsu});
   for (size_t i = 0; i < expected.size(); ++i) {
     float product = 0;
     std::memcpy(&product, &values[4 * i], sizeof product);

@@ -8,5 +8,7 @@ UNIT_TESTS += %D%/image_test
   %D%/harness.cpp \
   %D%/host_test.cpp \
   %D%/lane_test.cpp \
+  %D%/page_test.cpp \
   %D%/stages_test.cpp
 %C%_image_test_LDADD = opencl/image/libimage.la $(TEST_LIBS)
+$(%C%_image_test_OBJECTS): $(EMBEDDED_KERNELS)

@@ -18,11 +18,11 @@ using LineMasks = ImageTest;
 using TiledOtsu = ImageTest;
 using Sauvola = ImageTest;
 
-TessOclImageJob Job(int stage, int width, int height, int depth) {
+ImageJob Job(const char* stage, int width, int height, int depth) {
   return WithDepth(TypicalJob(stage, width, height), depth);
 }
 
-TessOclImageJob RandomRectangle(Dice& dice, const TessOclImageJob& job) {
+ImageJob RandomRectangle(Dice& dice, const ImageJob& job) {
   const int left = dice.Between(0, job.width - 1);
   const int top = dice.Between(0, job.height - 1);
   const int width = dice.Between(1, job.width - left);
@@ -32,7 +32,7 @@ TessOclImageJob RandomRectangle(Dice& dice, const TessOclImageJob& job) {
 TEST_F(Pack, RowsOfAnyStride) {
   for (const int depth : {24, 32}) {
     for (int extra = 0; extra < 9; ++extra) {
-      TessOclImageJob job = Job(TESSOCL_PACK, 37, 11, depth);
+      ImageJob job = Job("pack", 37, 11, depth);
       job.stride += extra;
       Check(job, extra);
     }
@@ -40,12 +40,12 @@ TEST_F(Pack, RowsOfAnyStride) {
 }
 
 TEST_F(Pack, OnOclgrind) {
-  Check(Job(TESSOCL_PACK, 35, 5, 24));
-  Check(Job(TESSOCL_PACK, 1, 1, 32));
+  Check(Job("pack", 35, 5, 24));
+  Check(Job("pack", 1, 1, 32));
 }
 
 TEST_F(Grey, EveryColour) {
-  const TessOclImageJob job = Job(TESSOCL_GREY, 4096, 4096, 32);
+  const ImageJob job = Job("grey", 4096, 4096, 32);
   Words colours = Filled(job, 0);
   for (uint32_t i = 0; i < colours.size(); ++i) {
     colours[i] = i << 8 | i % 251;
@@ -56,16 +56,16 @@ TEST_F(Grey, EveryColour) {
 TEST_F(Grey, RectanglesAtAnyOffset) {
   Dice dice(1);
   for (int i = 0; i < 40; ++i) {
-    Check(RandomRectangle(dice, Job(TESSOCL_GREY, 101, 33, 32)), i);
+    Check(RandomRectangle(dice, Job("grey", 101, 33, 32)), i);
   }
 }
 
 TEST_F(Grey, OnOclgrind) {
-  Check(WithRectangle(Job(TESSOCL_GREY, 41, 9, 32), 3, 1, 38, 8));
+  Check(WithRectangle(Job("grey", 41, 9, 32), 3, 1, 38, 8));
 }
 
 TEST_F(Histogram, CountsOnlyTheRectangle) {
-  const TessOclImageJob job = WithRectangle(Job(TESSOCL_THRESHOLD, 300, 200, 32), 7, 9, 251, 170);
+  const ImageJob job = WithRectangle(Job("threshold", 300, 200, 32), 7, 9, 251, 170);
   const Words source = Filled(job, 0x0a141eff);
   TessOclHistograms found{};
   ImageResults results(job);
@@ -84,7 +84,7 @@ TEST_F(Histogram, CountsOnlyTheRectangle) {
 TEST_F(Histogram, NoiseInOneToFourChannels) {
   Dice dice(2);
   for (const int depth : {8, 16, 24, 32}) {
-    const TessOclImageJob job = Job(TESSOCL_THRESHOLD, 403, 129, depth);
+    const ImageJob job = Job("threshold", 403, 129, depth);
     Check(job, dice.Noise(job));
   }
 }
@@ -92,12 +92,12 @@ TEST_F(Histogram, NoiseInOneToFourChannels) {
 TEST_F(Threshold, RectanglesAtAnyOffset) {
   Dice dice(3);
   for (int i = 0; i < 120; ++i) {
-    Check(RandomRectangle(dice, Job(TESSOCL_THRESHOLD, 150, 41, 8 + i % 4 * 8)), i);
+    Check(RandomRectangle(dice, Job("threshold", 150, 41, 8 + i % 4 * 8)), i);
   }
 }
 
 TEST_F(Threshold, LightTextAndChannelsThatDisagree) {
-  const TessOclImageJob job = Job(TESSOCL_THRESHOLD, 200, 150, 32);
+  const ImageJob job = Job("threshold", 200, 150, 32);
   for (const uint32_t inverted : {0xffffffffU, 0xff000000U, 0x00ff00ffU}) {
     Words source = SampleSource(job, 4);
     for (uint32_t& word : source) {
@@ -108,20 +108,20 @@ TEST_F(Threshold, LightTextAndChannelsThatDisagree) {
 }
 
 TEST_F(Threshold, OptionalResultsMayBeLeftOut) {
-  const TessOclImageJob job = Job(TESSOCL_THRESHOLD, 99, 50, 32);
+  const ImageJob job = Job("threshold", 99, 50, 32);
   const Words source = SampleSource(job, 5);
   Words binary(CheckJob(job).results[0] / 4, 1);
-  harness().Run({job, source.data(), {binary.data(), nullptr, nullptr}});
+  harness().Run({job, source.data(), {binary.data()}});
   EXPECT_EQ(binary, HostResults(job, source).words[0]);
 }
 
 TEST_F(Threshold, OnOclgrind) {
-  Check(WithRectangle(Job(TESSOCL_THRESHOLD, 40, 7, 32), 5, 1, 35, 6));
-  Check(Job(TESSOCL_THRESHOLD, 33, 3, 8));
+  Check(WithRectangle(Job("threshold", 40, 7, 32), 5, 1, 35, 6));
+  Check(Job("threshold", 33, 3, 8));
 }
 
 // Nearly all ink, in which an opening by a long brick still leaves something.
-Words DenseInk(Dice& dice, const TessOclImageJob& job, int holes) {
+Words DenseInk(Dice& dice, const ImageJob& job, int holes) {
   Words words = Filled(job, 0xffffffff);
   for (int i = 0; i < holes; ++i) {
     words[dice.Between(0, static_cast<int>(words.size()) - 1)] &= ~(1U << dice.Between(0, 31));
@@ -131,7 +131,7 @@ Words DenseInk(Dice& dice, const TessOclImageJob& job, int holes) {
 
 TEST_F(LineMasks, EveryBrickUpTo70InEachRole) {
   Dice dice(6);
-  const TessOclImageJob job = TypicalJob(TESSOCL_LINE_MASKS, 171, 150);
+  const ImageJob job = TypicalJob("line_masks", 171, 150);
   for (int size = 1; size <= 70; ++size) {
     Words specks = DenseInk(dice, job, 12);
     Check(WithSizes(job, 1, size, 3), specks);
@@ -146,7 +146,7 @@ TEST_F(LineMasks, EveryBrickUpTo70InEachRole) {
 
 TEST_F(LineMasks, LongBricksAndBricksLongerThanTheImage) {
   Dice dice(7);
-  const TessOclImageJob job = TypicalJob(TESSOCL_LINE_MASKS, 700, 640);
+  const ImageJob job = TypicalJob("line_masks", 700, 640);
   for (const int size : {127, 128, 129, 511, 512, 513, 640, 641, 700, 701, 1500}) {
     Check(WithSizes(job, 1, 650, size), DenseInk(dice, job, 200));
     Check(WithSizes(job, size, 3, 2), size);
@@ -155,7 +155,7 @@ TEST_F(LineMasks, LongBricksAndBricksLongerThanTheImage) {
 
 TEST_F(LineMasks, RuledTableAtResolutionsFrom70To2400) {
   for (const int resolution : {70, 72, 96, 119, 120, 150, 200, 300, 400, 600, 1200, 2400}) {
-    const TessOclImageJob job = TypicalJob(TESSOCL_LINE_MASKS, 901, 800, resolution);
+    const ImageJob job = TypicalJob("line_masks", 901, 800, resolution);
     const size_t words = job.stride / 4;
     Words table = Filled(job, 0);
     for (size_t y = 50; y < 750; ++y) {
@@ -172,8 +172,8 @@ TEST_F(LineMasks, RuledTableAtResolutionsFrom70To2400) {
 }
 
 TEST_F(LineMasks, OnOclgrind) {
-  Check(WithSizes(TypicalJob(TESSOCL_LINE_MASKS, 70, 20), 2, 5, 11));
-  Check(WithSizes(TypicalJob(TESSOCL_LINE_MASKS, 32, 3), 1, 1, 40));
+  Check(WithSizes(TypicalJob("line_masks", 70, 20), 2, 5, 11));
+  Check(WithSizes(TypicalJob("line_masks", 32, 3), 1, 1, 40));
 }
 
 TEST_F(TiledOtsu, AnyTileSmoothingAndScoreFraction) {
@@ -182,9 +182,9 @@ TEST_F(TiledOtsu, AnyTileSmoothingAndScoreFraction) {
     const int width = dice.Between(1, 300);
     const int height = dice.Between(1, 200);
     const int tile = dice.Between(16, 120);
-    const TessOclImageJob job = WithFactor(
-        WithSizes(TypicalJob(TESSOCL_TILED_OTSU, width, height), tile, dice.Between(0, 4)),
-        std::array{0.1F, 0.0F, 0.5F, 1.0F, 2.5F, -0.3F}[i / 2 % 6]);
+    const ImageJob job =
+        WithFactor(WithSizes(TypicalJob("tiled_otsu", width, height), tile, dice.Between(0, 4)),
+                   std::array{0.1F, 0.0F, 0.5F, 1.0F, 2.5F, -0.3F}[i / 2 % 6]);
     Check(job, i % 2 == 0 ? SampleSource(job, i) : dice.Noise(job));
   }
 }
@@ -192,22 +192,21 @@ TEST_F(TiledOtsu, AnyTileSmoothingAndScoreFraction) {
 // Without a score fraction, the threshold depends on the last bit of each score.
 TEST_F(TiledOtsu, RoundsAsLeptonicaInThousandsOfTiles) {
   Dice dice(9);
-  const TessOclImageJob job =
-      WithFactor(WithSizes(TypicalJob(TESSOCL_TILED_OTSU, 1024, 1024), 16), 0);
+  const ImageJob job = WithFactor(WithSizes(TypicalJob("tiled_otsu", 1024, 1024), 16), 0);
   Check(job, dice.Noise(job));
   Check(job, 9U);
 }
 
 TEST_F(TiledOtsu, ATileWithMorePixelsThanAFloatCounts) {
-  const TessOclImageJob job = WithSizes(TypicalJob(TESSOCL_TILED_OTSU, 4200, 4200), 5000);
+  const ImageJob job = WithSizes(TypicalJob("tiled_otsu", 4200, 4200), 5000);
   Words source = Filled(job, 0xf0f0f0f0);
-  const Words noise = Dice(10).Noise(TypicalJob(TESSOCL_TILED_OTSU, 4200, 100));
+  const Words noise = Dice(10).Noise(TypicalJob("tiled_otsu", 4200, 100));
   std::copy(noise.begin(), noise.end(), source.begin());
   Check(job, source);
 }
 
 TEST_F(TiledOtsu, OnOclgrind) {
-  Check(WithSizes(TypicalJob(TESSOCL_TILED_OTSU, 35, 33), 16, 1));
+  Check(WithSizes(TypicalJob("tiled_otsu", 35, 33), 16, 1));
 }
 
 TEST_F(Sauvola, AnyWindowAndFactor) {
@@ -216,10 +215,9 @@ TEST_F(Sauvola, AnyWindowAndFactor) {
     const int width = dice.Between(7, 300);
     const int height = dice.Between(7, 200);
     const int widest = (std::min(width, height) - 3) / 2;
-    const TessOclImageJob job =
-        WithFactor(WithSizes(TypicalJob(TESSOCL_SAUVOLA, width, height),
-                             i % 5 == 0 ? widest : dice.Between(2, widest)),
-                   std::array{0.34F, 0.0F, 0.05F, 1.0F, 3.7F, 1e6F}[i / 2 % 6]);
+    const ImageJob job = WithFactor(WithSizes(TypicalJob("sauvola", width, height),
+                                              i % 5 == 0 ? widest : dice.Between(2, widest)),
+                                    std::array{0.34F, 0.0F, 0.05F, 1.0F, 3.7F, 1e6F}[i / 2 % 6]);
     Check(job, i % 2 == 0 ? SampleSource(job, i) : dice.Noise(job));
   }
 }
@@ -227,41 +225,41 @@ TEST_F(Sauvola, AnyWindowAndFactor) {
 // The mean is then whole, and a truncated product may land on either side of it.
 TEST_F(Sauvola, FlatImagesOfEveryGrey) {
   for (uint32_t grey = 0; grey < 256; ++grey) {
-    Check(WithSizes(TypicalJob(TESSOCL_SAUVOLA, 90, 90), 2 + static_cast<int>(grey) % 41),
-          Filled(TypicalJob(TESSOCL_SAUVOLA, 90, 90), grey * 0x01010101));
+    Check(WithSizes(TypicalJob("sauvola", 90, 90), 2 + static_cast<int>(grey) % 41),
+          Filled(TypicalJob("sauvola", 90, 90), grey * 0x01010101));
   }
 }
 
 TEST_F(Sauvola, TheLargestVariance) {
-  const TessOclImageJob job = TypicalJob(TESSOCL_SAUVOLA, 200, 120);
+  const ImageJob job = TypicalJob("sauvola", 200, 120);
   Check(job, Filled(job, 0x00ff00ff));
 }
 
 TEST_F(Sauvola, WindowsWhoseSumsExceed32Bits) {
-  Check(WithSizes(TypicalJob(TESSOCL_SAUVOLA, 803, 811), 400));
+  Check(WithSizes(TypicalJob("sauvola", 803, 811), 400));
   if (SlowTests()) {
-    const TessOclImageJob job = WithSizes(TypicalJob(TESSOCL_SAUVOLA, 4097, 4100), 2047);
+    const ImageJob job = WithSizes(TypicalJob("sauvola", 4097, 4100), 2047);
     Check(job);
     Check(job, Filled(job, 0xffffffff));
   }
 }
 
 TEST_F(Sauvola, OnOclgrind) {
-  Check(WithSizes(TypicalJob(TESSOCL_SAUVOLA, 35, 37), 4));
-  Check(WithSizes(TypicalJob(TESSOCL_SAUVOLA, 7, 7), 2));
+  Check(WithSizes(TypicalJob("sauvola", 35, 37), 4));
+  Check(WithSizes(TypicalJob("sauvola", 7, 7), 2));
 }
 
 // Every stage, at each depth that it takes. Sauvola needs 7 pixels a side.
-std::vector<TessOclImageJob> AllJobs(int width, int height) {
-  std::vector<TessOclImageJob> jobs;
-  for (int stage = 0; stage < kImageStageCount; ++stage) {
-    if (stage != TESSOCL_SAUVOLA || std::min(width, height) >= 7) {
-      jobs.push_back(TypicalJob(stage, width, height, 200));
+std::vector<ImageJob> AllJobs(int width, int height) {
+  std::vector<ImageJob> jobs;
+  for (const ImageStage* const stage : ImageStages()) {
+    if (stage != FindImageStage("sauvola") || std::min(width, height) >= 7) {
+      jobs.push_back(TypicalJob(*stage, width, height, 200));
     }
   }
-  jobs.push_back(Job(TESSOCL_PACK, width, height, 32));
+  jobs.push_back(Job("pack", width, height, 32));
   for (const int depth : {8, 16, 24}) {
-    jobs.push_back(Job(TESSOCL_THRESHOLD, width, height, depth));
+    jobs.push_back(Job("threshold", width, height, depth));
   }
   return jobs;
 }
@@ -269,11 +267,20 @@ std::vector<TessOclImageJob> AllJobs(int width, int height) {
 class AllStages : public ImageTest {
  protected:
   static void CheckAll(int width, int height) {
-    for (const TessOclImageJob& job : AllJobs(width, height)) {
+    for (const ImageJob& job : AllJobs(width, height)) {
       Check(job, width);
     }
   }
 };
+
+class EachStage : public ImageTest, public testing::WithParamInterface<const ImageStage*> {};
+
+TEST_P(EachStage, OnOclgrind) {
+  Check(TypicalJob(*GetParam(), 35, 17, 50));
+}
+
+INSTANTIATE_TEST_SUITE_P(Stages, EachStage, testing::ValuesIn(ImageStages()),
+                         [](const auto& info) { return info.param->name; });
 
 TEST_F(AllStages, EveryWidthFrom1To130) {
   for (int width = 1; width <= 130; ++width) {
@@ -289,7 +296,7 @@ TEST_F(AllStages, PagesThatTheOldCodeSheared) {
 TEST_F(AllStages, BlankBlackAndThinImages) {
   for (const auto& [width, height] : {std::pair{1, 1}, {77, 1}, {1, 77}, {64, 64}, {99, 40}}) {
     CheckAll(width, height);
-    for (const TessOclImageJob& job : AllJobs(width, height)) {
+    for (const ImageJob& job : AllJobs(width, height)) {
       Check(job, Filled(job, 0));
       Check(job, Filled(job, 0xffffffff));
     }
@@ -311,12 +318,12 @@ TEST_F(AllStages, TheLongestSides) {
 
 TEST_F(AllStages, AHugePage) {
   const int side = SlowTests() ? 20000 : 1500;
-  for (int stage = 0; stage < kImageStageCount; ++stage) {
-    Check(TypicalJob(stage, side, side));
+  for (const ImageStage* const stage : ImageStages()) {
+    Check(TypicalJob(*stage, side, side));
   }
   if (SlowTests()) {
-    Check(Job(TESSOCL_THRESHOLD, TESSOCL_MAX_SIDE, TESSOCL_MAX_SIDE, 8));
-    Check(TypicalJob(TESSOCL_LINE_MASKS, TESSOCL_MAX_SIDE, TESSOCL_MAX_SIDE));
+    Check(Job("threshold", TESSOCL_MAX_SIDE, TESSOCL_MAX_SIDE, 8));
+    Check(TypicalJob("line_masks", TESSOCL_MAX_SIDE, TESSOCL_MAX_SIDE));
   }
 }
 

@@ -25,6 +25,7 @@ follow() {
 follow docs/packaging.md DESTDIR
 [[ -f staging/usr/lib64/tesseract-opencl/tessocl.so ]]
 ln -s "$plain" _build
+mkdir -p path/to
 "$top/build-aux/unpack-tesseract" "$(tarball 5.5.0)" path/to/tesseract
 follow docs/packaging.md path/to/patches
 [[ -d path/to/tesseract/src/openclglue && -s path/to/patches/series ]]

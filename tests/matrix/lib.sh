@@ -56,11 +56,11 @@ unpack_release() {
   tar -C "$1" --strip-components=1 -xf "$plain"/tesseract-opencl-*.tar.xz
 }
 
-# patched_source VERSION DIRECTORY
+# patched_source VERSION DIRECTORY: $without may name a part of the series to leave out.
 patched_source() {
   rm -rf "$2"
   "$top/build-aux/unpack-tesseract" "$(tarball "$1")" "$2"
-  "$top/build-aux/apply-series" "$2"
+  "$top/build-aux/apply-series" ${without:+--without "$without"} "$2"
 }
 
 # build_tesseract patched|stock VERSION DIRECTORY [CONFIGURE OPTION...]: installs into

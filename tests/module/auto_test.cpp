@@ -35,9 +35,9 @@ class Auto : public FakePlatformTest {
           {device.Identity(), device.name, device.cpu, start_ms, device.cpu ? cpu : gpu});
     }
     ASSERT_TRUE(profile.Store(cache_));
-    const Notes notes(cache_);
+    const EarlierRuns earlier_runs(cache_);
     for (const Kernels kernels : {Kernels::kImages, Kernels::kIntegerNetwork}) {
-      notes.SetWarmDevice(kernels, profile.Fastest() ? profile.Fastest()->identity : "");
+      earlier_runs.SetWarmDevice(kernels, profile.Fastest() ? profile.Fastest()->identity : "");
     }
   }
 
@@ -152,7 +152,7 @@ TEST_F(Auto, PackingStaysOnTheHost) {
   Session& session = Start();
   ASSERT_TRUE(session.WantsNetwork(true, Seconds(kLongJob)));
   ASSERT_TRUE(Eventually([&] { return RunPage(session); }));
-  EXPECT_FALSE(session.RunImage({TypicalJob(TESSOCL_PACK, 3000, 3000), nullptr, {}}));
+  EXPECT_FALSE(session.RunImage({TypicalJob("pack", 3000, 3000), nullptr}));
 }
 
 TEST_F(Auto, NoDriverIsLoadedWithoutRoom) {

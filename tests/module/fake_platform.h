@@ -16,11 +16,11 @@
 #include <thread>
 #include <vector>
 
-#include "image/samples.h"
+#include "image/stage_names.h"
 #include "network/samples.h"
 #include "runtime/errors.h"
 #include "session/session.h"
-#include "tool/os.h"
+#include "tool/programs.h"
 
 namespace tessocl {
 
@@ -48,7 +48,8 @@ inline bool Eventually(const std::function<bool()>& condition) {
 struct FakeBackend : Backend {
   std::string name() const override { return "Fake GPU"; }
   bool given_up() const override { return dead; }
-  void PrepareImageStage(int /*stage*/) override {}
+  void PrepareImageStage(const ImageStage& /*stage*/) override {}
+  void ForgetPage(uint64_t /*page*/) override {}
   void RunImage(const ImageCall& /*call*/) override {
     ++images;
     while_running();
@@ -133,7 +134,7 @@ class FakePlatformTest : public testing::Test {
   }
 
   static bool RunPage(Session& session, int side = 3000) {
-    return session.RunImage({TypicalJob(TESSOCL_THRESHOLD, side, side), nullptr, {}});
+    return session.RunImage({TypicalJob("threshold", side, side), nullptr}) == TESSOCL_DONE;
   }
 
   const std::shared_ptr<FakeWorld> world_ = std::make_shared<FakeWorld>();

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 
-#include "session/profile.h"
+#include "stage_costs.h"
 
 #include <gtest/gtest.h>
 

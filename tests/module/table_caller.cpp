@@ -10,8 +10,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "image/samples.h"
-#include "image/twins.h"
+#include "image/stage_names.h"
+#include "image/stages.h"
 
 namespace {
 
@@ -45,16 +45,19 @@ void TryBadCalls(const TessOclTable& table) {
   table.close_model(nullptr);
 }
 
+// As a library of 1.0.0 does.
 bool Threshold(const TessOclTable& table, int side) {
-  const TessOclImageJob job = tessocl::TypicalJob(TESSOCL_THRESHOLD, side, side);
-  if (table.accepts_image(&job) == 0) {
+  const tessocl::ImageJob job = tessocl::TypicalJob("threshold", side, side);
+  const TessOclImageJob old = {
+      TESSOCL_THRESHOLD, side, side, 32, 4 * side, 0, 0, side, side, {}, 0};
+  if (table.accepts_image(&old) == 0) {
     return false;
   }
   const std::vector<uint32_t> source = tessocl::SampleSource(job, 1);
   tessocl::ImageResults expected(job);
   tessocl::ImageResults found(job);
-  tessocl::RunOnHost(expected.Call(job, source.data()));
-  Require(table.run_image(&job, source.data(), found.Call(job, source.data()).results.data()) != 0,
+  tessocl::RunTwin(expected.Call(job, source.data()));
+  Require(table.run_image(&old, source.data(), found.Call(job, source.data()).results.data()) != 0,
           "an accepted image is not done");
   Require(found.words == expected.words, "the results are wrong");
   return true;

@@ -47,7 +47,7 @@ TEST_F(RuntimeTest, ThreadsCopyAndLaunchInPieces) {
     const size_t bytes = BytesOf(values).size;
     auto* const start = reinterpret_cast<char*>(values.data());
     TestDevice()->Execute([&](Lane& lane) {
-      const Buffer buffer = lane.Scratch(kSlot1, bytes);
+      const Buffer buffer = lane.Scratch(SmallSlot(0), bytes);
       lane.Upload(buffer, {{start, 3}, {nullptr, 0}, {start + 3, bytes - 3}});
       // At this cost the Pacer cuts the work into many launches.
       lane.RunItems({program, "add"}, count, 1e5, {buffer, 7});

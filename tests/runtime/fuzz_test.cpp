@@ -8,9 +8,9 @@
 #include <random>
 #include <vector>
 
+#include "common/settings.h"
 #include "opencl_device_selection.h"
 #include "runtime/scratch.h"
-#include "runtime/settings.h"
 #include "support/device.h"
 
 namespace tessocl {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 
-#include "runtime/settings.h"
+#include "common/settings.h"
 
 #include "runtime/scratch.h"
 

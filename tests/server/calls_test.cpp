@@ -7,7 +7,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "image/samples.h"
+#include "image/open_stage.h"
+#include "image/stage_names.h"
 #include "network/samples.h"
 #include "server/fixture.h"
 
@@ -20,23 +21,23 @@ TEST_F(Calls, EveryImageStageGivesTheBackendsResults) {
   Start();
   const auto client = Connect();
   EXPECT_EQ(client->name(), twin_->name());
-  for (int stage = 0; stage < kImageStageCount; ++stage) {
-    client->PrepareImageStage(stage);
-    EXPECT_TRUE(RunsImage(*client, TypicalJob(stage, 333, 211, 70))) << StageName(stage);
+  for (const ImageStage* const stage : ImageStages()) {
+    client->PrepareImageStage(*stage);
+    EXPECT_TRUE(RunsImage(*client, TypicalJob(*stage, 333, 211, 70))) << stage->name;
   }
-  EXPECT_EQ(twin_->calls, 2 * kImageStageCount);
+  EXPECT_EQ(twin_->calls, 2 * static_cast<int>(ImageStages().size()));
 }
 
 TEST_F(Calls, ASmallImageFollowsOneLargerThanTheSocketsBuffer) {
   Start();
   const auto client = Connect();
-  EXPECT_TRUE(RunsImage(*client, TypicalJob(TESSOCL_PACK, 1721, 1238)));
-  EXPECT_TRUE(RunsImage(*client, TypicalJob(TESSOCL_PACK, 1, 1)));
+  EXPECT_TRUE(RunsImage(*client, TypicalJob("pack", 1721, 1238)));
+  EXPECT_TRUE(RunsImage(*client, TypicalJob("pack", 1, 1)));
 }
 
 TEST_F(Calls, AnOptionalResultCanBeLeftOut) {
   Start();
-  const TessOclImageJob job = WithDepth(TypicalJob(TESSOCL_THRESHOLD, 70, 50), 32);
+  const ImageJob job = WithDepth(TypicalJob("threshold", 70, 50), 32);
   const std::vector<uint32_t> source = SampleSource(job, 1);
   const auto without_grey = [&](Backend& backend) {
     ImageResults results(job);
@@ -46,6 +47,18 @@ TEST_F(Calls, AnOptionalResultCanBeLeftOut) {
     return results.words;
   };
   EXPECT_EQ(without_grey(*Connect()), without_grey(*twin_));
+}
+
+TEST_F(Calls, AResultMayHaveALengthThatOnlyTheBackendKnows) {
+  const ImageJob job = TypicalJob(open_stage::kStage, 70, 50);
+  Start();
+  EXPECT_TRUE(Throws("Declined", "stage", [&] { RunsImage(*Connect(), job); }));
+  Stop();
+  ImageStages().push_back(job.stage);
+  Start();
+  EXPECT_TRUE(RunsImage(*Connect(), job));
+  Stop();
+  ImageStages().pop_back();
 }
 
 TEST_F(Calls, LinesGiveTheBackendsBits) {
@@ -125,7 +138,7 @@ TEST_F(Calls, ThreadsShareAClient) {
     threads.emplace_back([&client, seed] {
       const ModelPtr model = TinyModel(seed % 3);
       for (uint32_t round = 0; round < 10; ++round) {
-        EXPECT_TRUE(RunsImage(*client, TypicalJob(TESSOCL_GREY, 90, 40), seed * 10 + round));
+        EXPECT_TRUE(RunsImage(*client, TypicalJob("grey", 90, 40), seed * 10 + round));
         EXPECT_TRUE(RunsLines(*client, model, {12, 30}, seed * 10 + round));
       }
     });

@@ -9,7 +9,7 @@
 #include <future>
 #include <optional>
 
-#include "image/samples.h"
+#include "image/stage_names.h"
 #include "server/fixture.h"
 
 namespace tessocl {
@@ -22,7 +22,7 @@ class Connections : public ServerTest {
   // A client that has been given a buffer of 4 MB, and has sent only part of its image.
   Socket HalfwayThroughACall() const {
     Socket socket = Greeted();
-    socket.Send({BytesOf(Raw(ImageRequest(TypicalJob(TESSOCL_GREY, 800, 800))))});
+    socket.Send({BytesOf(Raw(ImageRequest(TypicalJob("grey", 800, 800))))});
     EXPECT_EQ(protocol::ReceiveReply(socket).status, protocol::Status::kGoOn);
     socket.Send({BytesOf(std::string(1000, 'a'))});
     return socket;
@@ -45,7 +45,7 @@ TEST_F(Connections, OthersAreServedWhileClientsStall) {
   const Socket silent = Greeted();
   const Socket halfway = HalfwayThroughACall();
   const Socket deaf = Greeted();
-  const TessOclImageJob job = TypicalJob(TESSOCL_PACK, 1500, 1500);
+  const ImageJob job = TypicalJob("pack", 1500, 1500);
   deaf.Send({BytesOf(Raw(ImageRequest(job))), BytesOf(std::string(CheckJob(job).source, 'a'))});
   EXPECT_TRUE(Works(*Connect()));
 }
@@ -84,7 +84,7 @@ TEST_F(Connections, AClientMayDieWhileItsWorkRuns) {
   Start();
   {
     const Socket socket = Greeted();
-    socket.Send({BytesOf(Raw(ImageRequest(TypicalJob(TESSOCL_GREY, 1, 1)))), BytesOf("rgba")});
+    socket.Send({BytesOf(Raw(ImageRequest(TypicalJob("grey", 1, 1)))), BytesOf("rgba")});
     ASSERT_TRUE(Eventually([&] { return twin_->calls == 1; }));
   }
   release_.set_value();
@@ -113,8 +113,8 @@ TEST_F(Connections, ACallIsDeclinedWhileOthersHoldTheMemory) {
   EXPECT_TRUE(Throws("Declined", "no memory", [&] { Works(*client); }));
   holder.reset();
   EXPECT_TRUE(ComesToWork(*client));
-  EXPECT_TRUE(Throws("Declined", "no memory",
-                     [&] { RunsImage(*client, TypicalJob(TESSOCL_GREY, 1100, 1000)); }));
+  EXPECT_TRUE(
+      Throws("Declined", "no memory", [&] { RunsImage(*client, TypicalJob("grey", 1100, 1000)); }));
 }
 
 TEST_F(Connections, AnAbsentServerIsAFailureThatNamesThePath) {

@@ -9,7 +9,7 @@
 #include <future>
 
 #include "engine.h"
-#include "image/samples.h"
+#include "image/stage_names.h"
 #include "runtime/os.h"
 #include "server/fixture.h"
 #include "support/device.h"
@@ -25,16 +25,46 @@ class OnDevice : public ServerTest {
  protected:
   void SetUp() override {
     if (TestDeviceInfo() == nullptr) {
-      ASSERT_EQ(os::Getenv("TEST_DEVICE_REQUIRED"), "");
+      ASSERT_EQ(Getenv("TEST_DEVICE_REQUIRED"), "");
       GTEST_SKIP() << "needs an OpenCL device";
     }
     engine_ = std::make_shared<Engine>(TestDevice());
-    engine_->PrepareImageStage(TESSOCL_GREY);
+    engine_->PrepareImageStage(*FindImageStage("grey"));
     engine_->network().PrepareKernels(ModelKind());
   }
 
   std::shared_ptr<Engine> engine_;
 };
+
+TEST_F(OnDevice, APageStaysInTheServerFromStageToStage) {
+  Start(engine_);
+  const ImageJob grey = TypicalJob("grey", 300, 200);
+  const ImageJob sauvola = TypicalJob("sauvola", 300, 200);
+  const std::vector<uint32_t> colour = SampleSource(grey, 1);
+  ImageResults between(grey);
+  ImageResults expected(sauvola);
+  RunTwin(between.Call(grey, colour.data()));
+  RunTwin(expected.Call(sauvola, between.words[0].data()));
+
+  Connect()->RunImage({grey, colour.data(), {}, {}, 5, 0, {1}});
+  ImageResults found(sauvola);
+  ImageCall call = found.Call(sauvola, nullptr);
+  call.page = 5;
+  call.source_number = 1;
+  Connect()->RunImage(call);
+  EXPECT_EQ(found.words, expected.words);
+
+  // Had these wrong pixels been asked for, the results would differ.
+  call.source = colour.data();
+  Connect()->RunImage(call);
+  EXPECT_EQ(found.words, expected.words);
+  Connect()->ForgetPage(5);
+  call.source = nullptr;
+  EXPECT_THROW(Connect()->RunImage(call), SourceLost);
+  call.source = colour.data();
+  Connect()->RunImage(call);
+  EXPECT_NE(found.words, expected.words);
+}
 
 // Keeps all of a device's lanes busy while it lives.
 class Blockade {
@@ -120,11 +150,11 @@ TEST_F(OnDevice, MemoryStaysFlatOverTenThousandRequests) {
   const auto request = [&](int count) {
     for (int number = 0; number < count && !HasFailure(); ++number) {
       if (number % 10 == 0) {
-        Greeted().Send({BytesOf(Raw(ImageRequest(TypicalJob(TESSOCL_GREY, 64, 64))))});
+        Greeted().Send({BytesOf(Raw(ImageRequest(TypicalJob("grey", 64, 64))))});
       } else if (number % 2 == 0) {
         EXPECT_TRUE(RunsLines(*Connect(), models[number % 3], {9, 12 + number % 20}, number));
       } else {
-        EXPECT_TRUE(RunsImage(*Connect(), TypicalJob(TESSOCL_GREY, 33 + number % 50, 9), number));
+        EXPECT_TRUE(RunsImage(*Connect(), TypicalJob("grey", 33 + number % 50, 9), number));
       }
     }
   };

@@ -8,8 +8,6 @@
 #include <filesystem>
 #include <utility>
 
-#include "image/samples.h"
-#include "image/twins.h"
 #include "network/samples.h"
 #include "network/twin.h"
 #include "runtime/stopwatch.h"
@@ -33,16 +31,14 @@ testing::AssertionResult Verdict(bool equal) {
 
 }  // namespace
 
-void TwinBackend::PrepareImageStage(int stage) {
-  ++calls;
-  EXPECT_TRUE(stage >= 0 && stage < kImageStageCount) << stage;
-}
-
 void TwinBackend::RunImage(const ImageCall& call) {
   ++calls;
   EXPECT_NO_THROW(CheckJob(call.job));
+  if (call.source == nullptr) {
+    throw SourceLost();
+  }
   before_work();
-  RunOnHost(call);
+  RunTwin(call);
 }
 
 void TwinBackend::PrepareModel(const ModelPtr& model) {
@@ -111,11 +107,11 @@ ModelPtr TinyModel(uint32_t seed, bool integer, HostHabits habits) {
   return SampleModel(shape, seed);
 }
 
-testing::AssertionResult RunsImage(Backend& backend, const TessOclImageJob& job, uint32_t seed) {
+testing::AssertionResult RunsImage(Backend& backend, const ImageJob& job, uint32_t seed) {
   const std::vector<uint32_t> source = SampleSource(job, seed);
   ImageResults expected(job);
   ImageResults found(job);
-  RunOnHost(expected.Call(job, source.data()));
+  RunTwin(expected.Call(job, source.data()));
   backend.RunImage(found.Call(job, source.data()));
   return Verdict(found.words == expected.words);
 }
@@ -135,7 +131,7 @@ testing::AssertionResult RunsLines(Backend& backend, const ModelPtr& model,
 }
 
 testing::AssertionResult Works(Backend& backend) {
-  return RunsImage(backend, TypicalJob(TESSOCL_GREY, 33, 7));
+  return RunsImage(backend, TypicalJob("grey", 33, 7));
 }
 
 std::string Thrown(const std::function<void()>& work) {
@@ -171,11 +167,9 @@ bool Eventually(const std::function<bool()>& condition) {
   return true;
 }
 
-protocol::Request ImageRequest(const TessOclImageJob& job) {
-  protocol::Request request;
-  request.call = protocol::Call::kRunImage;
-  request.job = job;
-  request.wanted = (1U << TESSOCL_IMAGE_RESULTS) - 1;
+protocol::Request ImageRequest(const ImageJob& job) {
+  protocol::Request request = protocol::RequestFor({job, ""});
+  request.wanted = (1U << kMostResults) - 1;
   return request;
 }
 

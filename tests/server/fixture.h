@@ -15,6 +15,7 @@
 #include <thread>
 #include <vector>
 
+#include "image/stage_names.h"
 #include "server/client.h"
 #include "server/server.h"
 
@@ -27,7 +28,8 @@ class TwinBackend : public Backend {
  public:
   std::string name() const override { return "twin \"1\""; }
   bool given_up() const override { return broken; }
-  void PrepareImageStage(int stage) override;
+  void PrepareImageStage(const ImageStage& /*stage*/) override { ++calls; }
+  void ForgetPage(uint64_t /*page*/) override {}
   void RunImage(const ImageCall& call) override;
   void PrepareModel(const ModelPtr& model) override;
   void RunLines(const ModelPtr& model, TessOclLine* lines, size_t count) override;
@@ -70,7 +72,7 @@ class ServerTest : public testing::Test {
 ModelPtr TinyModel(uint32_t seed, bool integer = true, HostHabits habits = {});
 
 // Whether the backend gives the twins' bits for seeded input.
-testing::AssertionResult RunsImage(Backend& backend, const TessOclImageJob& job, uint32_t seed = 1);
+testing::AssertionResult RunsImage(Backend& backend, const ImageJob& job, uint32_t seed = 1);
 testing::AssertionResult RunsLines(Backend& backend, const ModelPtr& model,
                                    const std::vector<int>& widths, uint32_t seed = 1);
 testing::AssertionResult Works(Backend& backend);
@@ -88,7 +90,7 @@ std::string Raw(const T& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
-protocol::Request ImageRequest(const TessOclImageJob& job);
+protocol::Request ImageRequest(const ImageJob& job);
 
 }  // namespace tessocl
 

@@ -20,3 +20,4 @@ check_PROGRAMS += %D%/bad_peer
 %C%_bad_peer_LDADD = opencl/server/libserver.la opencl/libmodule.la
 
 TESTS += %D%/serve.sh %D%/tesseract.sh
+$(%C%_server_test_OBJECTS): $(EMBEDDED_KERNELS)

@@ -10,7 +10,7 @@
 #include <map>
 #include <random>
 
-#include "image/samples.h"
+#include "image/stage_names.h"
 #include "network/samples.h"
 #include "server/fixture.h"
 #include "support/device.h"
@@ -58,7 +58,7 @@ class Requests : public ServerTest {
 TEST_F(Requests, ImagesBeyondALimitAreRefused) {
   Start();
   const auto changed = [](const std::function<void(Request&)>& change) {
-    Request request = ImageRequest(TypicalJob(TESSOCL_PACK, 64, 64));
+    Request request = ImageRequest(TypicalJob("pack", 64, 64));
     change(request);
     return Raw(request);
   };
@@ -67,18 +67,18 @@ TEST_F(Requests, ImagesBeyondALimitAreRefused) {
   EXPECT_TRUE(Refuses(changed([](Request& r) { r.job.height = -1; }), "side"));
   EXPECT_TRUE(Refuses(changed([](Request& r) { r.job.left = 1; }), "rectangle"));
   EXPECT_TRUE(Refuses(changed([](Request& r) { r.job.stride = INT32_MAX; }), "2 GB"));
-  EXPECT_TRUE(Refuses(changed([](Request& r) { r.wanted = 0; }), "required"));
-  EXPECT_TRUE(Refuses(Raw(ImageRequest(TypicalJob(TESSOCL_PACK, 10000, 10000))), "512 MB"));
+  EXPECT_TRUE(Refuses(changed([](Request& r) { r.job.parameters[7] = 1; }), "parameter"));
+  EXPECT_TRUE(Refuses(Raw(ImageRequest(TypicalJob("pack", 10000, 10000))), "512 MB"));
 }
 
 TEST_F(Requests, UnknownCallsAndStagesAreRefused) {
   Start();
   Request request;
-  for (const int stage : {-1, kImageStageCount}) {
-    request.job.stage = stage;
+  for (const char letter : {'\0', 'a'}) {
+    request.stage.fill(letter);
     EXPECT_TRUE(Refuses(Raw(request), "stage"));
   }
-  request.call = static_cast<Call>(4);
+  request.call = static_cast<Call>(5);
   EXPECT_TRUE(Refuses(Raw(request), "call"));
 }
 
@@ -148,7 +148,7 @@ std::string Mutated(std::string message, std::mt19937& random) {
   return message;
 }
 
-std::string ImageMessage(const TessOclImageJob& job) {
+std::string ImageMessage(const ImageJob& job) {
   const std::vector<uint32_t> source = SampleSource(job, 1);
   return Raw(ImageRequest(job)) +
          std::string(reinterpret_cast<const char*>(source.data()), CheckJob(job).source);
@@ -176,7 +176,7 @@ TEST_F(Requests, MutatedOnesCostOnlyTheirConnection) {
   for (int round = 0; round < FuzzRounds(); ++round) {
     SCOPED_TRACE(round);
     const Model& model = *models[random() % 2];
-    const int stage = static_cast<int>(random() % kImageStageCount);
+    const ImageStage& stage = *ImageStages()[random() % ImageStages().size()];
     Converse(round % 3 == 0   ? Mutated(ImageMessage(TypicalJob(stage, 48, 40, 70)), random)
              : round % 3 == 1 ? Mutated(LineMessage(model, model.bytes()), random)
                               : LineMessage(model, Mutated(model.bytes(), random)));
@@ -230,10 +230,12 @@ TEST_F(Replies, MalformedOnesAreFailures) {
   const std::map<std::string, std::string> cases = {
       {Says(Status::kDeclined, protocol::kMaxTextBytes + 1), "malformed"},
       {Says(Status::kDone, UINT32_MAX), "malformed"},
-      {Says(static_cast<Status>(6)), "malformed"},
+      {Says(static_cast<Status>(7)), "malformed"},
       {Says(Status::kSendModel), "out of order"},
       {Says(Status::kDone), "out of order"},
-      {Says(Status::kGoOn) + Says(Status::kResults) + "half", "closed"}};
+      {Says(Status::kGoOn) + Says(Status::kResults) + "half", "closed"},
+      {Says(Status::kGoOn) + Says(Status::kResults) + Raw(protocol::ResultLengths{1}),
+       "malformed"}};
   for (const auto& [reply, words] : cases) {
     const std::string thrown = Against({hello_, hello_ + reply}, Works);
     EXPECT_TRUE(thrown.rfind("Failure", 0) == 0 && thrown.find(words) != std::string::npos)

@@ -5,21 +5,21 @@
 #include <string>
 #include <vector>
 
+#include "common/settings.h"
 #include "runtime/os.h"
-#include "runtime/settings.h"
 
 namespace tessocl {
 
 void DeviceTest::SetUp() {
   if (TestDeviceInfo() == nullptr) {
-    ASSERT_EQ(os::Getenv("TEST_DEVICE_REQUIRED"), "") << "there is no usable OpenCL device";
+    ASSERT_EQ(Getenv("TEST_DEVICE_REQUIRED"), "") << "there is no usable OpenCL device";
     GTEST_SKIP() << "there is no usable OpenCL device";
   }
 }
 
 const DeviceInfo* TestDeviceInfo() {
   static const std::vector<DeviceInfo> devices = ListDevices(Cache());
-  const std::string chosen = os::Getenv("TEST_DEVICE");
+  const std::string chosen = Getenv("TEST_DEVICE");
   for (const DeviceInfo& device : devices) {
     if (std::to_string(device.number) == (chosen.empty() ? "1" : chosen)) {
       return device.unusable.empty() ? &device : nullptr;
@@ -39,7 +39,7 @@ std::shared_ptr<Device> OpenTestDevice(size_t memory_bytes) {
 }
 
 bool SlowTests() {
-  return !os::Getenv("TEST_SLOW").empty();
+  return !Getenv("TEST_SLOW").empty();
 }
 
 }  // namespace tessocl

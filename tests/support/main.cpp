@@ -18,7 +18,7 @@ constexpr int kSkipped = 77;  // For Automake.
 
 // No test may touch the user's cache. Sharing one saves compiling the kernels again.
 void UseTestCache(const char* program) {
-  std::filesystem::path cache = tessocl::os::Getenv("TEST_CACHE");
+  std::filesystem::path cache = tessocl::Getenv("TEST_CACHE");
   if (cache.empty()) {
     cache = std::filesystem::absolute(program).parent_path() / "cache";
   }

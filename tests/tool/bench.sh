@@ -47,6 +47,9 @@ for mode in one-thread all-cores; do
       refuses "differ from stock's" "${fake[@]}" --mode $mode --parallel-repeat 1 "${pages[@]}"
   done
 done
+check "a PDF equals its pages' own" tool "${fake[@]}" --mode pdf --parallel-repeat 2 "${pages[@]}"
+FAULT=pdf check "a different one fails" \
+  refuses "differ from stock's" "${fake[@]}" --mode pdf --parallel-repeat 1 "${pages[@]}"
 fake+=(--mode no-device)
 FAULT=status check "a failed run shows its messages" \
   refuses "Failed loading language" "${fake[@]}" "${pages[0]}"
@@ -72,7 +75,7 @@ if slow && [[ -x $TEST_PATCHED ]]; then
 fi
 
 if [[ -x $TEST_PATCHED && -x $TEST_STOCK ]]; then
-  modes=one-thread,no-device,all-cores
+  modes=one-thread,no-device,all-cores,long-tiff,pdf
   "$TEST_TOOL" --help | grep -qw serve && modes+=,parallel-server
   check "the real programs" tool bench --stock "$TEST_STOCK" --tesseract "$TEST_PATCHED" --json \
     --device 1 --cores 2 --parallel-repeat 1 --mode "$modes" "${pages[@]}"

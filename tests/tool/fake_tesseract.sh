@@ -34,6 +34,8 @@ done >"$2.txt"
   done
   echo " </body>"
 } >"$2.hocr"
+[[ $FAULT == pdf ]] && letter=c
+[[ $* != *create_pdf=1* ]] || printf 'stream\n%s\nendstream\n' font "${pages[@]/#/$letter}" >"$2.pdf"
 
 if [[ $name == patched ]]; then
   jq -cn '{device: "none", failures: 0, stages: {network:

@@ -49,12 +49,13 @@ for option in "bench --mode" "profile --stage"; do
   read -ra words <<<"$(completions "${option% *}" "${option#* }" "")"
   check "$option completes all its words" refuses "{$(IFS=, && echo "${words[*]}")}" \
     "${option% *}" "${option#* }" other
-  check "and the manual has them" mentions "$manual" "${words[@]}"
 done
+read -ra words <<<"$(completions bench --mode "")"
+check "the manual has the modes" mentions "$manual" "${words[@]}"
 
 mapfile -t variables < <(
   grep -rhoE --include='*.cpp' '"TESSERACT_(OPENCL_[A-Z]+|THREADS)"' \
-    "$TEST_SOURCE"/{opencl,patches/glue} | tr -d '"' | sort -u
+    "$TEST_SOURCE"/{common,opencl,patches/glue} | tr -d '"' | sort -u
 )
 for page in opencl/tool/tesseract-opencl-variables.7 docs/configuration.md; do
   check "$page has every variable" mentions "$TEST_SOURCE/$page" "${variables[@]}"

@@ -20,15 +20,15 @@ portable_headers() {
     {XXHASH_CFLAGS,JSON_CFLAGS,JSON_LIBS,CLI11_CFLAGS,CLI11_LIBS}'= ')
 }
 
-# compile_glue COMPILER...: against the newest series' Tesseract.
+# compile_glue COMPILER...: against Tesseract 5.5.0.
 compile_glue() {
-  local directory flags=(-isystem tesseract/include -isystem /usr/include/leptonica)
+  local directory flags=(-Itesseract/src/openclglue -isystem tesseract/include -isystem /usr/include/leptonica)
   patched_source 5.5.0 tesseract
   sed 's/@[A-Z_]*@/5/' tesseract/include/tesseract/version.h.in >tesseract/include/tesseract/version.h
   for directory in tesseract/src/*/; do
-    flags+=(-isystem "$directory")
+    [[ $directory == */openclglue/ ]] || flags+=(-isystem "$directory")
   done
-  printf '%s\n' tesseract/src/openclglue/*.cpp | xargs -P "$(nproc)" -I{} "$@" -std=c++17 -O0 -Wall \
+  printf '%s\n' tesseract/src/openclglue/*/*.cpp | xargs -P "$(nproc)" -I{} "$@" -std=c++17 -O0 -Wall \
     -Wextra -Werror -DFAST_FLOAT -DTESS_EXPORTS -DTESSOCL_MODULE_FILE='"module"' "${flags[@]}" -c {} -o {}.o
 }
 

@@ -15,8 +15,13 @@ stages_on_device() {
 }
 
 check "a colour page with a table" same_as_stock "$(page 32 2 1 png table)" out txt tsv hocr
-check "text was read" grep -qE '(river|boats|bridge|grain|town)' patched/out.txt
+check "text was read" grep -qE '(river|bridge|garden|house|water|market|window)' patched/out.txt
 check "the stages on the device" equal "$*" "$(stages_on_device)"
+
+for method in 1 2; do
+  check "thresholding method $method" same_as_stock "$(page 32 2 1 png table)" out -c thresholding_method=$method tsv
+  (($# == 0)) || check "on the device" equal 0 "$(report '[.stages | del(.network)[].host] | add')"
+done
 
 for seed in 1 2 3; do
   page 8 1 "$seed" png

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "image/work.h"
+
+#include <utility>
+
+#include "image/descriptor.h"
+#include "runtime/errors.h"
+#include "runtime/watch.h"
+
+namespace tessocl {
+
+struct ImageWork::Transfers {
+  ImageSizes sizes;
+  KeptImages* kept;  // Null without a page.
+  std::array<void*, kMostResults> results;
+  KeptImages::MemoryPtr source;
+  std::array<KeptImages::MemoryPtr, kMostResults> kept_results;
+};
+
+Buffer ImageWork::Source(Slot slot, size_t offset, size_t bytes) const {
+  if (!transfers.source) {
+    return lane.Place(slot, {static_cast<const char*>(call.source) + offset, bytes});
+  }
+  if (offset == 0) {
+    return transfers.source->buffer;
+  }
+  Buffer part = lane.Scratch(slot, bytes);
+  lane.Copy(transfers.source->buffer, offset, part, 0, bytes);
+  return part;
+}
+
+void ImageWork::Deliver(size_t index, const Buffer& buffer, size_t buffer_offset, size_t offset,
+                        size_t bytes) const {
+  if (const KeptImages::MemoryPtr& memory = transfers.kept_results[index]) {
+    lane.Copy(buffer, buffer_offset, memory->buffer, offset, bytes);
+  }
+  if (char* const result = static_cast<char*>(transfers.results[index])) {
+    lane.Download(buffer, buffer_offset, {{result + offset, bytes}});
+  }
+}
+
+void ImageWork::DeliverWhole(size_t index, const Buffer& buffer, size_t bytes) const {
+  transfers.sizes.results[index] = bytes;
+  if (call.rooms[index]) {
+    OnCallersThread([&] { transfers.results[index] = call.rooms[index](bytes); });
+  }
+  if (transfers.kept != nullptr && call.keep_as[index] != 0 && bytes > 0) {
+    transfers.kept_results[index] = transfers.kept->Take(lane, bytes);
+  }
+  Deliver(index, buffer, 0, 0, bytes);
+}
+
+void RunImageStage(Lane& lane, const ProgramPtr& program, const ImageCall& call, KeptImages* kept) {
+  ImageWork::Transfers transfers{
+      CheckJob(call.job), call.page != 0 ? kept : nullptr, call.results, {}, {}};
+  const ImageSizes& sizes = transfers.sizes;
+  kept = transfers.kept;
+  bool source_is_new = false;
+  if (kept != nullptr && call.source_number != 0) {
+    transfers.source = kept->Find(call.page, call.source_number, sizes.source);
+    source_is_new = !transfers.source && call.source != nullptr &&
+                    (transfers.source = kept->Take(lane, sizes.source));
+  }
+  if (!transfers.source && call.source == nullptr) {
+    throw SourceLost();
+  }
+  if (source_is_new) {
+    lane.Upload(transfers.source->buffer, {{call.source, sizes.source}});
+  }
+  for (size_t i = 0; kept != nullptr && i < kMostResults; ++i) {
+    if (call.keep_as[i] != 0 && sizes.results[i] != 0 && sizes.results[i] != kOpenLength) {
+      transfers.kept_results[i] = kept->Take(lane, sizes.results[i]);
+    }
+  }
+
+  call.job.stage->run({lane, program, call, transfers});
+  lane.Verify();
+
+  if (source_is_new) {
+    kept->Keep(call.page, call.source_number, sizes.source, std::move(transfers.source));
+  }
+  for (size_t i = 0; i < kMostResults; ++i) {
+    if (transfers.kept_results[i]) {
+      kept->Keep(call.page, call.keep_as[i], sizes.results[i],
+                 std::move(transfers.kept_results[i]));
+    }
+  }
+}
+
+}  // namespace tessocl

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// What earlier runs on this host found out, so that `auto` can decide before it loads a driver.
+
+#ifndef TESSOCL_SESSION_EARLIER_RUNS_H_
+#define TESSOCL_SESSION_EARLIER_RUNS_H_
+
+#include <string>
+
+#include "runtime/cache.h"
+
+namespace tessocl {
+
+// The programs that a job may need. Each is compiled on its own.
+enum class Kernels { kImages, kIntegerNetwork, kFloatNetwork };
+
+constexpr Kernels NetworkKernels(bool integer) {
+  return integer ? Kernels::kIntegerNetwork : Kernels::kFloatNetwork;
+}
+
+class EarlierRuns {
+ public:
+  explicit EarlierRuns(Cache cache);
+
+  // The identity of the device for which the cache holds these kernels; empty if there is none.
+  std::string WarmDevice(Kernels kernels) const;
+  void SetWarmDevice(Kernels kernels, const std::string& identity) const;
+
+  // Whether a run within the last day found nothing for `auto` to use. Times are Unix seconds.
+  bool FoundNothing(double now) const;
+  void SetFoundNothing(double now) const;
+  void ForgetFoundNothing() const;
+
+ private:
+  std::string WarmKey(Kernels kernels) const;
+
+  Cache cache_;
+  std::string fingerprint_;
+};
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_SESSION_EARLIER_RUNS_H_

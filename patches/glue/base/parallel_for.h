@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// How many host threads there are, and a loop that uses them.
+
+#ifndef TESSOCL_GLUE_BASE_PARALLEL_FOR_H_
+#define TESSOCL_GLUE_BASE_PARALLEL_FOR_H_
+
+#include <atomic>
+#include <cstddef>
+#include <functional>
+
+namespace tessocl::glue {
+
+// TESSERACT_THREADS. Without it, the command has OMP_THREAD_LIMIT or else the usable cores, and
+// another program has one: its own code, such as an allocator for Leptonica, expects no other.
+int ProcessThreads();
+
+// The threads that work on this thread's page: its ThreadShare, else ProcessThreads.
+int PageThreads();
+
+// While it lives, Tesseract's own OpenMP regions on this thread start no threads.
+class NoOpenMp {
+ public:
+  NoOpenMp();
+  ~NoOpenMp();
+  NoOpenMp(const NoOpenMp&) = delete;
+  NoOpenMp& operator=(const NoOpenMp&) = delete;
+
+ private:
+  int outer_levels_;
+};
+
+// Whether those regions have enough cores, and can't wait for threads that a fork has lost.
+bool OpenMpIsWelcome();
+
+// While it lives, this thread's ParallelFor uses at most `threads`, and OpenMP none.
+class ThreadShare {
+ public:
+  explicit ThreadShare(int threads);
+  // Another thread may change the number meanwhile.
+  explicit ThreadShare(const std::atomic<int>* threads);
+  ~ThreadShare();
+  ThreadShare(const ThreadShare&) = delete;
+  ThreadShare& operator=(const ThreadShare&) = delete;
+
+ private:
+  const std::atomic<int> fixed_{0};
+  const std::atomic<int>* outer_;
+  NoOpenMp no_open_mp_;
+};
+
+// Calls `body` for each index below `count`, on at most `threads` threads. `worker` is below
+// `threads` and belongs to one of them; the caller's is 0. The first exception is thrown again.
+// No thread outlives the call, so the process may fork afterwards.
+void ParallelFor(size_t count, int threads,
+                 const std::function<void(size_t index, int worker)>& body);
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_BASE_PARALLEL_FOR_H_

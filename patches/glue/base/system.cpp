@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "base/system.h"
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#include <unistd.h>
+#endif
+
+#include <atomic>
+
+namespace tessocl::glue {
+namespace {
+
+std::atomic<bool> in_command{false};
+
+}  // namespace
+
+void* LoadSymbol(const std::string& library, const char* symbol, std::string* error) {
+#ifdef _WIN32
+  const HMODULE handle = LoadLibraryA(library.c_str());
+  const FARPROC address = handle != nullptr ? GetProcAddress(handle, symbol) : nullptr;
+  if (address == nullptr) {
+    *error = library + ": Windows error " + std::to_string(GetLastError());
+  }
+  return reinterpret_cast<void*>(address);
+#else
+  void* const handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* const address = handle != nullptr ? dlsym(handle, symbol) : nullptr;
+  if (address == nullptr) {
+    const char* const text = dlerror();  // NOLINT(concurrency-mt-unsafe): its state is per thread.
+    *error = text != nullptr ? text : library;
+  }
+  return address;
+#endif
+}
+
+long ProcessId() {
+#ifdef _WIN32
+  return static_cast<long>(GetCurrentProcessId());
+#else
+  return getpid();
+#endif
+}
+
+bool InCommand() {
+  return in_command;
+}
+
+void NoteCommand() {
+  in_command = true;
+}
+
+}  // namespace tessocl::glue

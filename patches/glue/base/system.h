@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The process: its libraries and its identity.
+
+#ifndef TESSOCL_GLUE_BASE_SYSTEM_H_
+#define TESSOCL_GLUE_BASE_SYSTEM_H_
+
+#include <string>
+
+namespace tessocl::glue {
+
+// Loads a library for good and finds a symbol in it. Returns null and sets `error` if it can't.
+void* LoadSymbol(const std::string& library, const char* symbol, std::string* error);
+
+long ProcessId();
+
+// Whether this process is the `tesseract` command rather than another user of the library.
+bool InCommand();
+void NoteCommand();
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_BASE_SYSTEM_H_

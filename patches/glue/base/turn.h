@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Work that is done ahead of its turn must not end the process before that turn has come.
+
+#ifndef TESSOCL_GLUE_BASE_TURN_H_
+#define TESSOCL_GLUE_BASE_TURN_H_
+
+#include <atomic>
+
+namespace tessocl::glue {
+
+class Turn {
+ public:
+  // While it lives, this thread works for `turn`, which is null for work whose turn has come.
+  class Scope {
+   public:
+    explicit Scope(Turn* turn);
+    ~Scope();
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+  };
+
+  // For the threads that help this one.
+  static Turn* OfThisThread();
+  // Whether this thread has had a Scope. A driver never runs on such a thread.
+  static bool ThreadTakesPart();
+  // Returns when this thread may end the process. It is safe in a signal handler. The wait is
+  // bounded, because the thread may hold a lock.
+  static void Await();
+
+  // Once it is, the work gets no further, and what it has recorded stays as it is.
+  bool awaited() const { return state_ != State::kAhead; }
+  // Lets the waiting thread end the process.
+  [[noreturn]] void Grant();
+  // The turn will never come, so its threads wait for ever.
+  void Withhold() { state_ = State::kWithheld; }
+
+ private:
+  enum class State { kAhead, kAwaited, kGranted, kWithheld };
+  std::atomic<State> state_{State::kAhead};
+};
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_BASE_TURN_H_

@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "lines/line_reader.h"
+
+#include <allheaders.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "base/parallel_for.h"
+#include "common/settings.h"
+#include "input.h"
+#include "module/loader.h"
+#include "module/stage_call.h"
+#include "networkscratch.h"
+#include "recodebeam.h"
+
+namespace tessocl::glue {
+
+using tesseract::NetworkAccess;
+using State = TextLine::State;
+
+struct LineReader::Worker {
+  bool copies_network = false;
+  std::unique_ptr<tesseract::Network> network;
+  tesseract::TRand generator;
+  tesseract::NetworkScratch scratch;
+  std::unique_ptr<tesseract::RecodeBeamSearch> search;
+};
+
+// One pass of a line through the network on a device.
+struct LineReader::Attempt {
+  TextLine* line = nullptr;
+  PixPtr grey;
+  Levels levels{};
+  Outputs outputs;
+  bool done = false;
+};
+
+LineReader::LineReader(tesseract::LSTMRecognizer& recognizer)
+    : recognizer_(recognizer),
+      layers_(recognizer),
+      seeded_(NetworkAccess::SeededGenerator(recognizer)),
+      times_floats_(Settings::FromEnvironment().time_floats),
+      table_(Table()) {
+  workers_.push_back(std::make_unique<Worker>());
+  if (table_ != nullptr && !layers_.obstacle().empty()) {
+    table_->log_reason("network", layers_.obstacle().c_str());
+  }
+}
+
+LineReader::~LineReader() {
+  CloseModel();
+}
+
+void LineReader::CloseModel() {
+  if (model_ != nullptr) {
+    table_->close_model(std::exchange(model_, nullptr));
+  }
+}
+
+bool LineReader::ExpectDevice(double work) {
+  if (table_ == nullptr) {
+    return false;
+  }
+  const bool tried = routines_ == ChosenRoutines();
+  if (tried && model_ == nullptr) {
+    return false;
+  }
+  if (const char* const obstacle = tried ? nullptr : ExportObstacle(layers_)) {
+    table_->log_reason("network", obstacle);
+    routines_ = ChosenRoutines();
+    CloseModel();
+    return false;
+  }
+  if (table_->wants_network(layers_.integer() ? 1 : 0, work) == 0) {
+    return false;
+  }
+  if (!tried) {
+    routines_ = ChosenRoutines();
+    CloseModel();
+    model_ = table_->open_network(&ModelExport(recognizer_, layers_).network(),
+                                  sizeof(TessOclNetwork), sizeof(TessOclLayer));
+  }
+  return model_ != nullptr;
+}
+
+bool LineReader::DeviceIsReady() const {
+  return table_->model_ready(model_) != 0;
+}
+
+void LineReader::ReadOnDevice(const std::vector<TextLine*>& lines, const ReadingRules& rules) {
+  std::vector<Attempt> attempts(lines.size());
+  ForEach(lines.size(), rules, [&](size_t index, Worker& /*worker*/) {
+    attempts[index].line = lines[index];
+    Prepare(*lines[index], rules);
+    BeginAttempt(*lines[index], attempts[index]);
+  });
+  // The second round is that of the inverted lines.
+  for (int round = 0; round < 2; ++round) {
+    std::vector<Attempt*> batch;
+    for (Attempt& attempt : attempts) {
+      if (attempt.line->state == State::kPending) {
+        batch.push_back(&attempt);
+      }
+    }
+    RunOnDevice(batch);
+    ForEach(batch.size(), rules, [&](size_t index, Worker& worker) {
+      Attempt& attempt = *batch[index];
+      TextLine& line = *attempt.line;
+      attempt.grey.reset();
+      if (attempt.done) {
+        line.device_work += layers_.weights() * attempt.outputs->Width();
+      } else {
+        attempt.outputs = RunOnHost(line, worker);
+      }
+      Judge(line, std::move(attempt.outputs), rules);
+      BeginAttempt(line, attempt);
+      if (!rules.defer_search) {
+        Decode(line, worker, rules);
+      }
+    });
+  }
+}
+
+void LineReader::ReadOnHost(const std::vector<TextLine*>& lines, const ReadingRules& rules) {
+  ForEach(lines.size(), rules, [&](size_t index, Worker& worker) {
+    TextLine& line = *lines[index];
+    Prepare(line, rules);
+    if (times_floats_ && line.state == State::kPending && workers_.size() == 1) {
+      TimeWithFloats(line);
+    }
+    while (line.state == State::kPending) {
+      Judge(line, RunOnHost(line, worker), rules);
+    }
+    Decode(line, worker, rules);
+  });
+}
+
+void LineReader::Search(const std::vector<TextLine*>& lines, const ReadingRules& rules) {
+  ForEach(lines.size(), rules,
+          [&](size_t index, Worker& worker) { Decode(*lines[index], worker, rules); });
+}
+
+void LineReader::DismissHelpers() {
+  workers_.resize(1);
+  helpers_memory_.Release();
+}
+
+void LineReader::ForEach(size_t count, const ReadingRules& rules,
+                         const std::function<void(size_t, Worker&)>& body) {
+  const int wanted = static_cast<int>(std::min<size_t>(count, PageThreads()));
+  const auto helpers = [this] { return static_cast<int>(workers_.size()) - 1; };
+  if (wanted > std::max(helpers(), 1)) {
+    const auto network_bytes = static_cast<uint64_t>(2 * sizeof(float) * layers_.weights());
+    for (int more = helpers_memory_.Add(wanted - helpers(), network_bytes + rules.line_bytes);
+         more > 0; --more) {
+      workers_.emplace_back(std::make_unique<Worker>())->copies_network = true;
+    }
+  }
+  const int threads = std::min(wanted, helpers());
+  const size_t first = threads > 1 ? 1 : 0;
+  ParallelFor(count, threads,
+              [&](size_t index, int worker) { body(index, *workers_[first + worker]); });
+}
+
+void LineReader::Prepare(TextLine& line, const ReadingRules& rules) const {
+  line.state = State::kLeft;
+  std::unique_ptr<tesseract::ImageData> cutting = rules.cut(&line);
+  // Leptonica complains if scaling leaves no column. Two are still fewer than a network takes.
+  if (!cutting || line.box.width() * layers_.height() < 2 * line.box.height()) {
+    return;
+  }
+  PixPtr image(cutting->PreScale(layers_.height(), layers_.height(), &line.scale, nullptr, nullptr,
+                                 nullptr));
+  if (image && pixGetWidth(image.get()) >= layers_.step() &&
+      pixGetHeight(image.get()) == layers_.height()) {
+    line.image = std::move(image);
+    line.scale = static_cast<float>(layers_.step()) / line.scale;
+    line.state = State::kPending;
+    line.cutting = rules.keep_cuttings ? std::move(cutting) : nullptr;
+  }
+}
+
+void LineReader::BeginAttempt(const TextLine& line, Attempt& attempt) const {
+  if (line.state != State::kPending) {
+    return;
+  }
+  // Colour is kept for the second round: inverting and converting to grey do not commute.
+  Pix* const image = line.image.get();
+  attempt.grey.reset(pixGetDepth(image) == 8 ? pixClone(image) : pixConvertTo8(image, 0));
+  FindLevels(attempt.grey.get(), layers_.integer(), &attempt.levels);
+  attempt.outputs = std::make_unique<tesseract::NetworkIO>();
+  attempt.outputs->Resize2d(false, pixGetWidth(image) / layers_.step(), layers_.outputs());
+}
+
+void LineReader::RunOnDevice(std::vector<Attempt*>& attempts) const {
+  if (attempts.empty()) {
+    return;
+  }
+  std::vector<TessOclLine> jobs;
+  jobs.reserve(attempts.size());
+  for (Attempt* const attempt : attempts) {
+    Pix* const grey = attempt->grey.get();
+    jobs.push_back(
+        {pixGetData(grey), attempt->levels.data(), attempt->outputs->f(0), pixGetWidth(grey), 0});
+  }
+  table_->read_lines(model_, jobs.data(), static_cast<int32_t>(jobs.size()), sizeof(TessOclLine));
+  for (size_t index = 0; index < jobs.size(); ++index) {
+    attempts[index]->done = jobs[index].done != 0;
+  }
+}
+
+// Few systems have a float model installed, so `tesseract-opencl profile` asks what this one would
+// cost with float weights.
+void LineReader::TimeWithFloats(const TextLine& line) const {
+  tesseract::TRand generator;
+  const std::unique_ptr<tesseract::Network> network = layers_.CopyWithFloats(&generator);
+  tesseract::NetworkScratch scratch;
+  tesseract::NetworkIO outputs;
+  const auto run = [&] {
+    tesseract::NetworkIO inputs;
+    tesseract::Input::PreparePixInput(network->InputShape(), line.image.get(), &generator, &inputs);
+    network->Forward(false, inputs, nullptr, &scratch, &outputs);
+  };
+  run();  // It allocates what later lines would find.
+  HostTimer timer;
+  timer.Start("float_network", layers_.weights() * outputs.Width());
+  run();
+}
+
+LineReader::Outputs LineReader::RunOnHost(TextLine& line, Worker& worker) const {
+  if (worker.copies_network && !worker.network) {
+    worker.network = layers_.CopyNetwork();
+    worker.network->SetRandomizer(&worker.generator);
+  }
+  tesseract::Network& network = worker.network ? *worker.network : NetworkAccess::Root(recognizer_);
+  tesseract::TRand& generator =
+      worker.network ? worker.generator = seeded_ : NetworkAccess::SeededGenerator(recognizer_);
+
+  const auto start = std::chrono::steady_clock::now();
+  tesseract::NetworkIO inputs;
+  inputs.set_int_mode(layers_.integer());
+  tesseract::Input::PreparePixInput(network.InputShape(), line.image.get(), &generator, &inputs);
+  auto outputs = std::make_unique<tesseract::NetworkIO>();
+  network.Forward(false, inputs, nullptr, &worker.scratch, outputs.get());
+  line.host_milliseconds +=
+      std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  line.host_work += layers_.weights() * outputs->Width();
+  return outputs;
+}
+
+// Follows LSTMRecognizer::RecognizeLine: a line in doubt is tried inverted, and the better is kept.
+void LineReader::Judge(TextLine& line, Outputs outputs, const ReadingRules& rules) const {
+  const bool inverted = line.outputs != nullptr;
+  float confidence = 0;
+  if (rules.invert_threshold > 0) {
+    float least = 0;
+    float deviation = 0;
+    recognizer_.OutputStats(*outputs, &least, &confidence, &deviation);
+  }
+  if (!inverted || confidence > line.confidence) {
+    line.outputs = std::move(outputs);
+    line.confidence = confidence;
+  }
+  if (!inverted && rules.invert_threshold > 0 && confidence < rules.invert_threshold) {
+    pixInvert(line.image.get(), line.image.get());
+  } else {
+    line.image.reset();
+    line.state = State::kScored;
+  }
+}
+
+void LineReader::Decode(TextLine& line, Worker& worker, const ReadingRules& rules) const {
+  if (line.state != State::kScored) {
+    return;
+  }
+  if (!worker.search) {
+    worker.search = std::make_unique<tesseract::RecodeBeamSearch>(
+        recognizer_.GetRecoder(), recognizer_.null_char(), recognizer_.SimpleTextOutput(),
+        recognizer_.GetDict());
+  }
+  recognizer_.DecodeLine(worker.search.get(), *line.outputs, line.scale, false,
+                         rules.worst_dictionary_certainty, line.box, &line.words, rules.choice_mode,
+                         rules.choice_iterations);
+  line.outputs.reset();
+  line.state = State::kRead;
+}
+
+}  // namespace tessocl::glue

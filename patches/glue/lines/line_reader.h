@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Reads many text lines with one recognizer: the network on a device or on host threads, and all
+// that comes before and after it on host threads. It prints nothing.
+
+#ifndef TESSOCL_GLUE_LINES_LINE_READER_H_
+#define TESSOCL_GLUE_LINES_LINE_READER_H_
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "base/pix_ptr.h"
+#include "base/reservation.h"
+#include "imagedata.h"
+#include "lines/layer_list.h"
+#include "lines/model_export.h"
+#include "lines/network_access.h"
+#include "pageres.h"
+
+namespace tessocl::glue {
+
+struct TextLine {
+  enum class State {
+    kNew,
+    kLeft,     // Tesseract has something to say about it, so its own code must do it.
+    kPending,  // `image` waits for the network.
+    kScored,   // `outputs` wait for the beam search.
+    kRead
+  };
+  State state = State::kNew;
+  const tesseract::BLOCK* block = nullptr;
+  tesseract::TBOX word_box;
+  tesseract::TBOX box;  // What was cut out for it.
+  std::unique_ptr<tesseract::ImageData> cutting;
+  float scale = 0;
+  PixPtr image;
+  std::unique_ptr<tesseract::NetworkIO> outputs;
+  float confidence = 0;
+  tesseract::PointerVector<tesseract::WERD_RES> words;
+
+  // For the report.
+  double device_work = 0;
+  double host_work = 0;
+  double host_milliseconds = 0;
+};
+
+struct ReadingRules {
+  // Cuts a line out of the page, and sets its box to what was cut. Any thread may call it.
+  std::function<std::unique_ptr<tesseract::ImageData>(TextLine*)> cut;
+  bool keep_cuttings = false;
+  uint64_t line_bytes = 0;  // The most that reading one line takes.
+  float invert_threshold = 0;
+  double worst_dictionary_certainty = 0;
+  int choice_mode = 0;
+  int choice_iterations = 0;
+  // Whether a device's lines stop at kScored, because they may never be wanted.
+  bool defer_search = false;
+};
+
+class LineReader {
+ public:
+  // The recognizer must outlive it.
+  explicit LineReader(tesseract::LSTMRecognizer& recognizer);
+  ~LineReader();
+  LineReader(const LineReader&) = delete;
+  LineReader& operator=(const LineReader&) = delete;
+
+  // The functions below need layers without an obstacle.
+  const LayerList& layers() const { return layers_; }
+
+  // Announces a page's work. Returns whether a device is, or may soon be, there for it.
+  bool ExpectDevice(double work);
+  // These two need ExpectDevice to have returned true.
+  bool DeviceIsReady() const;
+  void ReadOnDevice(const std::vector<TextLine*>& lines, const ReadingRules& rules);
+
+  void ReadOnHost(const std::vector<TextLine*>& lines, const ReadingRules& rules);
+  // Takes lines from kScored to kRead.
+  void Search(const std::vector<TextLine*>& lines, const ReadingRules& rules);
+
+  // Frees the memory of the other threads that helped with a page.
+  void DismissHelpers();
+
+ private:
+  struct Worker;
+  struct Attempt;
+  using Outputs = std::unique_ptr<tesseract::NetworkIO>;
+
+  void ForEach(size_t count, const ReadingRules& rules,
+               const std::function<void(size_t, Worker&)>& body);
+  void CloseModel();
+  void Prepare(TextLine& line, const ReadingRules& rules) const;
+  void BeginAttempt(const TextLine& line, Attempt& attempt) const;
+  void RunOnDevice(std::vector<Attempt*>& attempts) const;
+  void TimeWithFloats(const TextLine& line) const;
+  Outputs RunOnHost(TextLine& line, Worker& worker) const;
+  void Judge(TextLine& line, Outputs outputs, const ReadingRules& rules) const;
+  void Decode(TextLine& line, Worker& worker, const ReadingRules& rules) const;
+
+  tesseract::LSTMRecognizer& recognizer_;
+  const LayerList layers_;
+  const tesseract::TRand seeded_;
+  const bool times_floats_;
+  // The first runs the recognizer's own network, and only while no other is at work.
+  std::vector<std::unique_ptr<Worker>> workers_;
+  Reservation helpers_memory_;
+
+  const TessOclTable* table_ = nullptr;
+  TessOclModel* model_ = nullptr;
+  std::array<const void*, 2> routines_{};  // Those for which a model was last asked for.
+};
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_LINES_LINE_READER_H_

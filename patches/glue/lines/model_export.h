@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Takes all that decides a network's bits from the running library, for the module.
+
+#ifndef TESSOCL_GLUE_LINES_MODEL_EXPORT_H_
+#define TESSOCL_GLUE_LINES_MODEL_EXPORT_H_
+
+#include <array>
+#include <vector>
+
+#include "lines/layer_list.h"
+#include "tessocl/interface.h"
+
+struct Pix;
+
+namespace tessocl::glue {
+
+// Why no device can give this library's bits for the layers, or null.
+const char* ExportObstacle(const LayerList& layers);
+
+// Differs whenever `-c dotproduct=` has chosen other routines.
+std::array<const void*, 2> ChosenRoutines();
+
+class ModelExport {
+ public:
+  // The layers are the recognizer's, have no obstacle, and outlive the export.
+  ModelExport(tesseract::LSTMRecognizer& recognizer, const LayerList& layers);
+  ModelExport(const ModelExport&) = delete;
+  ModelExport& operator=(const ModelExport&) = delete;
+
+  const TessOclNetwork& network() const { return network_; }
+
+ private:
+  std::vector<float> noise_;
+  TessOclNetwork network_{};
+};
+
+using Levels = std::array<float, 256>;
+
+// The network's input for each grey of an 8-bit line.
+void FindLevels(Pix* line, bool integer, Levels* levels);
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_LINES_MODEL_EXPORT_H_

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "module/command_hooks.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/system.h"
+#include "common/resources.h"
+#include "module/loader.h"
+
+namespace tessocl::glue {
+
+int RunCommand(int (*command)(int, char**), int argc, char** argv) {
+  NoteCommand();
+  const int status = command(argc, argv);
+  if (FinishWithModule()) {
+    // A driver may still be starting, or be stuck, and its exit handlers would wait or crash.
+    std::fflush(nullptr);
+    std::_Exit(status);
+  }
+  return status;
+}
+
+void ExpectWork() {
+  // As in stock, the output files then get the free numbers first.
+  if (const TessOclTable* const table = StandardStreamIsClosed() ? nullptr : Table()) {
+    table->wants_network(1, 0);
+  }
+}
+
+}  // namespace tessocl::glue

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// For ImageThresholder::GetPixRectGrey.
+
+#ifndef TESSOCL_GLUE_MODULE_GREY_HOOK_H_
+#define TESSOCL_GLUE_MODULE_GREY_HOOK_H_
+
+#include "module/stage_call.h"
+
+namespace tessocl::glue {
+
+inline PixPtr GreyImage(Pix* image, Region region, HostTimer* timer) {
+  if (image == nullptr || pixGetDepth(image) != 32) {
+    return nullptr;
+  }
+  PageImages& page = PageImages::OfThisThread();
+  const StageSource source = StageSource::Of(image, region);
+  const uint32_t number = page.thresholding() ? page.NewNumber() : 0;
+  // Then only windowed_hook.h gets it. A device is unlikely to keep a larger one.
+  const bool unread = number != 0 && !page.by_products_are_read() && source.bytes() < 64e6;
+  PixPtr grey;
+  if (RunStage("grey", source, {}, {{unread ? nullptr : &grey, 8, number}}) != TESSOCL_DONE) {
+    timer->Start("grey", source.bytes());
+    return nullptr;
+  }
+  if (unread) {
+    grey.reset(pixCreateNoInit(region.width, region.height, 8));
+    page.NoteAbsent(grey.get(), image, region);
+  }
+  if (grey) {
+    page.NoteSteady(grey.get(), number);
+    pixCopyResolution(grey.get(), image);
+    pixCopyInputFormat(grey.get(), image);
+  }
+  return grey;
+}
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_MODULE_GREY_HOOK_H_

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "module/loader.h"
+
+#include <atomic>
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+#include "base/parallel_for.h"
+#include "base/reservation.h"
+#include "base/system.h"
+#include "common/resources.h"
+#include "common/settings.h"
+#include "module/older_module.h"
+
+namespace tessocl::glue {
+namespace {
+
+// Atomics rather than a lock, which a fork could leave held. Loading twice does no harm.
+std::atomic<const TessOclTable*> loaded_table{nullptr};
+std::atomic<bool> load_tried{false};
+
+// A thread's own objects are destroyed before exit() runs any handler of a driver.
+struct SettleAtThreadEnd {
+  SettleAtThreadEnd() = default;
+  SettleAtThreadEnd(const SettleAtThreadEnd&) = delete;
+  SettleAtThreadEnd& operator=(const SettleAtThreadEnd&) = delete;
+  ~SettleAtThreadEnd() {
+    if (const TessOclTable* const table = loaded_table) {
+      table->settle();
+    }
+  }
+};
+
+void SettleBeforeThisThreadEnds() {
+  thread_local const SettleAtThreadEnd sentinel;
+}
+
+bool TurnedOff(const Settings& settings) {
+  return (settings.device == "off" || settings.device == "native") && settings.report.empty() &&
+         settings.log == LogLevel::kNone && settings.server.empty();
+}
+
+void ReportNoModule(const Settings& settings, const std::string& reason) {
+  if (settings.strict || settings.log != LogLevel::kNone) {
+    std::fputs(("tesseract-opencl: cannot load the module: " + reason + "\n").c_str(), stderr);
+  }
+  if (settings.strict) {
+    std::fflush(nullptr);
+    std::_Exit(EXIT_FAILURE);
+  }
+}
+
+// Empty in a build without OpenCL.
+std::string ModuleFile([[maybe_unused]] const Settings& settings) {
+#ifdef TESSOCL_MODULE_FILE
+  return settings.module.empty() ? TESSOCL_MODULE_FILE : settings.module;
+#else
+  return "";
+#endif
+}
+
+// A driver cannot be retried: it ends the process, or leaves Tesseract without what it needs.
+const char* ClaimForModule(const TessOclNeeds* needs) {
+  if (needs->descriptors > 0 && !InCommand() && StandardStreamIsClosed()) {
+    return "a standard stream is closed, and a driver's file would take its place";
+  }
+  // Our own threads may be about to start.
+  const int own = ProcessThreads() - 1;
+  if (const int wanted = needs->descriptors + 2 * own;
+      needs->descriptors > 0 && SpareDescriptors(wanted) < wanted) {
+    return "the process may open too few files";
+  }
+  if (!ClaimMemoryForGood(needs->bytes)) {
+    return "the process has too little memory left";
+  }
+  return CanStartThreads(needs->threads + 2 * own) ? nullptr
+                                                   : "the process may start too few threads";
+}
+
+const TessOclTable* Load(const Settings& settings) {
+  const std::string file = ModuleFile(settings);
+  std::string error = "this Tesseract was built without --enable-opencl";
+  if (void* const entry = file.empty() ? nullptr : LoadSymbol(file, TESSOCL_ENTRY_POINT, &error)) {
+    const TessOclTable* table = reinterpret_cast<TessOclEntryPoint>(entry)(TESSOCL_TABLE_VERSION);
+    if (table != nullptr && table->version == TESSOCL_TABLE_VERSION &&
+        table->size >= offsetof(TessOclTable, set_claim)) {
+      table = Completed(*table);
+      table->set_claim(ClaimForModule);
+      return table;
+    }
+    error = file + " is of another version";
+  }
+  ReportNoModule(settings, error);
+  return nullptr;
+}
+
+// The main thread may call exit() without ever having read a page.
+[[maybe_unused]] const bool kSettlesLoadingThread = (SettleBeforeThisThreadEnds(), true);
+
+}  // namespace
+
+const TessOclTable* Table() {
+  if (!load_tried) {
+    if (InCommand()) {
+      PlugStandardStreams();
+    }
+    const Settings settings = Settings::FromEnvironment();
+    loaded_table = TurnedOff(settings) ? nullptr : Load(settings);
+    load_tried = true;
+  }
+  const TessOclTable* const table = loaded_table;
+  // The command ends on its main thread.
+  if (table != nullptr && !InCommand()) {
+    SettleBeforeThisThreadEnds();
+  }
+  return table;
+}
+
+const TessOclTable* LoadedTable() {
+  return loaded_table;
+}
+
+bool FinishWithModule() {
+  load_tried = true;
+  const TessOclTable* const table = loaded_table.exchange(nullptr);
+  return table != nullptr && table->finish() != 0;
+}
+
+}  // namespace tessocl::glue

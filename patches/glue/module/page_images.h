@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Which images of this thread's page the device has been given to keep.
+//
+// Tesseract or a program may draw on an image between two stages. So an image counts as one that
+// the device has only if it equals a private copy, or while no other code can have run.
+
+#ifndef TESSOCL_GLUE_MODULE_PAGE_IMAGES_H_
+#define TESSOCL_GLUE_MODULE_PAGE_IMAGES_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "base/pix_ptr.h"
+#include "tessocl/interface.h"
+
+namespace tessocl::glue {
+
+struct Region {
+  int left;
+  int top;
+  int width;
+  int height;
+};
+
+class PageImages {
+ public:
+  static PageImages& OfThisThread();
+  ~PageImages() { Close(); }
+
+  TessOclPage* handle() const { return handle_; }
+  // 0 if the module keeps nothing.
+  uint32_t NewNumber();
+  // 0 if the device was not given these pixels.
+  uint32_t NumberOf(Pix* image);
+  // Nobody else may change `copy`. It replaces the one before.
+  void NoteCopy(PixPtr copy, uint32_t number);
+  // It holds until thresholding ends, and not at all outside it.
+  void NoteSteady(Pix* image, uint32_t number);
+  void Close();
+
+  // While Tesseract's own code thresholds the page.
+  void BeginThresholding(bool by_products_are_read);
+  void EndThresholding();
+  bool thresholding() const { return thresholding_; }
+  // Whether anything reads the grey image or the thresholds afterwards.
+  bool by_products_are_read() const { return by_products_are_read_; }
+
+  // `grey` was made from that part of `colour` on the device, and its pixels are still undefined.
+  void NoteAbsent(Pix* grey, Pix* colour, Region region);
+  bool IsAbsent(Pix* grey) const { return grey != nullptr && grey == absent_; }
+  // Computes them on the host, if they are.
+  void FillIn(Pix* grey);
+
+ private:
+  struct Known {
+    PixPtr image;
+    uint32_t number = 0;
+  };
+
+  TessOclPage* handle_ = nullptr;
+  uint32_t last_number_ = 0;
+  Known copy_;
+  std::vector<Known> steady_;
+  bool thresholding_ = false;
+  bool by_products_are_read_ = true;
+  Pix* absent_ = nullptr;
+  Pix* absents_source_ = nullptr;
+  Region absents_region_{};
+};
+
+// For hooks/page.patch.
+struct ThresholdingScope {
+  explicit ThresholdingScope(bool by_products_are_read) {
+    PageImages::OfThisThread().BeginThresholding(by_products_are_read);
+  }
+  ~ThresholdingScope() { PageImages::OfThisThread().EndThresholding(); }
+};
+
+struct LayoutScope {
+  ~LayoutScope() { PageImages::OfThisThread().Close(); }
+};
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_MODULE_PAGE_IMAGES_H_

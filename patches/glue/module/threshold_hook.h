@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// For ImageThresholder::OtsuThresholdRectToPix.
+
+#ifndef TESSOCL_GLUE_MODULE_THRESHOLD_HOOK_H_
+#define TESSOCL_GLUE_MODULE_THRESHOLD_HOOK_H_
+
+#include "module/stage_call.h"
+
+namespace tessocl::glue {
+
+inline PixPtr ThresholdImage(Pix* image, Region region, HostTimer* timer) {
+  PageImages& page = PageImages::OfThisThread();
+  StageSource source = StageSource::Of(image, region);
+  if (source.number == 0 && source.depth == 32 && page.thresholding() &&
+      page.by_products_are_read()) {
+    source.number = page.NewNumber();  // It will be made grey.
+  }
+  const uint32_t number = page.NewNumber();
+  PixPtr binary;
+  if (RunStage("threshold", source, {}, {{&binary, 1, number}}) != TESSOCL_DONE) {
+    timer->Start("threshold", source.bytes());
+    return nullptr;
+  }
+  page.NoteSteady(image, source.number);
+  page.NoteCopy(PixPtr(pixCopy(nullptr, binary.get())), number);
+  pixCopyResolution(binary.get(), image);
+  return binary;
+}
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_MODULE_THRESHOLD_HOOK_H_

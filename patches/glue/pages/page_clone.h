@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Makes API objects that recognise a page exactly as a given one would.
+
+#ifndef TESSOCL_GLUE_PAGES_PAGE_CLONE_H_
+#define TESSOCL_GLUE_PAGES_PAGE_CLONE_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "lines/variable_values.h"
+
+namespace tesseract {
+class TessBaseAPI;
+}
+
+namespace tessocl::glue {
+
+class ApiRecipe {
+ public:
+  explicit ApiRecipe(tesseract::TessBaseAPI& original);
+
+  // For any thread. It prints nothing, and returns null if the copy would differ.
+  std::unique_ptr<tesseract::TessBaseAPI> Clone() const;
+  // About what a copy takes, with the buffers of its network.
+  uint64_t bytes() const { return bytes_; }
+
+ private:
+  struct Language {
+    // Its name, and what its dictionary was loaded from. VariableValues may have changed since.
+    std::vector<std::string> loaded;
+    VariableValues variables;
+  };
+
+  std::string data_directory_;
+  std::string language_names_;
+  std::vector<std::string> load_values_;
+  std::vector<Language> languages_;
+  uint64_t bytes_ = 0;
+};
+
+// For a clone that can't be destroyed. Tesseract warns at exit of dictionaries still in use.
+void ReleaseDictionaries(tesseract::TessBaseAPI& api);
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_PAGES_PAGE_CLONE_H_

@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# What libtesseract asks of the module, and how it does with one of another age.
+
+# shellcheck source=tests/e2e/lib.sh
+. "$TEST_SOURCE/tests/e2e/lib.sh"
+need_device
+
+colour=$(page 32 2 2 png table)
+
+while IFS=$'\t' read -r stage variable; do
+  check "$stage is reached as its descriptor says" \
+    reads_on_device "$stage" "$colour" ${variable:+-c "$variable"}
+done < <("$TEST_TOOL" selftest --device "${TEST_DEVICE:-1}" --json |
+  jq -r '.. | objects | select(.reached_by != null) | [.stage, .reached_by] | @tsv' | tee reached)
+check "the descriptors were read" grep -q thresholding_method reached
+
+export TESSERACT_OPENCL_MODULE=$TEST_BUILD/tests/e2e/.libs/altered_module.so CALLS=$scratch/calls
+
+# calls ALTERATION EXPECTED OPTION...
+calls() {
+  : >"$CALLS"
+  ALTERATION=$1 same_as_stock "$colour" out "${@:3}" tsv && equal "$2" "$(paste -sd, "$CALLS")"
+}
+
+masks='line_masks numbered unread read read'
+check "the binary image stays on the device" calls none "threshold new read,$masks"
+check "a grey image that only Sauvola reads is not downloaded" \
+  calls none "grey new unread,sauvola absent read unread,$masks" -c thresholding_method=2
+check "if the device loses it, the host makes it" calls forgets \
+  "grey new unread,sauvola absent read unread,sauvola numbered read unread,$masks" -c thresholding_method=2
+check "also for Leptonica" calls declines \
+  "grey new unread,tiled_otsu absent read unread,line_masks new unread read read" -c thresholding_method=1
+
+stages=(threshold "grey tiled_otsu" "grey sauvola")
+for method in 0 1 2; do
+  check "the table of 1.0.0 with method $method" calls shorter "" -c thresholding_method=$method
+  # shellcheck disable=SC2086 # It is a list.
+  check "on the device" on_device ${stages[method]} line_masks
+done
+has_double_precision || check "with the network" test "$(report .stages.network.device)" -gt 0

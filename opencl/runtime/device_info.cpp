@@ -114,7 +114,8 @@ void AddDevices(const cl::Platform& platform, std::vector<DeviceInfo>& found) {
 void AddUnloadedDrivers(std::vector<std::string>& problems) {
   for (const std::string& library : InstalledDrivers()) {
     if (const std::string error = os::WhyUnloadable(library); !error.empty()) {
-      problems.push_back("the driver " + library + " is installed but cannot be loaded: " + error);
+      problems.push_back(
+          ("the driver " + library).append(" is installed but cannot be loaded: ").append(error));
     }
   }
 }

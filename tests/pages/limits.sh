@@ -36,7 +36,7 @@ check "generous limits keep the threads" generous_limits
 few_threads() {
   local as_nobody=("${other_user[@]}" prlimit "--nproc=$1")
   chmod a+rx "$scratch"
-  mkdir -p -m 777 "home$1"
+  install -d -m 777 "home$1"
   cp "$(small 1)" small.png
   list own "$scratch/small.png" "$scratch/small.png" "$scratch/small.png"
   (umask 0 && XDG_CACHE_HOME=$scratch/home$1 POCL_CACHE_DIR=$scratch/home$1 under own "${as_nobody[@]}")

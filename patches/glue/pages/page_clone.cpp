@@ -14,6 +14,7 @@
 #include "dict.h"
 #include "pages/page_hooks.h"
 #include "pages/page_log.h"
+#include "tessdatamanager.h"
 #include "tesseractclass.h"
 
 namespace tessocl::glue {
@@ -47,18 +48,38 @@ std::vector<std::string> Loaded(Tesseract* language) {
   return loaded;
 }
 
+uint64_t BytesWhenLoaded(const std::string& directory, const std::string& language) {
+  constexpr uint64_t kBufferBytes = 24 << 20;
+  std::error_code missing;
+  const uint64_t file_bytes =
+      std::filesystem::file_size(directory + language + ".traineddata", missing);
+  return kBufferBytes + (missing ? 0 : 4 * file_bytes);
+}
+
+class ClonedApi : public TessBaseAPI {
+ public:
+  // FindLines would do this at the first page, where what it prints would count as that page's.
+  bool LoadDetector() {
+    tesseract::TessdataManager model;
+    osd_tesseract_ = new Tesseract;
+    return osd_tesseract_->init_tesseract(datapath_, "", "osd", tesseract::OEM_TESSERACT_ONLY,
+                                          nullptr, 0, nullptr, nullptr, false, &model) == 0 &&
+           !model.IsComponentAvailable(tesseract::TESSDATA_LANG_CONFIG);
+  }
+};
+
 }  // namespace
 
-ApiRecipe::ApiRecipe(TessBaseAPI& original) : data_directory_(original.GetDatapath()) {
+ApiRecipe::ApiRecipe(TessBaseAPI& original)
+    : data_directory_(original.GetDatapath()),
+      legacy_(original.tesseract()->AnyTessLang()),
+      needs_detector_(!legacy_ && tesseract::PSM_OSD_ENABLED(original.GetPageSegMode())),
+      bytes_(needs_detector_ ? BytesWhenLoaded(data_directory_, "osd") : 0) {
   bool any_dictionary = false;
   for (Tesseract* language : LanguagesOf(original)) {
     language_names_ += (languages_.empty() ? "" : "+") + language->lang;
     languages_.push_back({Loaded(language), VariableValues(*language->params())});
-    constexpr uint64_t kBufferBytes = 24 << 20;
-    std::error_code missing;
-    const uint64_t file_bytes =
-        std::filesystem::file_size(data_directory_ + language->lang + ".traineddata", missing);
-    bytes_ += kBufferBytes + (missing ? 0 : 4 * file_bytes);
+    bytes_ += BytesWhenLoaded(data_directory_, language->lang);
     any_dictionary = any_dictionary || language->getDict().NumDawgs() > 0;
   }
   for (const tesseract::StringParam* file : UserFiles(original.tesseract())) {
@@ -73,13 +94,15 @@ std::unique_ptr<TessBaseAPI> ApiRecipe::Clone() const {
                                             "lstm_use_matrix"};
   PageLog dropped;
   const PageLog::Recording recording(&dropped);
-  auto clone = std::make_unique<TessBaseAPI>();
+  auto clone = std::make_unique<ClonedApi>();
   loading_clone = true;
-  const int status =
-      clone->Init(data_directory_.c_str(), language_names_.c_str(), tesseract::OEM_LSTM_ONLY,
-                  nullptr, 0, &load_names, &load_values_, false);
+  const bool loaded =
+      clone->Init(data_directory_.c_str(), language_names_.c_str(),
+                  legacy_ ? tesseract::OEM_TESSERACT_ONLY : tesseract::OEM_LSTM_ONLY, nullptr, 0,
+                  &load_names, &load_values_, false) == 0 &&
+      (!needs_detector_ || clone->LoadDetector());
   loading_clone = false;
-  if (status != 0 || clone->tesseract()->AnyTessLang()) {
+  if (!loaded || clone->tesseract()->AnyTessLang() != legacy_) {
     return nullptr;
   }
   const std::vector<Tesseract*> copies = LanguagesOf(*clone);

@@ -38,7 +38,9 @@ class ApiRecipe {
   std::string language_names_;
   std::vector<std::string> load_values_;
   std::vector<Language> languages_;
-  uint64_t bytes_ = 0;
+  bool legacy_;
+  bool needs_detector_;
+  uint64_t bytes_;
 };
 
 // For a clone that can't be destroyed. Tesseract warns at exit of dictionaries still in use.

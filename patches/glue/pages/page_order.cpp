@@ -12,6 +12,7 @@
 #include <typeinfo>
 #include <vector>
 
+#include "base/system.h"
 #include "dict.h"
 #include "pages/engine_access.h"
 #include "pages/file_stamp.h"
@@ -77,11 +78,11 @@ bool ReadOnlyOnce(const tesseract::StringParam& file) {
 std::string ReasonForOrder(TessBaseAPI& api, const char* retry_config, bool extended) {
   Tesseract& engine = *api.tesseract();
   const tesseract::Dict& dict = engine.getDict();
-  if (engine.AnyTessLang()) {
+  // Detecting the orientation only reads the classifier. A program may have changed it before.
+  const bool only_detects = engine.tessedit_pageseg_mode == tesseract::PSM_OSD_ONLY &&
+                            engine.lang == "osd" && engine.num_sub_langs() == 0 && InCommand();
+  if (engine.AnyTessLang() && !only_detects) {
     return "the legacy engine learns from each page";
-  }
-  if (tesseract::PSM_OSD_ENABLED(engine.tessedit_pageseg_mode)) {
-    return "orientation detection uses the legacy engine";
   }
   if (retry_config != nullptr && *retry_config != '\0') {
     return "a retry configuration is given";

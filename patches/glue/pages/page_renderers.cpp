@@ -48,6 +48,9 @@ auto MakerFor(const TessResultRenderer& renderer) {
 #if TESSERACT_MAJOR_VERSION * 100 + TESSERACT_MINOR_VERSION >= 504
       tesseract::TessPAGERenderer,
 #endif
+#ifndef DISABLED_LEGACY_ENGINE
+      tesseract::TessOsdRenderer,
+#endif
       tesseract::TessAltoRenderer, tesseract::TessBoxTextRenderer, tesseract::TessHOcrRenderer,
       tesseract::TessLSTMBoxRenderer, tesseract::TessTextRenderer, tesseract::TessTsvRenderer,
       tesseract::TessUnlvRenderer, tesseract::TessWordStrBoxRenderer>(typeid(renderer));

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 
 TESTS += %D%/api.sh %D%/apply_series.sh %D%/bad_input.sh %D%/corpus.sh %D%/images.sh \
-  %D%/interface.sh %D%/leptonica.sh %D%/lines.sh %D%/loading.sh %D%/models.sh \
-  %D%/series.sh %D%/variables.sh
+  %D%/interface.sh %D%/layouts.sh %D%/leptonica.sh %D%/lines.sh %D%/loading.sh \
+  %D%/models.sh %D%/series.sh %D%/variables.sh
 
 if WITH_TESSERACT
 check_LTLIBRARIES += %D%/altered_module.la
@@ -19,4 +19,11 @@ check_PROGRAMS += %D%/api_caller
 %C%_api_caller_LDFLAGS = -no-install
 %C%_api_caller_LDADD = $(PATCHED_LIBS)
 $(%C%_api_caller_OBJECTS): $(TESSERACT_READY)
+
+check_PROGRAMS += %D%/hard_layouts
+%C%_hard_layouts_SOURCES = %D%/hard_layouts.cpp opencl/tool/sample_page.cpp
+%C%_hard_layouts_CPPFLAGS = $(PATCHED_CPPFLAGS) $(AM_CPPFLAGS)
+%C%_hard_layouts_LDFLAGS = -no-install
+%C%_hard_layouts_LDADD = $(PATCHED_LIBS)
+$(%C%_hard_layouts_OBJECTS): $(TESSERACT_READY)
 endif

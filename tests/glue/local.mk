@@ -7,6 +7,14 @@ UNIT_TESTS += %D%/threads_test
 %C%_threads_test_LDADD = $(TEST_LIBS) $(LEPTONICA_LIBS)
 
 if WITH_TREE
+check_PROGRAMS += %D%/legacy_test
+TESTS += %D%/legacy_test
+%C%_legacy_test_SOURCES = %D%/legacy_test.cpp
+%C%_legacy_test_CPPFLAGS = $(TREE_CPPFLAGS) $(AM_CPPFLAGS)
+%C%_legacy_test_LDFLAGS = -no-install
+%C%_legacy_test_LDADD = $(TEST_LIBS) $(PATCHED_LIBS)
+$(%C%_legacy_test_OBJECTS): $(TESSERACT_READY)
+
 check_PROGRAMS += %D%/network_bits_test
 TESTS += %D%/network_bits_test
 %C%_network_bits_test_SOURCES = %D%/network_bits_test.cpp

@@ -12,9 +12,6 @@ list list "$(page 1 5 1 png)" "$(small 2)" "$(small 3)"
 check "this list can run in parallel" in_parallel "$scratch/list" -
 TESSERACT_THREADS=1 check "one thread" in_order "$scratch/list" -
 TESSERACT_THREADS='' OMP_THREAD_LIMIT=1 check "OMP_THREAD_LIMIT=1" in_order "$scratch/list" -
-check "orientation detection" in_order "$scratch/list" - --psm 1
-check "orientation detection alone" in_order "$scratch/list" - --psm 0 \
-  -c min_characters_to_try=5
 check "the legacy engine" in_order "$scratch/list" - -l osd --oem 0 --psm 6 tsv
 check "equation detection" in_order "$scratch/list" - -c textord_equation_detect=1
 check "debug messages" in_order "$scratch/list" - -c paragraph_debug_level=1

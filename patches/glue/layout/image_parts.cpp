@@ -10,6 +10,7 @@
 #include <array>
 
 #include "colpartition.h"
+#include "layout/grid_cells.h"
 
 namespace tessocl::glue {
 namespace {
@@ -39,7 +40,7 @@ bool ListTidyGrid(tesseract::ColPartitionGrid* grid, std::vector<ColPartition*>*
   tesseract::ColPartitionGridSearch search(grid);
   search.StartRectSearch(TBOX(-INT16_MAX, -INT16_MAX, INT16_MAX, INT16_MAX));
   int64_t cells_unseen = 0;
-  ColPartition* before = nullptr;
+  TBOX before;
   std::array<int, 2> cell_before{-1, -1};
   while (ColPartition* part = search.NextRectSearch()) {
     const TBOX& box = part->bounding_box();
@@ -50,7 +51,7 @@ bool ListTidyGrid(tesseract::ColPartitionGrid* grid, std::vector<ColPartition*>*
     const std::array<int, 2> cell{search.GridX(), search.GridY()};
     if (box.left() > box.right() || box.bottom() > box.top() || cell[0] < low[0] ||
         cell[0] > high[0] || cell[1] < low[1] || cell[1] > high[1] ||
-        (cell == cell_before && tesseract::SortByBoxLeft<ColPartition>(&before, &part) > 0)) {
+        (cell == cell_before && OrderInCell(before) > OrderInCell(box))) {
       return false;
     }
     if (cell == low) {
@@ -58,7 +59,7 @@ bool ListTidyGrid(tesseract::ColPartitionGrid* grid, std::vector<ColPartition*>*
       cells_unseen += int64_t{high[0] - low[0] + 1} * (high[1] - low[1] + 1);
     }
     --cells_unseen;
-    before = part;
+    before = box;
     cell_before = cell;
   }
   return cells_unseen == 0;

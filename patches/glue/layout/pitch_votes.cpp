@@ -81,14 +81,15 @@ PitchVotes::~PitchVotes() {
   serving = nullptr;
 }
 
-bool PitchVotes::Count(TO_ROW* row, tesseract::TO_BLOCK* block, Tally within, Tally elsewhere) {
+bool PitchVotes::Count(TO_ROW* row, Tally within, Tally elsewhere) {
   if (serving == nullptr) {
     return false;
   }
   if (const TO_ROW* const changed = std::exchange(serving->last_asked_, row)) {
-    serving->Recount(*changed);
+    serving->rankings_[0].SetVote(serving->PlaceOf(*changed, false), serving->VoteOf(*changed));
+    serving->rankings_[1].SetVote(serving->PlaceOf(*changed, true), serving->VoteOf(*changed));
   }
-  serving->CountFor(*row, block, within, elsewhere);
+  serving->CountFor(*row, within, elsewhere);
   return true;
 }
 
@@ -109,18 +110,15 @@ int PitchVotes::VoteOf(const TO_ROW& row) const {
   }
 }
 
-void PitchVotes::Recount(const TO_ROW& row) {
-  for (const bool all_caps : {false, true}) {
-    Ranking& ranking = rankings_[all_caps ? 1 : 0];
-    const auto found =
-        std::lower_bound(ranking.voters.begin(), ranking.voters.end(),
-                         Voter{HeightOf(row, all_caps), 0, &row, nullptr}, RanksBefore<Voter>);
-    ranking.SetVote(found - ranking.voters.begin(), VoteOf(row));
-  }
+size_t PitchVotes::PlaceOf(const TO_ROW& row, bool all_caps) const {
+  const std::vector<Voter>& voters = rankings_[all_caps ? 1 : 0].voters;
+  return std::lower_bound(voters.begin(), voters.end(),
+                          Voter{HeightOf(row, all_caps), 0, &row, nullptr}, RanksBefore<Voter>) -
+         voters.begin();
 }
 
-void PitchVotes::CountFor(const TO_ROW& row, tesseract::TO_BLOCK* block, Tally within,
-                          Tally elsewhere) const {
+void PitchVotes::CountFor(const TO_ROW& row, Tally within, Tally elsewhere) const {
+  tesseract::TO_BLOCK* const block = rankings_[0].voters[PlaceOf(row, false)].block;
   const double least = HeightOf(row, row.all_caps) * (1 - similarity_);
   const double most = HeightOf(row, row.all_caps) * (1 + similarity_);
   tesseract::TO_ROW_IT sibling(block->get_rows());

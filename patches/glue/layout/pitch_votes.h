@@ -28,15 +28,14 @@ class PitchVotes {
   PitchVotes& operator=(const PitchVotes&) = delete;
 
   // False if the counting is left to Tesseract's code.
-  static bool Count(tesseract::TO_ROW* row, tesseract::TO_BLOCK* block, Tally within,
-                    Tally elsewhere);
+  static bool Count(tesseract::TO_ROW* row, Tally within, Tally elsewhere);
 
  private:
   struct Voter {
     float height;
     int vote;
     const tesseract::TO_ROW* row;
-    const tesseract::TO_BLOCK* block;
+    tesseract::TO_BLOCK* block;
   };
   // The rows by one measure of height, and a Fenwick tree of their votes.
   struct Ranking {
@@ -48,9 +47,8 @@ class PitchVotes {
   };
 
   int VoteOf(const tesseract::TO_ROW& row) const;
-  void Recount(const tesseract::TO_ROW& row);
-  void CountFor(const tesseract::TO_ROW& row, tesseract::TO_BLOCK* block, Tally within,
-                Tally elsewhere) const;
+  size_t PlaceOf(const tesseract::TO_ROW& row, bool all_caps) const;
+  void CountFor(const tesseract::TO_ROW& row, Tally within, Tally elsewhere) const;
 
   const double similarity_;
   const int veto_;

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/freed_memory.h"
 #include "base/system.h"
 #include "common/resources.h"
 #include "module/loader.h"
@@ -23,6 +24,7 @@ int RunCommand(int (*command)(int, char**), int argc, char** argv) {
 }
 
 void ExpectWork() {
+  KeepFreedMemory(1);
   // As in stock, the output files then get the free numbers first.
   if (const TessOclTable* const table = StandardStreamIsClosed() ? nullptr : Table()) {
     table->wants_network(1, 0);

@@ -8,11 +8,10 @@
 #include <optional>
 #include <utility>
 
+#include "base/freed_memory.h"
 #include "base/parallel_for.h"
 #include "base/system.h"
-#include "common/resources.h"
 #include "module/loader.h"
-#include "pages/freed_memory.h"
 #include "pages/page_clone.h"
 #include "pages/page_forecast.h"
 #include "pages/page_hooks.h"
@@ -28,8 +27,6 @@ using tesseract::TessResultRenderer;
 // Pages of noise or speckle take about 12, and text less. The rest is a margin.
 constexpr uint64_t kBytesPerPixel = 40;
 constexpr uint64_t kLeastPageBytes = uint64_t{8} << 20;
-// With less, the memory that malloc keeps for the next page could be missed.
-constexpr uint64_t kAmpleBytes = uint64_t{2} << 30;
 
 bool LacksResources(int error) {
   return error == ENOMEM || error == EMFILE || error == ENFILE || error == EAGAIN;
@@ -73,9 +70,7 @@ class PagesAhead::Document {
       return;
     }
     if (InCommand()) {
-      if (MemoryLeft() > kAmpleBytes) {
-        KeepFreedMemory(ProcessThreads());
-      }
+      KeepFreedMemory(ProcessThreads());
       PageLog::IncludeLeptonica();
     }
     if (ProcessThreads() == 1) {

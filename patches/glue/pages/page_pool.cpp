@@ -10,10 +10,10 @@
 #include <system_error>
 #include <utility>
 
+#include "base/freed_memory.h"
 #include "base/parallel_for.h"
 #include "base/system.h"
 #include "common/resources.h"
-#include "pages/freed_memory.h"
 #include "pages/page_clone.h"
 
 namespace tessocl::glue {

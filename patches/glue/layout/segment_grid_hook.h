@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The table finder's own grids. Each column of a ruled table grows to the size of the whole, and
+// Tesseract's general code then walks all of them in every cell, for each. It looks for a second
+// entry of the same segment, but the finder takes a segment out before it puts it in again.
+
+#ifndef TESSOCL_GLUE_LAYOUT_SEGMENT_GRID_HOOK_H_
+#define TESSOCL_GLUE_LAYOUT_SEGMENT_GRID_HOOK_H_
+
+#include "layout/grid_cells.h"
+#include "tablefind.h"
+
+namespace tesseract {
+
+// Segments always spread both ways.
+template <>
+inline void ColSegmentGrid::InsertBBox(bool /*h_spread*/, bool /*v_spread*/, ColSegment* bbox) {
+  const auto order = tessocl::glue::OrderInCell(bbox->bounding_box());
+  tessocl::glue::ForEachCell(*this, bbox->bounding_box(), [&](int cell) {
+    ColSegment_C_IT entry(&grid_[cell]);
+    if (entry.empty() ||
+        tessocl::glue::OrderInCell(entry.data_relative(-1)->bounding_box()) <= order) {
+      entry.add_to_end(bbox);
+      return;
+    }
+    while (tessocl::glue::OrderInCell(entry.data()->bounding_box()) <= order) {
+      entry.forward();
+    }
+    entry.add_before_then_move(bbox);
+  });
+}
+
+template <>
+inline void ColSegmentGrid::RemoveBBox(ColSegment* bbox) {
+  tessocl::glue::ForEachCell(*this, bbox->bounding_box(), [&](int cell) {
+    ColSegment_C_IT entry(&grid_[cell]);
+    for (entry.mark_cycle_pt(); !entry.cycled_list(); entry.forward()) {
+      if (entry.data() == bbox) {
+        entry.extract();
+        return;
+      }
+    }
+  });
+}
+
+}  // namespace tesseract
+
+#endif  // TESSOCL_GLUE_LAYOUT_SEGMENT_GRID_HOOK_H_

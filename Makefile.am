@@ -7,7 +7,7 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/opencl -Iopencl -I$(srcdir)/patches/glue \
   -I$(srcdir) -I$(srcdir)/tests \
   $(OPENCL_CFLAGS) $(LEPTONICA_CFLAGS) $(XXHASH_CFLAGS) $(JSON_CFLAGS) $(CLI11_CFLAGS) \
-  $(GTEST_CFLAGS)
+  $(HIGHWAY_CFLAGS) $(GTEST_CFLAGS)
 AM_CFLAGS = -Wall -Wextra $(WERROR_FLAGS)
 AM_CXXFLAGS = $(AM_CFLAGS) -pthread $(EXACT_CXXFLAGS)
 
@@ -37,6 +37,7 @@ include opencl/oclkernels/local.mk
 include opencl/runtime/local.mk
 include opencl/image/local.mk
 include opencl/network/local.mk
+include opencl/native/local.mk
 if ENABLE_SERVER
 include opencl/server/local.mk
 endif

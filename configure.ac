@@ -33,6 +33,7 @@ AM_CONDITIONAL([ENABLE_OPENCL], [test "$enable_opencl" = yes])
 AS_IF([test "$enable_opencl" = yes], [
   TESSOCL_OPENCL
   TESSOCL_LIBRARY([XXHASH], [libxxhash >= 0.8], [libxxhash-dev])
+  TESSOCL_LIBRARY([HIGHWAY], [libhwy >= 1.0.3], [libhwy-dev])
   TESSOCL_LIBRARY([JSON], [nlohmann_json >= 3.9], [nlohmann-json3-dev])
   TESSOCL_LIBRARY([CLI11], [CLI11 >= 2.0], [libcli11-dev])
 ])

@@ -68,6 +68,7 @@ Settings Settings::FromEnvironment() {
   Settings settings;
   settings.device = Word("TESSERACT_OPENCL_DEVICE");
   settings.variant = Word("TESSERACT_OPENCL_VARIANT");
+  settings.native = Word("TESSERACT_OPENCL_NATIVE");
   settings.server = Getenv("TESSERACT_OPENCL_SERVER");
   if (const std::string report = Getenv("TESSERACT_OPENCL_REPORT"); !report.empty()) {
     // The program may change its directory before it exits.

@@ -18,6 +18,7 @@ constexpr int kMostThreads = 1024;
 struct Settings {
   std::string device;   // As Normalize leaves it.
   std::string variant;  // Likewise; empty to let the device choose.
+  std::string native;   // Likewise.
   std::string report;
   std::string server;
   std::string module;

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: Apache-2.0
 
 # TESSOCL_OPENCL
-# Sets OPENCL_CFLAGS and OPENCL_LIBS, unless the user has.
+# Sets OPENCL_CFLAGS and, for macOS, OPENCL_LIBS, unless the user has.
 AC_DEFUN([TESSOCL_OPENCL], [
   AS_CASE([$host_os], [darwin*], [
     : "${OPENCL_CFLAGS:=-DCL_SILENCE_DEPRECATION}"
     : "${OPENCL_LIBS:=-framework OpenCL}"
   ])
   TESSOCL_LIBRARY([OPENCL], [OpenCL], [ocl-icd-opencl-dev])
+  dnl Elsewhere the library is opened at run time; see opencl/runtime/icd_loader.h.
+  AS_CASE([$host_os], [darwin*], [], [OPENCL_LIBS=])
 
   tessocl_saved_CPPFLAGS=$CPPFLAGS
   CPPFLAGS="$CPPFLAGS $OPENCL_CFLAGS"

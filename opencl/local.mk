@@ -16,6 +16,7 @@ noinst_LTLIBRARIES += %D%/libmodule.la
   %D%/stage_costs.cpp
 %C%_libmodule_la_LIBADD = \
   %D%/image/libimage.la \
+  %D%/native/libnative.la \
   %D%/network/libnetwork.la \
   %D%/runtime/libruntime.la
 if ENABLE_SERVER

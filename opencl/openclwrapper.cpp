@@ -79,6 +79,7 @@ int WantsNetwork(int integer, double work) {
   return Enter([&] { return ThisSession().WantsNetwork(integer != 0, work) ? 1 : 0; });
 }
 
+template <auto kOpen>
 TessOclModel* OpenNetwork(const TessOclNetwork* network, uint32_t size, uint32_t layer_size) {
   return Enter([&] {
     TessOclNetwork known = Sized(network, size);
@@ -87,14 +88,15 @@ TessOclModel* OpenNetwork(const TessOclNetwork* network, uint32_t size, uint32_t
       layers.push_back(Sized(known.layers, layer_size, i));
     }
     known.layers = layers.data();
-    return ThisSession().OpenModel(known).release();
+    return (ThisSession().*kOpen)(known).release();
   });
 }
 
 // This and RunLines are for callers of 1.0.0, whose structs end at these members.
 TessOclModel* OpenModel(const TessOclNetwork* network) {
-  return OpenNetwork(network, offsetof(TessOclNetwork, arithmetic) + sizeof(TessOclArithmetic),
-                     offsetof(TessOclLayer, scales) + sizeof(TessOclLayer::scales));
+  return OpenNetwork<&Session::OpenModel>(
+      network, offsetof(TessOclNetwork, arithmetic) + sizeof(TessOclArithmetic),
+      offsetof(TessOclLayer, scales) + sizeof(TessOclLayer::scales));
 }
 
 void CloseModel(TessOclModel* model) {
@@ -171,8 +173,9 @@ constexpr TessOclTable kTable = {TESSOCL_TABLE_VERSION,
                                  OpenPage,
                                  ClosePage,
                                  RunStage,
-                                 OpenNetwork,
-                                 ReadLines};
+                                 OpenNetwork<&Session::OpenModel>,
+                                 ReadLines,
+                                 OpenNetwork<&Session::OpenNative>};
 
 }  // namespace
 }  // namespace tessocl

@@ -19,6 +19,7 @@ include tests/faults/local.mk
 include tests/glue/local.mk
 include tests/image/local.mk
 include tests/module/local.mk
+include tests/native/local.mk
 include tests/network/local.mk
 include tests/runtime/local.mk
 if ENABLE_SERVER

@@ -164,6 +164,8 @@ typedef struct TessOclLine {
   int32_t done;  // Set by run_lines. The caller computes the lines that are left at 0.
 } TessOclLine;
 
+#define TESSOCL_NATIVE_LINES 12
+
 typedef struct TessOclModel TessOclModel;
 
 // What a driver, or the use of a server, takes from the process.
@@ -226,6 +228,11 @@ typedef struct TessOclTable {
   // As open_model and run_lines, with the sizes of the caller's structs.
   TessOclModel* (*open_network)(const TessOclNetwork* network, uint32_t size, uint32_t layer_size);
   void (*read_lines)(TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t line_size);
+
+  // As open_network, for the module's own vector code. read_lines then computes on the calling
+  // thread, at once, and is fastest with TESSOCL_NATIVE_LINES lines of like widths. Count them as
+  // the host's.
+  TessOclModel* (*open_native)(const TessOclNetwork* network, uint32_t size, uint32_t layer_size);
 } TessOclTable;
 
 // The module's one symbol. Returns NULL unless the module implements `version`.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 namespace tessocl {
 namespace {
@@ -47,64 +48,87 @@ int64_t mul_hi(int64_t a, int64_t b) {
 }  // namespace opencl_c
 // NOLINTEND(readability-identifier-naming)
 
-float Interpolate(const float* table, float x) {
+float Interpolate(const float* table, bool fused, float x) {
   const float place = std::fabs(x) * 256;
   if (!(place < TESSOCL_ACTIVATION_TABLE_SIZE - 1)) {
     return 1;
   }
   const auto index = static_cast<int>(place);
-  return table[index] + (table[index + 1] - table[index]) * (place - static_cast<float>(index));
+  return MultiplyAdd(fused, table[index + 1] - table[index], place - static_cast<float>(index),
+                     table[index]);
+}
+
+float Fold(const DotRule& rule, std::array<float, 16> lanes) {
+  if (rule.fold == DotRule::kFromTheLeft) {
+    return std::accumulate(lanes.begin() + 1, lanes.begin() + rule.lanes, lanes[0]);
+  }
+  for (size_t half = rule.lanes / 2; half > 0; half /= 2) {
+    for (size_t lane = 0; lane < half; ++lane) {
+      lanes[lane] = rule.fold == DotRule::kHalves ? lanes[lane] + lanes[lane + half]
+                                                  : lanes[2 * lane] + lanes[2 * lane + 1];
+    }
+  }
+  return lanes[0];
 }
 
 }  // namespace
 
-float Tanh(const TessOclNetwork& network, float x) {
-  const float size = Interpolate(network.tanh_table, x);
+float MultiplyAdd(bool fused, float a, float b, float c) {
+  return fused ? std::fma(a, b, c) : a * b + c;
+}
+
+float Tanh(const TessOclNetwork& network, bool fused, float x) {
+  const float size = Interpolate(network.tanh_table, fused, x);
   return x < 0 ? -size : size;
 }
 
-float Logistic(const TessOclNetwork& network, float x) {
-  const float upper = Interpolate(network.logistic_table, x);
+float Logistic(const TessOclNetwork& network, bool fused, float x) {
+  const float upper = Interpolate(network.logistic_table, fused, x);
   return x < 0 ? 1 - upper : upper;
 }
 
-float AdvanceCell(const TessOclNetwork& network, const std::array<float, 4>& gates, float& cell) {
-  const float input = Tanh(network, gates[0]) * Logistic(network, gates[1]);
-  cell = std::clamp(cell * Logistic(network, gates[2]) + input, -100.0F, 100.0F);
-  return Tanh(network, cell) * Logistic(network, gates[3]);
+float AdvanceCell(const Model& model, const std::array<float, 4>& gates, float& cell) {
+  const bool fused = model.habits().fused;
+  const auto tanh = [&](float x) { return Tanh(model.network(), fused, x); };
+  const auto logistic = [&](float x) { return Logistic(model.network(), fused, x); };
+  cell =
+      std::clamp(MultiplyAdd(fused, tanh(gates[0]), logistic(gates[1]), cell * logistic(gates[2])),
+                 -100.0F, 100.0F);
+  return tanh(cell) * logistic(gates[3]);
 }
 
 float Dot(DotOrder order, const float* u, const float* v, size_t count) {
-  const size_t width = DotLanes(order);
-  const bool fused = order == DotOrder::kSixteenFused;
-  const auto add = [&](size_t i, float sum) {
-    return fused ? std::fma(u[i], v[i], sum) : u[i] * v[i] + sum;
-  };
+  const DotRule& rule = RuleOf(order);
   std::array<float, 16> lanes{};
-  const size_t body = count / width * width;
-  for (size_t i = 0; i < body; ++i) {
-    lanes[i % width] = add(i, lanes[i % width]);
-  }
-  for (size_t half = width / 2; fused && half > 0; half /= 2) {
-    for (size_t lane = 0; lane < half; ++lane) {
-      lanes[lane] += lanes[lane + half];
+  size_t next = 0;
+  while (next + rule.lanes <= count) {
+    for (size_t lane = 0; lane < rule.lanes; ++lane, ++next) {
+      lanes[lane] = MultiplyAdd(rule.fused, u[next], v[next], lanes[lane]);
     }
   }
-  float total = lanes[0];
-  for (size_t lane = 1; !fused && lane < width; ++lane) {
-    total += lanes[lane];
-  }
-  for (size_t i = body; i < count; ++i) {
-    total = add(i, total);
+  float total = Fold(rule, lanes);
+  for (; next < count; ++next) {
+    total = MultiplyAdd(rule.fused_tail, u[next], v[next], total);
   }
   return total;
+}
+
+const std::array<double, 32>& ExpPowersAsDoubles() {
+  static const std::array<double, 32> powers = [] {
+    std::array<double, 32> table{};
+    for (size_t i = 0; i < table.size(); ++i) {
+      table[i] = std::exp2(static_cast<double>(i) / 32);
+    }
+    return table;
+  }();
+  return powers;
 }
 
 const std::array<int64_t, 32>& ExpPowers() {
   static const std::array<int64_t, 32> powers = [] {
     std::array<int64_t, 32> table{};
     for (size_t i = 0; i < table.size(); ++i) {
-      table[i] = static_cast<int64_t>(std::ldexp(std::exp2(static_cast<double>(i) / 32), 62));
+      table[i] = static_cast<int64_t>(std::ldexp(ExpPowersAsDoubles()[i], 62));
     }
     return table;
   }();

@@ -13,16 +13,20 @@
 
 namespace tessocl {
 
-float Tanh(const TessOclNetwork& network, float x);
-float Logistic(const TessOclNetwork& network, float x);
+// a * b + c
+float MultiplyAdd(bool fused, float a, float b, float c);
+
+float Tanh(const TessOclNetwork& network, bool fused, float x);
+float Logistic(const TessOclNetwork& network, bool fused, float x);
 
 // Takes the four gates before their activations, and returns the output.
-float AdvanceCell(const TessOclNetwork& network, const std::array<float, 4>& gates, float& cell);
+float AdvanceCell(const Model& model, const std::array<float, 4>& gates, float& cell);
 
 float Dot(DotOrder order, const float* u, const float* v, size_t count);
 
 // The table of oclkernels/exp.cl, and that file's function.
 const std::array<int64_t, 32>& ExpPowers();
+const std::array<double, 32>& ExpPowersAsDoubles();
 float ImitateExp(float x);
 
 void Softmax(float* values, size_t count, float (*exp)(float) = ImitateExp);

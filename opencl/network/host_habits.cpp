@@ -33,17 +33,17 @@ class Numbers {
   std::uniform_int_distribution<int> octave_{-7, 4};
 };
 
-bool CellsAgree(const TessOclNetwork& network) {
+bool CellsAgree(const TessOclNetwork& network, bool fused) {
   const TessOclArithmetic& host = network.arithmetic;
   Numbers numbers;
   for (int trial = 0; trial < kTrials; ++trial) {
     const float state = numbers.Next();
-    const float input = Tanh(network, state);
-    const float forget_gate = Logistic(network, state);
-    const float input_gate = Logistic(network, numbers.Next());
+    const float input = Tanh(network, fused, state);
+    const float forget_gate = Logistic(network, fused, state);
+    const float input_gate = Logistic(network, fused, numbers.Next());
     if (!SameBits(host.tanh(state), input) || !SameBits(host.logistic(state), forget_gate) ||
         !SameBits(host.cell(state, forget_gate, input, input_gate),
-                  state * forget_gate + input * input_gate)) {
+                  MultiplyAdd(fused, input, input_gate, state * forget_gate))) {
       return false;
     }
   }
@@ -67,10 +67,9 @@ bool SumsInOrder(const TessOclArithmetic& host, DotOrder order) {
 }
 
 DotOrder FindDotOrder(const TessOclArithmetic& host) {
-  for (const DotOrder order :
-       {DotOrder::kSixteenFused, DotOrder::kEightLanes, DotOrder::kSequential}) {
-    if (SumsInOrder(host, order)) {
-      return order;
+  for (const DotRule& rule : kDotRules) {
+    if (SumsInOrder(host, rule.order)) {
+      return rule.order;
     }
   }
   throw Declined("Tesseract's dot product sums in an order that the kernels do not have");
@@ -106,12 +105,12 @@ HostHabits ProbeHost(const TessOclNetwork& network) {
       network.logistic_table == nullptr) {
     throw Declined("the network does not show its arithmetic");
   }
-  if (!CellsAgree(network)) {
-    throw Declined(
-        "Tesseract was compiled to round differently, most likely with fused multiply-adds");
+  const bool fused = !CellsAgree(network, false);
+  if (fused && !CellsAgree(network, true)) {
+    throw Declined("Tesseract was compiled to round in a way that the kernels do not have");
   }
   return {network.integer != 0 ? DotOrder::kSequential : FindDotOrder(network.arithmetic),
-          !SoftmaxAgrees(network.arithmetic)};
+          !SoftmaxAgrees(network.arithmetic), fused};
 }
 
 }  // namespace tessocl

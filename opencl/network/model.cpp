@@ -31,6 +31,7 @@ struct Header {
   int32_t noise_count;
   int32_t dot_order;
   int32_t host_softmax;
+  int32_t fused;
 };
 
 struct LayerHeader {
@@ -168,7 +169,8 @@ ModelPtr Model::FromNetwork(const TessOclNetwork& network, HostHabits habits) {
                          network.layer_count,
                          network.noise_count,
                          static_cast<int32_t>(integer ? DotOrder::kSequential : habits.dot_order),
-                         habits.host_softmax ? 1 : 0};
+                         habits.host_softmax ? 1 : 0,
+                         habits.fused ? 1 : 0};
   const std::vector<TessOclLayer> layers(network.layers, network.layers + network.layer_count);
   std::string block;
   Append(block, &header, sizeof header);
@@ -198,9 +200,9 @@ ModelPtr Model::FromBytes(std::string bytes) {
 Model::Model(std::string bytes) : bytes_(std::move(bytes)), identity_(Hash(BytesOf(bytes_))) {
   Reader reader(bytes_);
   const Header header = *reader.Take<Header>(1);
-  Require(Within(header.dot_order, 0, static_cast<int32_t>(DotOrder::kSixteenFused)),
+  Require(Within(header.dot_order, 0, kDotRules.size() - 1),
           "the model's order of summing is unknown");
-  habits_ = {static_cast<DotOrder>(header.dot_order), header.host_softmax != 0};
+  habits_ = {static_cast<DotOrder>(header.dot_order), header.host_softmax != 0, header.fused != 0};
   network_.integer = header.integer;
   network_.height = header.height;
   network_.layer_count = header.layer_count;

@@ -5,6 +5,7 @@
 #ifndef TESSOCL_NETWORK_MODEL_H_
 #define TESSOCL_NETWORK_MODEL_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17,13 +18,45 @@ namespace tessocl {
 
 // How the caller sums the products of a float model.
 enum class DotOrder : int32_t {
-  kSequential = 0,   // One running sum, unfused.
-  kEightLanes = 1,   // Unfused; the lanes are added from left to right, then the tail.
-  kSixteenFused = 2  // Fused; the lanes are folded in halves, then the tail is fused on.
+  kSequential,
+  kEightLanes,
+  kSixteenFused,
+  kSequentialFused,
+  kEightFused,
+  kEightFusedTail,
+  kEightPaired
 };
 
+// The products are dealt out to running sums, the lanes, as long as each lane gets one. The lanes
+// are then folded into one sum, and the products that are left, the tail, are added to that.
+struct DotRule {
+  enum Fold { kFromTheLeft, kHalves, kNeighbours };
+
+  DotOrder order;
+  const char* name;
+  size_t lanes;
+  Fold fold;
+  bool fused;
+  bool fused_tail;
+};
+
+// By DotOrder. AVX has eight lanes, of which GCC may fuse all and Clang the tail. NEON pairs them.
+constexpr std::array<DotRule, 7> kDotRules = {{
+    {DotOrder::kSequential, "1", 1, DotRule::kFromTheLeft, false, false},
+    {DotOrder::kEightLanes, "8", 8, DotRule::kFromTheLeft, false, false},
+    {DotOrder::kSixteenFused, "16", 16, DotRule::kHalves, true, true},
+    {DotOrder::kSequentialFused, "1f", 1, DotRule::kFromTheLeft, true, true},
+    {DotOrder::kEightFused, "8f", 8, DotRule::kFromTheLeft, true, true},
+    {DotOrder::kEightFusedTail, "8t", 8, DotRule::kFromTheLeft, false, true},
+    {DotOrder::kEightPaired, "8p", 8, DotRule::kNeighbours, true, true},
+}};
+
+constexpr const DotRule& RuleOf(DotOrder order) {
+  return kDotRules[static_cast<size_t>(order)];
+}
+
 constexpr size_t DotLanes(DotOrder order) {
-  return order == DotOrder::kSequential ? 1 : order == DotOrder::kEightLanes ? 8 : 16;
+  return RuleOf(order).lanes;
 }
 
 // What open_model learns by trying the caller's arithmetic.
@@ -32,6 +65,8 @@ struct HostHabits {
   // The caller's expf is not the one that the kernels imitate. Lines then get the softmax's inputs,
   // and the caller's own softmax must be applied to each row.
   bool host_softmax = false;
+  // The caller's compiler has fused the activations' interpolation, and the cell's update.
+  bool fused = false;
 };
 
 class Model;

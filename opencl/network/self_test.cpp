@@ -51,8 +51,7 @@ bool ArithmeticAgrees(Lane& lane, const LoadedModel& loaded) {
   for (size_t i = 0; i < kCases; ++i) {
     float* const own = &expected[i / lanes * 5 * lanes + i % lanes];
     float cell = own[4 * lanes];
-    own[0] = AdvanceCell(loaded.model->network(),
-                         {own[0], own[lanes], own[2 * lanes], own[3 * lanes]}, cell);
+    own[0] = AdvanceCell(*loaded.model, {own[0], own[lanes], own[2 * lanes], own[3 * lanes]}, cell);
     own[lanes] = ImitateExp(-10 * std::fabs(own[lanes])) / 37;
   }
   return std::equal(found.begin(), found.end(), expected.begin(), SameBits);
@@ -64,6 +63,7 @@ bool TestNetworkKernels(Lane& lane, const NetworkKernels& kernels, ModelKind kin
   SampleShape shape;
   shape.integer = kind.integer;
   shape.habits.dot_order = kind.dot_order;
+  shape.habits.fused = kind.fused;
   shape.height = 10;
   shape.column_units = 21;
   shape.line_units = {-19};

@@ -56,8 +56,8 @@ Values Convolve(const Model& model, const TessOclLine& line) {
       window[i] = tap(pixel % line.width + i / 3 - 1, pixel / line.width + i % 3 - 1);
     }
     for (int row = 0; row < layer.rows; ++row) {
-      features.push_back(
-          HandOn(model, Tanh(model.network(), Product(model, layer, 0, row, window.data()))));
+      features.push_back(HandOn(model, Tanh(model.network(), model.habits().fused,
+                                            Product(model, layer, 0, row, window.data()))));
     }
   }
   return features;
@@ -97,8 +97,7 @@ Values RunLstm(const Model& model, const TessOclLayer& layer, const float* input
       for (int gate = 0; gate < 4; ++gate) {
         gates[gate] = Product(model, layer, gate, unit, row.data());
       }
-      outputs[step * units + unit] =
-          HandOn(model, AdvanceCell(model.network(), gates, cells[unit]));
+      outputs[step * units + unit] = HandOn(model, AdvanceCell(model, gates, cells[unit]));
     }
     std::copy_n(&outputs[step * units], units, &row[depth]);
   }

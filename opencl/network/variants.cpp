@@ -24,10 +24,18 @@ bool Suits(const Variant& variant, const DeviceInfo& device) {
 }  // namespace
 
 ModelKind ModelKind::Of(const Model& model) {
-  return {model.integer(), model.integer() ? DotOrder::kSequential : model.habits().dot_order};
+  return {model.integer(), model.integer() ? DotOrder::kSequential : model.habits().dot_order,
+          model.habits().fused};
 }
 
-std::vector<ModelKind> ModelKind::All() {
+std::vector<ModelKind> ModelKind::All(bool fused) {
+  if (fused) {
+    return {{true, DotOrder::kSequential, true},
+            {false, DotOrder::kSixteenFused, true},
+            {false, DotOrder::kEightFused, true},
+            {false, DotOrder::kEightFusedTail, true},
+            {false, DotOrder::kEightPaired, true}};
+  }
   return {{true, DotOrder::kSequential},
           {false, DotOrder::kSequential},
           {false, DotOrder::kEightLanes},
@@ -35,7 +43,8 @@ std::vector<ModelKind> ModelKind::All() {
 }
 
 std::string ModelKind::Name() const {
-  return integer ? "integer" : "float" + std::to_string(DotLanes(dot_order));
+  return (integer ? "integer" : std::string("float") + RuleOf(dot_order).name) +
+         (fused ? "_fused" : "");
 }
 
 const Variant& FindVariant(const std::string& name) {
@@ -69,6 +78,11 @@ ProgramSource NetworkProgramSource(const DeviceInfo& device, const std::string& 
   const Variant& traits = FindVariant(variant);
   std::string options = "-DLANES=" + std::to_string(traits.lanes) +
                         " -DDOT_LANES=" + std::to_string(DotLanes(kind.dot_order));
+  const DotRule& rule = RuleOf(kind.dot_order);
+  options += rule.fused ? " -DFUSED_LANES" : "";
+  options += rule.fused_tail ? " -DFUSED_TAIL" : "";
+  options += rule.fold == DotRule::kNeighbours ? " -DPAIRED_LANES" : "";
+  options += kind.fused ? " -DFUSED_CELLS" : "";
   if (kind.integer) {
     options += " -DINTEGER";
   }

@@ -27,9 +27,11 @@ constexpr const char* NetworkName(bool integer) {
 struct ModelKind {
   bool integer = true;
   DotOrder dot_order = DotOrder::kSequential;  // For float models only.
+  bool fused = false;                          // As in HostHabits.
 
   static ModelKind Of(const Model& model);
-  static std::vector<ModelKind> All();
+  // Those that the usual builds of Tesseract need, by whether they fuse.
+  static std::vector<ModelKind> All(bool fused = false);
   std::string Name() const;
 };
 

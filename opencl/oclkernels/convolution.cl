@@ -54,18 +54,30 @@ kernel void convolve(LAUNCH, uint items, global const uint* model, uint offset, 
       for (uint x = left; x < left + pool_x; ++x) {
         global const float* noise =
             (global const float*)(model + noise_offset) + draws_before(x, y, line.width, height);
-        // With nine inputs, each of stock's orders comes down to one running sum.
-        float16 sum = 0.0f;
+        float taps[9];
 #pragma unroll
         for (uint tap = 0; tap < 9; ++tap) {
           const uint tap_x = x + tap / 3 - 1;
           const uint tap_y = y + tap % 3 - 1;
-          const float level = tap_x < line.width && tap_y < height
-                                  ? levels[byte_of(pixels + tap_y * row_words, tap_x)]
-                                  : *noise++;
-          sum = multiply_add(matrix[tap], (float16)(level), sum);
+          taps[tap] = tap_x < line.width && tap_y < height
+                          ? levels[byte_of(pixels + tap_y * row_words, tap_x)]
+                          : *noise++;
         }
-        sum = (sum + matrix[9]) * matrix[10];
+        // Stock's DotProduct of nine inputs. Eight lanes get one product each, and fuse nothing.
+#define P(tap) (matrix[tap] * taps[tap])
+#if defined(PAIRED_LANES)
+        float16 sum = ((P(0) + P(1)) + (P(2) + P(3))) + ((P(4) + P(5)) + (P(6) + P(7)));
+#elif DOT_LANES == 8
+        float16 sum = P(0) + P(1) + P(2) + P(3) + P(4) + P(5) + P(6) + P(7);
+#else
+        float16 sum = 0.0f;
+#pragma unroll
+        for (uint tap = 0; tap < 8; ++tap) {
+          sum = multiply_add(matrix[tap], (float16)(taps[tap]), sum);
+        }
+#endif
+#undef P
+        sum = (tail_multiply_add(matrix[8], (float16)(taps[8]), sum) + matrix[9]) * matrix[10];
         best = sum > best ? sum : best;
       }
     }

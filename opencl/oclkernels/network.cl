@@ -50,10 +50,22 @@ typedef real term;
 #define to_values(x) (x)
 #endif
 
-#if DOT_LANES == 16
-#define multiply_add(a, b, c) fma(a, b, c)
+// Each rounds as the caller does in that place; see DotRule and HostHabits in network/model.h.
+#define unfused(a, b, c) ((a) * (b) + (c))
+#ifdef FUSED_LANES
+#define multiply_add fma
 #else
-#define multiply_add(a, b, c) ((a) * (b) + (c))
+#define multiply_add unfused
+#endif
+#ifdef FUSED_TAIL
+#define tail_multiply_add fma
+#else
+#define tail_multiply_add unfused
+#endif
+#ifdef FUSED_CELLS
+#define cell_multiply_add fma
+#else
+#define cell_multiply_add unfused
 #endif
 
 // Four matrix rows for each unit of a block: an LSTM's gates, or four blocks of a plain matrix.
@@ -73,14 +85,15 @@ INLINE real interpolate(global const float2* table, real x) {
   const whole index = to_whole(place);
 #if LANES == 1
   const float2 entry = table[index];
-  return entry.x + entry.y * (place - to_real(index));
+  return cell_multiply_add(entry.y, place - to_real(index), entry.x);
 #else
   const float16 low = (float16)(table[index.s0], table[index.s1], table[index.s2], table[index.s3],
                                 table[index.s4], table[index.s5], table[index.s6], table[index.s7]);
   const float16 high =
       (float16)(table[index.s8], table[index.s9], table[index.sa], table[index.sb], table[index.sc],
                 table[index.sd], table[index.se], table[index.sf]);
-  return (real)(low.even, high.even) + (real)(low.odd, high.odd) * (place - to_real(index));
+  return cell_multiply_add((real)(low.odd, high.odd), place - to_real(index),
+                           (real)(low.even, high.even));
 #endif
 }
 
@@ -97,10 +110,11 @@ INLINE real table_logistic(global const uint* model, real x) {
 
 // One step of LSTM::Forward after the products. Returns the output.
 INLINE real advance_cell(global const uint* model, const real gates[4], real* cell) {
-  const real input = table_tanh(model, gates[0]) * table_logistic(model, gates[1]);
+  const real input = table_tanh(model, gates[0]);
+  const real input_gate = table_logistic(model, gates[1]);
   const real kept = *cell * table_logistic(model, gates[2]);
   const real output_gate = table_logistic(model, gates[3]);
-  const real sum = kept + input;
+  const real sum = cell_multiply_add(input, input_gate, kept);
   *cell = sum < -100.0f ? (real)(-100.0f) : sum > 100.0f ? (real)(100.0f) : sum;
   return table_tanh(model, *cell) * output_gate;
 }

@@ -111,6 +111,8 @@ INLINE void add_products(Quad* sums, global const Quad* weights, uint blocks,
 #if DOT_LANES == 16
 #define FOURTH(lane) ((L(lane) + L(lane + 8)) + (L(lane + 4) + L(lane + 12)))
     total.row[row] = (FOURTH(0) + FOURTH(2)) + (FOURTH(1) + FOURTH(3));
+#elif defined(PAIRED_LANES)
+    total.row[row] = ((L(0) + L(1)) + (L(2) + L(3))) + ((L(4) + L(5)) + (L(6) + L(7)));
 #elif DOT_LANES == 8
     total.row[row] = L(0) + L(1) + L(2) + L(3) + L(4) + L(5) + L(6) + L(7);
 #else
@@ -118,7 +120,10 @@ INLINE void add_products(Quad* sums, global const Quad* weights, uint blocks,
 #endif
   }
   for (; next < count; ++next) {
-    add_product(&total, weights + next * blocks, values[next]);
+    const Quad quad = weights[next * blocks];
+    EACH_ROW(row) {
+      total.row[row] = tail_multiply_add(quad.row[row], (real)(values[next]), total.row[row]);
+    }
   }
   EACH_ROW(row) {
     sums->row[row] += total.row[row];

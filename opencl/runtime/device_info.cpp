@@ -128,6 +128,9 @@ std::vector<DeviceInfo> Enumerate(std::vector<std::string>& problems) {
     // The loader also gives an error when no driver is installed.
     Log(LogLevel::kDebug, Describe(error));
     platforms.clear();
+  } catch (const NoOpenCl& error) {
+    problems.emplace_back(error.what());
+    return {};
   }
   std::vector<DeviceInfo> found;
   for (const cl::Platform& platform : platforms) {

@@ -24,6 +24,11 @@ struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// OpenCL's own library is not installed.
+struct NoOpenCl : Failure {
+  using Failure::Failure;
+};
+
 // A kernel did not run to its end, although the driver says so.
 struct CutShort : Failure {
   using Failure::Failure;

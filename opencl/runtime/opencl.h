@@ -5,6 +5,9 @@
 #ifndef TESSOCL_RUNTIME_OPENCL_H_
 #define TESSOCL_RUNTIME_OPENCL_H_
 
+// It must come before the bindings, which call what it defines.
+#include "runtime/icd_loader.h"
+
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120

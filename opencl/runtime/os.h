@@ -31,6 +31,9 @@ std::string HostIdentity();
 // Where the files that name the drivers are; empty if the system has none.
 std::filesystem::path VendorDirectory();
 
+// From the system's OpenCL library, or from one that is preloaded. Throws NoOpenCl.
+void* OpenClFunction(const char* name);
+
 // Empty if the library can be loaded.
 std::string WhyUnloadable(const std::string& library);
 

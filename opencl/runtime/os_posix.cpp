@@ -23,6 +23,8 @@
 #include <set>
 #include <system_error>
 
+#include "runtime/errors.h"
+
 namespace tessocl::os {
 namespace {
 
@@ -123,6 +125,22 @@ std::string HostIdentity() {
 fs::path VendorDirectory() {
   const fs::path chosen = Getenv("OPENCL_VENDOR_PATH");
   return chosen.empty() ? "/etc/OpenCL/vendors" : chosen;
+}
+
+void* OpenClFunction(const char* name) {
+  // Oclgrind's wrapper preloads its own.
+  if (void* const function = dlsym(RTLD_DEFAULT, name)) {
+    return function;
+  }
+  void* library = dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_LOCAL);
+  const char* const error = dlerror();  // NOLINT(concurrency-mt-unsafe): its state is per thread.
+  const std::string reason = error != nullptr ? error : std::string("it lacks ") + name;
+  // Android's has no version.
+  library = library != nullptr ? library : dlopen("libOpenCL.so", RTLD_LAZY | RTLD_LOCAL);
+  if (void* const function = library != nullptr ? dlsym(library, name) : nullptr) {
+    return function;
+  }
+  throw NoOpenCl("OpenCL's library cannot be loaded: " + reason);
 }
 
 std::string WhyUnloadable(const std::string& library) {

@@ -14,6 +14,8 @@
 #include <thread>
 #include <utility>
 
+#include "runtime/errors.h"
+
 namespace tessocl::os {
 namespace {
 
@@ -77,6 +79,14 @@ fs::path SpareDirectory() {
 // Display drivers register their OpenCL library with the adapter, and all others in this key.
 fs::path VendorDirectory() {
   return {};
+}
+
+void* OpenClFunction(const char* name) {
+  const HMODULE library = LoadLibraryExA("OpenCL.dll", nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+  if (const FARPROC function = library != nullptr ? GetProcAddress(library, name) : nullptr) {
+    return reinterpret_cast<void*>(function);
+  }
+  throw NoOpenCl("OpenCL.dll cannot be loaded: Windows error " + std::to_string(GetLastError()));
 }
 
 std::string WhyUnloadable(const std::string& library) {

@@ -11,6 +11,11 @@ void Report::SetDevice(const std::string& name) {
   device_ = name;
 }
 
+void Report::SetNative(const std::string& instruction_set) {
+  const std::lock_guard lock(mutex_);
+  native_ = instruction_set;
+}
+
 void Report::Add(const std::string& stage, const Totals& amounts) {
   const std::lock_guard lock(mutex_);
   Totals& total = stages_[stage];
@@ -42,6 +47,7 @@ std::string Report::Json() const {
                     {"host_work", stage.host_work}};
   }
   stages["network"]["float"] = float_model_;
+  stages["network"]["native"] = native_;
   return ToText({{"device", device_}, {"stages", stages}, {"failures", failures_}}) + "\n";
 }
 

@@ -24,6 +24,7 @@ class Report {
   };
 
   void SetDevice(const std::string& name);
+  void SetNative(const std::string& instruction_set);
   void Add(const std::string& stage, const Totals& amounts);
   void AddFailure();
   void NoteModel(bool integer);
@@ -34,6 +35,7 @@ class Report {
  private:
   mutable std::mutex mutex_;
   std::string device_ = "none";
+  std::string native_ = "none";
   std::map<std::string, Totals> stages_;
   int64_t failures_ = 0;
   bool float_model_ = false;

@@ -20,6 +20,7 @@ namespace tessocl {
 namespace {
 
 constexpr const char* kNetwork = kIntegerNetwork.name;
+constexpr const char* kNative = "the native back end";
 constexpr const char* kDevice = "device";
 constexpr const char* kNotWorthwhile = "no device is expected to repay its start in this job";
 
@@ -32,10 +33,13 @@ constexpr int kOwnThreads = 16;
 
 thread_local bool hurried = false;
 
-void ApplySoftmax(const TessOclModel& handle, const TessOclLine& line) {
+void ApplySoftmax(const TessOclModel& handle, const TessOclLine* lines, size_t count) {
   const size_t outputs = handle.model->outputs();
-  for (size_t step = 0; step < handle.model->Steps(line.width); ++step) {
-    handle.softmax(static_cast<int>(outputs), line.outputs + step * outputs);
+  for (size_t i = 0; i < count && handle.model->habits().host_softmax; ++i) {
+    for (size_t step = 0; lines[i].done != 0 && step < handle.model->Steps(lines[i].width);
+         ++step) {
+      handle.softmax(static_cast<int>(outputs), lines[i].outputs + step * outputs);
+    }
   }
 }
 
@@ -346,6 +350,34 @@ std::unique_ptr<TessOclModel> Session::OpenModel(const TessOclNetwork& network) 
   return handle;
 }
 
+// Each thread that reads pages has a recognizer of its own, but they need only one set of weights.
+std::shared_ptr<const native::Network> Session::ShareNative(ModelPtr model,
+                                                            const native::InstructionSet& set) {
+  const std::lock_guard lock(natives_mutex_);
+  natives_.erase(std::remove_if(natives_.begin(), natives_.end(),
+                                [](const auto& entry) { return entry.expired(); }),
+                 natives_.end());
+  for (const auto& entry : natives_) {
+    if (auto open = entry.lock(); open && open->model()->identity() == model->identity()) {
+      return open;
+    }
+  }
+  auto fresh = std::make_shared<const native::Network>(std::move(model), set);
+  natives_.push_back(fresh);
+  return fresh;
+}
+
+std::unique_ptr<TessOclModel> Session::OpenNative(const TessOclNetwork& network) {
+  std::unique_ptr<TessOclModel> handle;
+  fallback_.Attempt(kNative, [&] {
+    const native::InstructionSet set = native::ChooseInstructionSet(settings_.native);
+    const auto shared = ShareNative(Model::FromNetwork(network, ProbeHost(network)), set);
+    handle = std::make_unique<TessOclModel>(
+        TessOclModel{shared->model(), network.arithmetic.softmax, shared});
+  });
+  return handle;
+}
+
 bool Session::ModelReady(const TessOclModel& handle) {
   if (const char* const reason = WhyClosed()) {
     return fallback_.Decline(kNetwork, reason);
@@ -361,16 +393,20 @@ bool Session::ModelReady(const TessOclModel& handle) {
 }
 
 void Session::RunLines(const TessOclModel& handle, TessOclLine* lines, size_t count) {
+  if (handle.native) {
+    fallback_.Attempt(kNative, [&] { handle.native->Run(lines, count); });
+    ApplySoftmax(handle, lines, count);
+    if (std::any_of(lines, lines + count, [](const TessOclLine& line) { return line.done != 0; })) {
+      report_.SetNative(handle.native->instruction_set());
+    }
+    return;
+  }
   if (!ModelReady(handle)) {
     return;
   }
   const Stopwatch stopwatch;
   Attempt(kNetwork, [&] { backend_->RunLines(handle.model, lines, count); });
-  for (size_t i = 0; i < count; ++i) {
-    if (lines[i].done != 0 && handle.model->habits().host_softmax) {
-      ApplySoftmax(handle, lines[i]);
-    }
-  }
+  ApplySoftmax(handle, lines, count);
   report_.Add(kNetwork, {0, 0, stopwatch.Milliseconds()});
 }
 

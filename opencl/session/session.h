@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "native/network.h"
 #include "session/auto_policy.h"
 #include "session/background.h"
 #include "session/fallback.h"
@@ -22,6 +23,7 @@
 struct TessOclModel {
   tessocl::ModelPtr model;
   void (*softmax)(int count, float* values);
+  std::shared_ptr<const tessocl::native::Network> native = nullptr;  // Null if it is for a device.
 };
 
 // It has an identity once a process has given work for it to a device.
@@ -45,6 +47,7 @@ class Session {
 
   bool WantsNetwork(bool integer, double work);
   std::unique_ptr<TessOclModel> OpenModel(const TessOclNetwork& network);
+  std::unique_ptr<TessOclModel> OpenNative(const TessOclNetwork& network);
   // Returns an equal model if one is already open, and begins to prepare it if that is worthwhile.
   ModelPtr Share(ModelPtr model);
   bool ModelReady(const TessOclModel& handle);
@@ -91,6 +94,8 @@ class Session {
   void OpenOwnDevice();
   void Adopt(std::shared_ptr<Backend> backend, const std::string& reason);
 
+  std::shared_ptr<const native::Network> ShareNative(ModelPtr model,
+                                                     const native::InstructionSet& set);
   bool Attempt(const char* what, const std::function<void()>& call);
   bool Ready(const char* what, const Task& task, bool quick);
   bool ImageReady(const ImageJob& job);
@@ -120,6 +125,9 @@ class Session {
   std::map<const ImageStage*, Task> image_stages_;
   std::map<std::string, SharedModel> models_;
   std::set<Kernels> begun_;
+
+  std::mutex natives_mutex_;
+  std::vector<std::weak_ptr<const native::Network>> natives_;
 };
 
 }  // namespace tessocl

@@ -26,8 +26,8 @@ const Model& SmallModel() {
 TessOclNetwork CallersNetwork() {
   TessOclNetwork network = SmallModel().network();
   network.arithmetic = {
-      [](float x) { return Tanh(SmallModel().network(), x); },
-      [](float x) { return Logistic(SmallModel().network(), x); },
+      [](float x) { return Tanh(SmallModel().network(), false, x); },
+      [](float x) { return Logistic(SmallModel().network(), false, x); },
       [](float state, float forget, float input, float gate) {
         return state * forget + input * gate;
       },

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The exported model against the running libtesseract, as bits: each layer of the kernels' twin,
-// the softmax on the device, and the copies that host threads use.
+// the softmax on the device and in each instruction set of the native back end, and the copies that
+// host threads use.
 
 #include <gtest/gtest.h>
 
@@ -21,6 +22,7 @@
 #include "lines/network_access.h"
 #include "maxpool.h"
 #include "module/loader.h"
+#include "native/network.h"
 #include "network/arithmetic.h"
 #include "network/host_habits.h"
 #include "network/twin.h"
@@ -163,6 +165,13 @@ class Line {
   std::vector<float> outputs_;
 };
 
+void FinishSoftmax(const Model& model, Line& line) {
+  for (size_t first = 0; model.habits().host_softmax && first < line.outputs().size();
+       first += model.outputs()) {
+    tess::SoftmaxInPlace(static_cast<int>(model.outputs()), &line.outputs()[first]);
+  }
+}
+
 class NetworkBits : public DeviceTest, public testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override {
@@ -227,15 +236,38 @@ TEST_P(NetworkBits, EachLayerOfTheTwin) {
   for (const int width : {3, 5, 61}) {
     Line line(layers(), width);
     LayerTrace trace = RunLineOnHost(*model, line.job());
-    for (size_t row = 0; model->habits().host_softmax && row < model->Steps(width); ++row) {
-      tess::SoftmaxInPlace(layers().outputs(), &line.outputs()[row * model->outputs()]);
-    }
+    FinishSoftmax(*model, line);
     trace.push_back(line.outputs());
     const std::vector<Bits> expected = recognizer().Trace(line.pix());
     ASSERT_EQ(trace.size(), expected.size());
     for (size_t layer = 0; layer < trace.size(); ++layer) {
       EXPECT_TRUE(BitsOfAll(trace[layer]) == expected[layer])
           << "width " << width << ", layer " << layer;
+    }
+  }
+}
+
+TEST_P(NetworkBits, EachInstructionSet) {
+  const glue::ModelExport exported(recognizer(), layers());
+  const ModelPtr model = Model::FromNetwork(exported.network(), ProbeHost(exported.network()));
+  const bool longest = SlowTests() || GetParam() == "random_integer";
+  std::vector<Line> lines;
+  std::vector<Bits> expected;
+  for (const int width : {4, 300, 3, 95, 96, longest ? TESSOCL_MAX_SIDE : 400, 97, 5, 33}) {
+    expected.push_back(
+        recognizer().Run(recognizer().network(), lines.emplace_back(layers(), width).pix()));
+  }
+  for (const native::InstructionSet& set : native::InstructionSets()) {
+    std::vector<TessOclLine> jobs;
+    for (Line& line : lines) {
+      std::fill(line.outputs().begin(), line.outputs().end(), 0.0F);
+      jobs.push_back(line.job());
+    }
+    native::Network(model, set).Run(jobs.data(), jobs.size());
+    for (size_t i = 0; i < lines.size(); ++i) {
+      FinishSoftmax(*model, lines[i]);
+      EXPECT_TRUE(BitsOfAll(lines[i].outputs()) == expected[i])
+          << set.name << ", width " << jobs[i].width;
     }
   }
 }

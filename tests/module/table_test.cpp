@@ -26,7 +26,8 @@ TEST(Table, KeepsItsFunctionsInPlace) {
         offsetof(TessOclTable, set_claim),       offsetof(TessOclTable, set_hurry),
         offsetof(TessOclTable, count_host_time), offsetof(TessOclTable, open_page),
         offsetof(TessOclTable, close_page),      offsetof(TessOclTable, run_stage),
-        offsetof(TessOclTable, open_network),    offsetof(TessOclTable, read_lines)}) {
+        offsetof(TessOclTable, open_network),    offsetof(TessOclTable, read_lines),
+        offsetof(TessOclTable, open_native)}) {
     EXPECT_EQ(offset, expected);
     expected += sizeof(void*);
   }

@@ -106,7 +106,7 @@ TEST(Model, DamagedBytesAreRefusedOrDifferent) {
     std::string bytes = model->bytes();
     EXPECT_THROW(Model::FromBytes(bytes.substr(0, random() % bytes.size())), Declined);
     // The headers' numbers; a float could become a NaN, which the tests' traps would catch.
-    bytes[random() % 124] ^= static_cast<char>(1 << random() % 8);
+    bytes[random() % 128] ^= static_cast<char>(1 << random() % 8);
     try {
       const ModelPtr damaged = Model::FromBytes(bytes);
       ++accepted;
@@ -127,8 +127,8 @@ TessOclNetwork Caller() {
   static const ModelPtr model = SmallModel(false);
   TessOclNetwork network = model->network();
   network.arithmetic = {
-      [](float x) { return Tanh(model->network(), x); },
-      [](float x) { return Logistic(model->network(), x); },
+      [](float x) { return Tanh(model->network(), false, x); },
+      [](float x) { return Logistic(model->network(), false, x); },
       [](float state, float forget, float input, float gate) {
         return state * forget + input * gate;
       },
@@ -150,6 +150,10 @@ TEST(HostHabits, FollowsTheOrderOfSumming) {
   EXPECT_EQ(OrderFound<DotOrder::kSequential>(), DotOrder::kSequential);
   EXPECT_EQ(OrderFound<DotOrder::kEightLanes>(), DotOrder::kEightLanes);
   EXPECT_EQ(OrderFound<DotOrder::kSixteenFused>(), DotOrder::kSixteenFused);
+  EXPECT_EQ(OrderFound<DotOrder::kSequentialFused>(), DotOrder::kSequentialFused);
+  EXPECT_EQ(OrderFound<DotOrder::kEightFused>(), DotOrder::kEightFused);
+  EXPECT_EQ(OrderFound<DotOrder::kEightFusedTail>(), DotOrder::kEightFusedTail);
+  EXPECT_EQ(OrderFound<DotOrder::kEightPaired>(), DotOrder::kEightPaired);
 }
 
 TEST(HostHabits, AnotherOrderMattersOnlyToFloatModels) {
@@ -177,7 +181,19 @@ float FusedTanh(float x) {
                        x);
 }
 
-TEST(HostHabits, RefusesACallerThatFuses) {
+TEST(HostHabits, FollowsACallerThatFuses) {
+  static const TessOclNetwork tables = Caller();
+  TessOclNetwork network = Caller();
+  EXPECT_FALSE(ProbeHost(network).fused);
+  network.arithmetic.tanh = FusedTanh;
+  network.arithmetic.logistic = [](float x) { return Logistic(tables, true, x); };
+  network.arithmetic.cell = [](float state, float forget, float input, float gate) {
+    return std::fma(input, gate, state * forget);
+  };
+  EXPECT_TRUE(ProbeHost(network).fused);
+}
+
+TEST(HostHabits, RefusesACallerThatFusesOnlyAPart) {
   TessOclNetwork network = Caller();
   network.arithmetic.tanh = FusedTanh;
   EXPECT_THROW(ProbeHost(network), Declined);

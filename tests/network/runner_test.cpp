@@ -22,9 +22,11 @@ using Choice = std::tuple<std::string, ModelKind>;
 
 std::vector<Choice> AllChoices() {
   std::vector<Choice> choices;
-  for (const ModelKind kind : ModelKind::All()) {
-    for (const std::string& variant : AllVariants(kind)) {
-      choices.emplace_back(variant, kind);
+  for (const bool fused : {false, true}) {
+    for (const ModelKind kind : ModelKind::All(fused)) {
+      for (const std::string& variant : AllVariants(kind)) {
+        choices.emplace_back(variant, kind);
+      }
     }
   }
   return choices;
@@ -46,7 +48,7 @@ std::string NameOf(const testing::TestParamInfo<Choice>& info) {
 SampleShape SmallShape(ModelKind kind = {}) {
   SampleShape shape;
   shape.integer = kind.integer;
-  shape.habits.dot_order = kind.dot_order;
+  shape.habits = {kind.dot_order, false, kind.fused};
   shape.height = 6;
   shape.features = 5;
   shape.column_units = 18;
@@ -91,7 +93,7 @@ class Kernels : public DeviceTest, public testing::WithParamInterface<Choice> {
 TEST_P(Kernels, EnglishShapeLayerByLayer) {
   SampleShape shape;
   shape.integer = kind().integer;
-  shape.habits.dot_order = kind().dot_order;
+  shape.habits = {kind().dot_order, false, kind().fused};
   const ModelPtr model = SampleModel(shape, 3);
   ExpectHostsLayers(runner(), model, 50);
   ExpectHostsBits(runner(), model, {31, 100, 3, 64});

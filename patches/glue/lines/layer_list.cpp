@@ -77,8 +77,12 @@ void DrawWeights(Network* layer, tesseract::TRand* generator) {  // NOLINT(misc-
 }  // namespace
 
 LayerList::LayerList(const tesseract::LSTMRecognizer& recognizer)
-    : root_(NetworkAccess::Root(recognizer)), integer_(recognizer.IsIntMode()) {
-  if (root_.IsTraining()) {
+    : LayerList(NetworkAccess::Root(recognizer), recognizer.IsIntMode(),
+                NetworkAccess::Root(recognizer).IsTraining()) {}
+
+LayerList::LayerList(const Network& root, bool integer, bool training)
+    : root_(root), integer_(integer) {
+  if (training) {
     obstacle_ = "the network is in training";
   } else if (!Add(root_) || !InOrder()) {
     obstacle_ = "the network has layers, or an order of layers, that no kernel computes";

@@ -24,6 +24,8 @@ class LayerList {
  public:
   // The list points into the recognizer's network.
   explicit LayerList(const tesseract::LSTMRecognizer& recognizer);
+  // For what CopyWithFloats has returned.
+  explicit LayerList(const tesseract::Network& floats) : LayerList(floats, false, false) {}
 
   // Why only Tesseract's own code can run the network. The rest is of use only if this is empty.
   const std::string& obstacle() const { return obstacle_; }
@@ -44,6 +46,7 @@ class LayerList {
   std::unique_ptr<tesseract::Network> CopyWithFloats(tesseract::TRand* generator) const;
 
  private:
+  LayerList(const tesseract::Network& root, bool integer, bool training);
   bool Add(const tesseract::Network& layer);
   bool AddLstm(const tesseract::Network& layer, TessOclLayerKind kind);
   bool AddMatrix(const tesseract::WeightMatrix& matrix, int index, int rows, int columns);

@@ -82,7 +82,8 @@ class Reading {
         lines_[index] = std::make_unique<TextLine>();
         lines_[index]->block = data.block;
         lines_[index]->word_box = BoxToRead(language, *data.row, *word);
-        steps += LikelySteps(*lines_[index]);
+        lines_[index]->likely_steps = LikelySteps(*lines_[index]);
+        steps += lines_[index]->likely_steps;
         rules_.line_bytes = std::max(rules_.line_bytes, LikelyBytes(*lines_[index]));
       }
     }
@@ -142,7 +143,7 @@ class Reading {
     constexpr uint64_t kStepBytes = 32 << 10;
     const uint64_t pixels = static_cast<uint64_t>(line.word_box.width()) * line.word_box.height();
     return 16 * pixels +
-           LikelySteps(line) * (kStepBytes + uint64_t{16} * reader_.layers().outputs());
+           line.likely_steps * (kStepBytes + uint64_t{16} * reader_.layers().outputs());
   }
 
   size_t LikelySteps(const TextLine& line) const {
@@ -160,7 +161,7 @@ class Reading {
          index < lines_.size() && next.size() < most_lines && steps < most_steps; ++index) {
       if (lines_[index] && lines_[index]->state == state) {
         next.push_back(lines_[index].get());
-        steps += LikelySteps(*next.back());
+        steps += next.back()->likely_steps;
       }
     }
     return next;
@@ -168,10 +169,11 @@ class Reading {
 
   size_t HostWindow() const {
     const size_t threads = PageThreads();
-    if (threads == 1 || rules_.defer_search) {
+    const bool native = reader_.HasNative();
+    if ((threads == 1 && !native) || rules_.defer_search) {
       return threads;  // A line that turns out not to be wanted has then cost no time.
     }
-    return watched_ || expects_device_ ? 2 * threads : kUnlimited;
+    return watched_ || expects_device_ ? (native ? TESSOCL_NATIVE_LINES : 2) * threads : kUnlimited;
   }
 
   void ReadAhead(size_t first) {

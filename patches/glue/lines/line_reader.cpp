@@ -21,6 +21,46 @@ namespace tessocl::glue {
 using tesseract::NetworkAccess;
 using State = TextLine::State;
 
+namespace {
+
+// What the outputs of a group may take, unless it is a single line.
+constexpr size_t kGroupBytes = size_t{4} << 20;
+
+// Lines of like lengths for the native back end, the longest first so that the threads end
+// together.
+std::vector<std::vector<TextLine*>> Groups(std::vector<TextLine*> lines, size_t outputs) {
+  const auto longer = [](const TextLine* a, const TextLine* b) {
+    return a->likely_steps > b->likely_steps;
+  };
+  std::stable_sort(lines.begin(), lines.end(), longer);
+  size_t most_steps = kGroupBytes / sizeof(float) / outputs;
+  if (const size_t threads = PageThreads(); threads > 1) {
+    size_t steps = 0;
+    for (const TextLine* const line : lines) {
+      steps += line->likely_steps;
+    }
+    most_steps = std::min(most_steps, steps / threads);
+  }
+  std::vector<std::vector<TextLine*>> groups;
+  size_t steps = 0;
+  for (TextLine* const line : lines) {
+    steps += line->likely_steps;
+    if (groups.empty() || groups.back().size() == TESSOCL_NATIVE_LINES || steps > most_steps) {
+      groups.emplace_back();
+      steps = line->likely_steps;
+    }
+    groups.back().push_back(line);
+  }
+  return groups;
+}
+
+double MillisecondsSince(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
+}  // namespace
+
 struct LineReader::Worker {
   bool copies_network = false;
   std::unique_ptr<tesseract::Network> network;
@@ -29,7 +69,7 @@ struct LineReader::Worker {
   std::unique_ptr<tesseract::RecodeBeamSearch> search;
 };
 
-// One pass of a line through the network on a device.
+// One pass of a line through the network in the module.
 struct LineReader::Attempt {
   TextLine* line = nullptr;
   PixPtr grey;
@@ -50,44 +90,41 @@ LineReader::LineReader(tesseract::LSTMRecognizer& recognizer)
   }
 }
 
-LineReader::~LineReader() {
-  CloseModel();
-}
+LineReader::~LineReader() = default;
 
-void LineReader::CloseModel() {
-  if (model_ != nullptr) {
-    table_->close_model(std::exchange(model_, nullptr));
-  }
+LineReader::Model LineReader::Open(decltype(TessOclTable::open_network) entry,
+                                   const LayerList& layers) const {
+  return {entry(&ModelExport(recognizer_, layers).network(), sizeof(TessOclNetwork),
+                sizeof(TessOclLayer)),
+          table_->close_model};
 }
 
 bool LineReader::ExpectDevice(double work) {
   if (table_ == nullptr) {
     return false;
   }
-  const bool tried = routines_ == ChosenRoutines();
-  if (tried && model_ == nullptr) {
-    return false;
-  }
-  if (const char* const obstacle = tried ? nullptr : ExportObstacle(layers_)) {
-    table_->log_reason("network", obstacle);
+  if (routines_ != ChosenRoutines()) {
     routines_ = ChosenRoutines();
-    CloseModel();
+    model_.reset();
+    native_.reset();
+    const char* const obstacle = ExportObstacle(layers_);
+    exportable_ = obstacle == nullptr;
+    if (!exportable_) {
+      table_->log_reason("network", obstacle);
+    }
+  }
+  if (!exportable_ || (model_ && !*model_) ||
+      table_->wants_network(layers_.integer() ? 1 : 0, work) == 0) {
     return false;
   }
-  if (table_->wants_network(layers_.integer() ? 1 : 0, work) == 0) {
-    return false;
+  if (!model_) {
+    model_ = Open(table_->open_network, layers_);
   }
-  if (!tried) {
-    routines_ = ChosenRoutines();
-    CloseModel();
-    model_ = table_->open_network(&ModelExport(recognizer_, layers_).network(),
-                                  sizeof(TessOclNetwork), sizeof(TessOclLayer));
-  }
-  return model_ != nullptr;
+  return *model_ != nullptr;
 }
 
 bool LineReader::DeviceIsReady() const {
-  return table_->model_ready(model_) != 0;
+  return table_->model_ready(model_->get()) != 0;
 }
 
 void LineReader::ReadOnDevice(const std::vector<TextLine*>& lines, const ReadingRules& rules) {
@@ -98,33 +135,33 @@ void LineReader::ReadOnDevice(const std::vector<TextLine*>& lines, const Reading
     BeginAttempt(*lines[index], attempts[index]);
   });
   // The second round is that of the inverted lines.
-  for (int round = 0; round < 2; ++round) {
-    std::vector<Attempt*> batch;
-    for (Attempt& attempt : attempts) {
-      if (attempt.line->state == State::kPending) {
-        batch.push_back(&attempt);
-      }
-    }
-    RunOnDevice(batch);
+  for (auto batch = Pending(attempts); !batch.empty(); batch = Pending(attempts)) {
+    RunInModule(model_->get(), batch);
     ForEach(batch.size(), rules, [&](size_t index, Worker& worker) {
       Attempt& attempt = *batch[index];
-      TextLine& line = *attempt.line;
-      attempt.grey.reset();
-      if (attempt.done) {
-        line.device_work += layers_.weights() * attempt.outputs->Width();
-      } else {
-        attempt.outputs = RunOnHost(line, worker);
-      }
-      Judge(line, std::move(attempt.outputs), rules);
-      BeginAttempt(line, attempt);
+      attempt.line->device_work += attempt.done ? layers_.weights() * attempt.outputs->Width() : 0;
+      EndAttempt(attempt, worker, rules);
       if (!rules.defer_search) {
-        Decode(line, worker, rules);
+        Decode(*attempt.line, worker, rules);
       }
     });
   }
 }
 
+bool LineReader::HasNative() {
+  if (exportable_ && !native_) {
+    native_ = Open(table_->open_native, layers_);
+  }
+  return native_ && *native_;
+}
+
 void LineReader::ReadOnHost(const std::vector<TextLine*>& lines, const ReadingRules& rules) {
+  if (HasNative()) {
+    const auto groups = Groups(lines, layers_.outputs());
+    ForEach(groups.size(), rules,
+            [&](size_t index, Worker& worker) { ReadNatively(groups[index], worker, rules); });
+    return;
+  }
   ForEach(lines.size(), rules, [&](size_t index, Worker& worker) {
     TextLine& line = *lines[index];
     Prepare(line, rules);
@@ -136,6 +173,32 @@ void LineReader::ReadOnHost(const std::vector<TextLine*>& lines, const ReadingRu
     }
     Decode(line, worker, rules);
   });
+}
+
+void LineReader::ReadNatively(const std::vector<TextLine*>& lines, Worker& worker,
+                              const ReadingRules& rules) const {
+  std::vector<Attempt> attempts(lines.size());
+  for (size_t index = 0; index < lines.size(); ++index) {
+    attempts[index].line = lines[index];
+    Prepare(*lines[index], rules);
+    BeginAttempt(*lines[index], attempts[index]);
+  }
+  for (auto batch = Pending(attempts); !batch.empty(); batch = Pending(attempts)) {
+    if (times_floats_ && workers_.size() == 1) {
+      TimeWithFloats(batch);
+    }
+    const auto start = std::chrono::steady_clock::now();
+    RunInModule(native_->get(), batch);
+    const double share = MillisecondsSince(start) / static_cast<double>(batch.size());
+    for (Attempt* const attempt : batch) {
+      if (attempt->done) {
+        attempt->line->host_work += layers_.weights() * attempt->outputs->Width();
+        attempt->line->host_milliseconds += share;
+      }
+      EndAttempt(*attempt, worker, rules);
+      Decode(*attempt->line, worker, rules);
+    }
+  }
 }
 
 void LineReader::Search(const std::vector<TextLine*>& lines, const ReadingRules& rules) {
@@ -154,7 +217,10 @@ void LineReader::ForEach(size_t count, const ReadingRules& rules,
   const auto helpers = [this] { return static_cast<int>(workers_.size()) - 1; };
   if (wanted > std::max(helpers(), 1)) {
     const auto network_bytes = static_cast<uint64_t>(2 * sizeof(float) * layers_.weights());
-    for (int more = helpers_memory_.Add(wanted - helpers(), network_bytes + rules.line_bytes);
+    // A group's outputs, and the values between the layers.
+    const uint64_t group_bytes = native_ && *native_ ? 3 * kGroupBytes : 0;
+    for (int more = helpers_memory_.Add(wanted - helpers(),
+                                        network_bytes + group_bytes + rules.line_bytes);
          more > 0; --more) {
       workers_.emplace_back(std::make_unique<Worker>())->copies_network = true;
     }
@@ -195,10 +261,17 @@ void LineReader::BeginAttempt(const TextLine& line, Attempt& attempt) const {
   attempt.outputs->Resize2d(false, pixGetWidth(image) / layers_.step(), layers_.outputs());
 }
 
-void LineReader::RunOnDevice(std::vector<Attempt*>& attempts) const {
-  if (attempts.empty()) {
-    return;
+std::vector<LineReader::Attempt*> LineReader::Pending(std::vector<Attempt>& attempts) {
+  std::vector<Attempt*> pending;
+  for (Attempt& attempt : attempts) {
+    if (attempt.line->state == State::kPending) {
+      pending.push_back(&attempt);
+    }
   }
+  return pending;
+}
+
+void LineReader::RunInModule(TessOclModel* model, const std::vector<Attempt*>& attempts) const {
   std::vector<TessOclLine> jobs;
   jobs.reserve(attempts.size());
   for (Attempt* const attempt : attempts) {
@@ -206,14 +279,41 @@ void LineReader::RunOnDevice(std::vector<Attempt*>& attempts) const {
     jobs.push_back(
         {pixGetData(grey), attempt->levels.data(), attempt->outputs->f(0), pixGetWidth(grey), 0});
   }
-  table_->read_lines(model_, jobs.data(), static_cast<int32_t>(jobs.size()), sizeof(TessOclLine));
+  table_->read_lines(model, jobs.data(), static_cast<int32_t>(jobs.size()), sizeof(TessOclLine));
   for (size_t index = 0; index < jobs.size(); ++index) {
     attempts[index]->done = jobs[index].done != 0;
   }
 }
 
+void LineReader::EndAttempt(Attempt& attempt, Worker& worker, const ReadingRules& rules) const {
+  TextLine& line = *attempt.line;
+  attempt.grey.reset();
+  if (!attempt.done) {
+    attempt.outputs = RunOnHost(line, worker);
+  }
+  Judge(line, std::move(attempt.outputs), rules);
+  BeginAttempt(line, attempt);
+}
+
 // Few systems have a float model installed, so `tesseract-opencl profile` asks what this one would
 // cost with float weights.
+void LineReader::TimeWithFloats(const std::vector<Attempt*>& attempts) const {
+  tesseract::TRand generator;
+  const std::unique_ptr<tesseract::Network> network = layers_.CopyWithFloats(&generator);
+  const Model model = Open(table_->open_native, LayerList(*network));
+  if (!model) {
+    TimeWithFloats(*attempts[0]->line);
+    return;
+  }
+  double steps = 0;
+  for (const Attempt* const attempt : attempts) {
+    steps += attempt->outputs->Width();
+  }
+  HostTimer timer;
+  timer.Start("float_network", layers_.weights() * steps);
+  RunInModule(model.get(), attempts);
+}
+
 void LineReader::TimeWithFloats(const TextLine& line) const {
   tesseract::TRand generator;
   const std::unique_ptr<tesseract::Network> network = layers_.CopyWithFloats(&generator);
@@ -245,8 +345,7 @@ LineReader::Outputs LineReader::RunOnHost(TextLine& line, Worker& worker) const 
   tesseract::Input::PreparePixInput(network.InputShape(), line.image.get(), &generator, &inputs);
   auto outputs = std::make_unique<tesseract::NetworkIO>();
   network.Forward(false, inputs, nullptr, &worker.scratch, outputs.get());
-  line.host_milliseconds +=
-      std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  line.host_milliseconds += MillisecondsSince(start);
   line.host_work += layers_.weights() * outputs->Width();
   return outputs;
 }

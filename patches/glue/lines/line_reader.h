@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // Reads many text lines with one recognizer: the network on a device or on host threads, and all
-// that comes before and after it on host threads. It prints nothing.
+// that comes before and after it on host threads. Those run the module's native back end if they
+// can, else Tesseract's own code. It prints nothing.
 
 #ifndef TESSOCL_GLUE_LINES_LINE_READER_H_
 #define TESSOCL_GLUE_LINES_LINE_READER_H_
@@ -9,6 +10,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "base/pix_ptr.h"
@@ -32,6 +34,7 @@ struct TextLine {
   State state = State::kNew;
   const tesseract::BLOCK* block = nullptr;
   tesseract::TBOX word_box;
+  size_t likely_steps = 0;
   tesseract::TBOX box;  // What was cut out for it.
   std::unique_ptr<tesseract::ImageData> cutting;
   float scale = 0;
@@ -76,6 +79,8 @@ class LineReader {
   bool DeviceIsReady() const;
   void ReadOnDevice(const std::vector<TextLine*>& lines, const ReadingRules& rules);
 
+  // Whether ReadOnHost has the native back end. It needs a call of ExpectDevice before it.
+  bool HasNative();
   void ReadOnHost(const std::vector<TextLine*>& lines, const ReadingRules& rules);
   // Takes lines from kScored to kRead.
   void Search(const std::vector<TextLine*>& lines, const ReadingRules& rules);
@@ -86,14 +91,20 @@ class LineReader {
  private:
   struct Worker;
   struct Attempt;
+  using Model = std::unique_ptr<TessOclModel, void (*)(TessOclModel*)>;
   using Outputs = std::unique_ptr<tesseract::NetworkIO>;
 
   void ForEach(size_t count, const ReadingRules& rules,
                const std::function<void(size_t, Worker&)>& body);
-  void CloseModel();
+  Model Open(decltype(TessOclTable::open_network) entry, const LayerList& layers) const;
+  void ReadNatively(const std::vector<TextLine*>& lines, Worker& worker,
+                    const ReadingRules& rules) const;
   void Prepare(TextLine& line, const ReadingRules& rules) const;
   void BeginAttempt(const TextLine& line, Attempt& attempt) const;
-  void RunOnDevice(std::vector<Attempt*>& attempts) const;
+  static std::vector<Attempt*> Pending(std::vector<Attempt>& attempts);
+  void RunInModule(TessOclModel* model, const std::vector<Attempt*>& attempts) const;
+  void EndAttempt(Attempt& attempt, Worker& worker, const ReadingRules& rules) const;
+  void TimeWithFloats(const std::vector<Attempt*>& attempts) const;
   void TimeWithFloats(const TextLine& line) const;
   Outputs RunOnHost(TextLine& line, Worker& worker) const;
   void Judge(TextLine& line, Outputs outputs, const ReadingRules& rules) const;
@@ -108,8 +119,11 @@ class LineReader {
   Reservation helpers_memory_;
 
   const TessOclTable* table_ = nullptr;
-  TessOclModel* model_ = nullptr;
-  std::array<const void*, 2> routines_{};  // Those for which a model was last asked for.
+  std::array<const void*, 2> routines_{};  // Those for which the next three hold.
+  bool exportable_ = false;
+  // Each is asked for once, and may then be null.
+  std::optional<Model> model_;
+  std::optional<Model> native_;
 };
 
 }  // namespace tessocl::glue

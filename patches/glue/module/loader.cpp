@@ -38,7 +38,8 @@ void SettleBeforeThisThreadEnds() {
   thread_local const SettleAtThreadEnd sentinel;
 }
 
-bool TurnedOff(const Settings& settings) {
+// Whether the module has no use but its native back end.
+bool AllElseIsOff(const Settings& settings) {
   return (settings.device == "off" || settings.device == "native") && settings.report.empty() &&
          settings.log == LogLevel::kNone && settings.server.empty();
 }
@@ -93,7 +94,9 @@ const TessOclTable* Load(const Settings& settings) {
     }
     error = file + " is of another version";
   }
-  ReportNoModule(settings, error);
+  if (!AllElseIsOff(settings)) {
+    ReportNoModule(settings, error);
+  }
   return nullptr;
 }
 
@@ -108,7 +111,7 @@ const TessOclTable* Table() {
       PlugStandardStreams();
     }
     const Settings settings = Settings::FromEnvironment();
-    loaded_table = TurnedOff(settings) ? nullptr : Load(settings);
+    loaded_table = AllElseIsOff(settings) && settings.native == "off" ? nullptr : Load(settings);
     load_tried = true;
   }
   const TessOclTable* const table = loaded_table;

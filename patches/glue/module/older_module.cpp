@@ -93,6 +93,8 @@ const TessOclTable* Completed(const TessOclTable& table) {
   copy->read_lines = [](TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t /*size*/) {
     older.load()->run_lines(model, lines, count);
   };
+  copy->open_native = [](const TessOclNetwork* /*network*/, uint32_t /*size*/,
+                         uint32_t /*layer_size*/) -> TessOclModel* { return nullptr; };
   std::memcpy(copy, &table, table.size);
   return copy;
 }

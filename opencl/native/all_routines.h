@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The routines for one of Highway's targets. The including file names it in TESSOCL_TARGET, and
+// brings the dot products of bytes, which Highway has only from 1.1 on.
+
+#ifndef TESSOCL_NATIVE_ALL_ROUTINES_H_
+#define TESSOCL_NATIVE_ALL_ROUTINES_H_
+
+#include "native/activations.h"
+#include "native/convolution.h"
+#include "native/products.h"
+#include "native/softmax.h"
+
+namespace tessocl::native::HWY_NAMESPACE {
+
+template <typename Dot>
+Routines RoutinesWith() {
+  return {kPanel,
+          Dot::kByteOffset,
+          MultiplyBlock<ByteTile<Dot>>,
+          MultiplyBlock<FloatTile>,
+          Convolve,
+          Tanh,
+          Advance,
+          Softmax};
+}
+
+}  // namespace tessocl::native::HWY_NAMESPACE
+
+#endif  // TESSOCL_NATIVE_ALL_ROUTINES_H_

@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: Apache-2.0
+
+noinst_LTLIBRARIES += %D%/libnative.la
+%C%_libnative_la_SOURCES = \
+  %D%/avx2.cpp \
+  %D%/avx512.cpp \
+  %D%/instruction_sets.cpp \
+  %D%/neon.cpp \
+  %D%/network.cpp \
+  %D%/packing.cpp \
+  %D%/taps.cpp

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The network on the calling thread, in the processor's vectors, with several lines side by side.
+
+#ifndef TESSOCL_NATIVE_NETWORK_H_
+#define TESSOCL_NATIVE_NETWORK_H_
+
+#include <vector>
+
+#include "native/instruction_sets.h"
+
+namespace tessocl::native {
+
+class Network {
+ public:
+  Network(ModelPtr model, const InstructionSet& set);
+
+  const ModelPtr& model() const { return model_; }
+  const char* instruction_set() const { return set_.name; }
+
+  // Sets `done` in the lines that the model takes. Any number of threads may call it at once.
+  void Run(TessOclLine* lines, size_t count) const;
+
+ private:
+  class Batch;
+
+  const ModelPtr model_;
+  const InstructionSet set_;
+  const Activations activations_;
+  const std::vector<Filters> filters_;
+  std::vector<Matrix> matrices_;  // By layer.
+};
+
+}  // namespace tessocl::native
+
+#endif  // TESSOCL_NATIVE_NETWORK_H_

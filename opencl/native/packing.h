@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A model's numbers, laid out as native/routines.h has them.
+
+#ifndef TESSOCL_NATIVE_PACKING_H_
+#define TESSOCL_NATIVE_PACKING_H_
+
+#include <vector>
+
+#include "native/routines.h"
+
+namespace tessocl::native {
+
+// Of an LSTM or of the softmax.
+Matrix PackMatrix(const Model& model, const TessOclLayer& layer, const Routines& routines);
+std::vector<Filters> PackFilters(const Model& model);
+Activations PackActivations(const Model& model, const Routines& routines);
+
+}  // namespace tessocl::native
+
+#endif  // TESSOCL_NATIVE_PACKING_H_

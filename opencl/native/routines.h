@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// What is written in vectors, and the layout of its data. Each instruction set has all of it.
+//
+// Layers hand on values: floats, or in an integer model bytes with `byte_offset` added.
+
+#ifndef TESSOCL_NATIVE_ROUTINES_H_
+#define TESSOCL_NATIVE_ROUTINES_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "network/model.h"
+
+// GCC misaligns vectors on the stack of Windows.
+#if defined(__x86_64__) && !defined(_WIN32)
+#define TESSOCL_NATIVE_X86
+#elif defined(__AARCH64EL__)
+#define TESSOCL_NATIVE_NEON
+#endif
+
+namespace tessocl::native {
+
+// A call takes up to this many rows, each a step of another sequence. It may read and compute all
+// of them, whatever the count.
+constexpr size_t kRows = TESSOCL_NATIVE_LINES;
+// A matrix is cut into blocks of outputs. An LSTM's block has the four gates of kUnits units.
+constexpr size_t kUnits = 16;
+constexpr size_t kBlock = 4 * kUnits;
+
+struct alignas(64) Floats : std::array<float, kUnits> {};
+
+// A float sum in stock's order is a list of these, for a machine with one register and a stack.
+struct Segment {
+  uint32_t first;  // The register gets the products of the inputs first, first + stride, …
+  uint32_t stride;
+  uint32_t count;
+  uint32_t pops;  // Then that many sums are taken from the stack and added.
+  bool push;      // Then it is put there itself, and cleared.
+  bool fused;
+};
+constexpr size_t kStackDepth = 4;
+
+// A panel is `panel` outputs wide, and has a line of that many words for the biases, one for the
+// scales, and one for each word of the inputs: four int8 weights, or a float in the order of use.
+struct Matrix {
+  size_t words = 0;
+  size_t blocks = 0;
+  std::vector<Floats> panels;
+  std::vector<Segment> segments;
+};
+
+// Both activation tables, each followed by two ones for the inputs beyond its end.
+constexpr size_t kTableStride = TESSOCL_ACTIVATION_TABLE_SIZE + 2;
+
+struct Activations {
+  std::array<float, 2 * kTableStride> tables;  // Tanh first.
+  bool fused;
+  bool integer;
+  uint8_t byte_offset;
+};
+
+// The top left one of a pixel's nine taps, and the distance between their rows.
+struct Window {
+  const float* taps;
+  size_t stride;
+};
+
+// For kUnits features: the weights of nine taps, the biases, and the scales.
+using Filters = std::array<Floats, 11>;
+
+// Row r of `inputs` times a block, into sums[r * sums_stride …], scaled and with the biases.
+using Multiply = void(const Matrix& matrix, size_t block, const uint8_t* inputs, size_t stride,
+                      size_t rows, Floats* sums, size_t sums_stride);
+
+struct Routines {
+  size_t panel;
+  uint8_t byte_offset;
+  Multiply* multiply_bytes;
+  Multiply* multiply_floats;
+  // Each of `count` sums is the highest of `pool` windows' sums.
+  void (*convolve)(const Filters& filters, const DotRule& rule, const Window* windows, size_t pool,
+                   size_t count, Floats* sums);
+  // Row r of `sums`, which it spoils, gives the values at outputs + r * stride.
+  void (*tanh)(const Activations& activations, Floats* sums, size_t rows, uint8_t* outputs,
+               size_t stride);
+  // The same for one step of an LSTM's block, whose rows have four sums and one cell each.
+  void (*advance)(const Activations& activations, Floats* gates, Floats* cells, size_t rows,
+                  uint8_t* outputs, size_t stride);
+  // In place, on rows that are `stride` apart. What follows a row's `count` inputs is far lower.
+  void (*softmax)(Floats* sums, size_t stride, size_t rows, size_t count);
+};
+
+// Only a processor that has the instructions may call what these return.
+Routines Avx2Routines();
+Routines AvxVnniRoutines();
+Routines Avx512Routines();
+Routines Avx512VnniRoutines();
+Routines NeonRoutines();
+Routines NeonDotRoutines();
+
+}  // namespace tessocl::native
+
+#endif  // TESSOCL_NATIVE_ROUTINES_H_

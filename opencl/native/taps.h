@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// What the convolution sees of a line: its pixels as levels, and the noise around it.
+
+#ifndef TESSOCL_NATIVE_TAPS_H_
+#define TESSOCL_NATIVE_TAPS_H_
+
+#include <vector>
+
+#include "native/routines.h"
+
+namespace tessocl::native {
+
+class Taps {
+ public:
+  explicit Taps(const Model& model);
+
+  // For up to kRows steps from `first` on: the windows of each pooled position, column by column
+  // and from the top. They last until the next call.
+  const Window* Cut(const TessOclLine& line, size_t first, size_t steps);
+
+ private:
+  void ReadLevels(const TessOclLine& line, size_t right);
+  Window AtEdge(size_t x, size_t y, size_t width, float* taps) const;
+
+  const float* noise_;
+  size_t height_;
+  size_t pool_x_;
+  size_t pool_y_;
+  size_t rows_;
+  size_t stride_;
+  size_t left_ = 0;  // The line's pixel at which the rows of levels_ start.
+  std::vector<float> levels_;
+  std::vector<float> edges_;
+  std::vector<Window> windows_;
+};
+
+}  // namespace tessocl::native
+
+#endif  // TESSOCL_NATIVE_TAPS_H_

@@ -2,7 +2,7 @@
 //
 // Tanh, the logistic function and the LSTM's cell, from stock's tables.
 //
-// Three passes find the places in a table, fetch the entries with plain loads, and interpolate.
+// One pass finds the places in a table, and the next one fetches the entries and interpolates.
 
 #ifndef TESSOCL_NATIVE_ACTIVATIONS_H_
 #define TESSOCL_NATIVE_ACTIVATIONS_H_
@@ -30,16 +30,6 @@ class Lookups {
     return hn::CopySignToAbs(hn::Sub(place, whole), x);
   }
 
-  HWY_INLINE void Fetch(size_t count) {
-    const float* const tables = tables_;
-    for (size_t first = 0; first < count; first += kUnits) {
-      TESSOCL_EACH(i, kUnits) {
-        std::memcpy(pairs_ + 2 * (first + i), tables + static_cast<uint16_t>(indices_[first + i]),
-                    2 * sizeof(float));
-      }
-    }
-  }
-
   // Tanh and Logistic in stock's functions.h. `between` is what Place returned.
   template <bool kFused>
   HWY_INLINE FloatVector Tanh(size_t at, FloatVector between) const {
@@ -53,10 +43,22 @@ class Lookups {
   }
 
  private:
+  // Each index's entry and the next one. Plain loads take half the time of a gather.
+  template <typename Tag>
+  HWY_INLINE hn::Vec<Tag> Pairs(Tag tag, const int32_t* indices) const {
+    constexpr size_t kPairs = hn::MaxLanes(Tag()) / 2;
+    if constexpr (kPairs == 1) {
+      return hn::LoadU(tag, tables_ + static_cast<uint16_t>(*indices));
+    } else {
+      return hn::Combine(tag, Pairs(hn::Half<Tag>(), indices + kPairs / 2),
+                         Pairs(hn::Half<Tag>(), indices));
+    }
+  }
+
   template <bool kFused>
   HWY_INLINE FloatVector Interpolate(size_t at, FloatVector between) const {
-    const FloatVector first = hn::Load(kFloat, pairs_ + 2 * at);
-    const FloatVector second = hn::Load(kFloat, pairs_ + 2 * at + kLanes);
+    const FloatVector first = Pairs(kFloat, indices_ + at);
+    const FloatVector second = Pairs(kFloat, indices_ + at + kLanes / 2);
     const FloatVector low = hn::ConcatEven(kFloat, second, first);
     const FloatVector high = hn::ConcatOdd(kFloat, second, first);
     return MultiplyAdd<kFused>(hn::Sub(high, low), hn::Abs(between), low);
@@ -64,7 +66,6 @@ class Lookups {
 
   const float* tables_;
   alignas(64) int32_t indices_[kRows * kBlock];
-  alignas(64) float pairs_[2 * kRows * kBlock];
 };
 
 // NetworkIO::WriteTimeStepPart. No activation exceeds 1, so there is nothing to clip.
@@ -82,13 +83,13 @@ HWY_INLINE void HandOn(bool integer, uint8_t byte_offset, FloatVector x, uint8_t
              kByte, reinterpret_cast<int8_t*>(row) + unit);
 }
 
-// The last two passes of tanh. Each result is multiplied by its factor, if there are any.
+// The second pass of tanh. Each result is multiplied by its factor, if there are any.
 template <bool kFused>
-HWY_INLINE void FinishTanh(const Activations& activations, Lookups& lookups, const float* places,
-                           const float* factors, size_t rows, uint8_t* outputs, size_t stride) {
+HWY_INLINE void FinishTanh(const Activations& activations, const Lookups& lookups,
+                           const float* places, const float* factors, size_t rows, uint8_t* outputs,
+                           size_t stride) {
   const bool integer = activations.integer;
   const uint8_t byte_offset = activations.byte_offset;
-  lookups.Fetch(rows * kUnits);
   for (size_t at = 0; at < rows * kUnits; at += kLanes) {
     FloatVector y = lookups.Tanh<kFused>(at, hn::Load(kFloat, places + at));
     if (factors != nullptr) {
@@ -121,7 +122,6 @@ void AdvanceAs(const Activations& activations, Floats* gates, Floats* cells, siz
                 sums + at);
     }
   }
-  lookups.Fetch(rows * kBlock);
 
   alignas(64) float places[kRows * kUnits];
   alignas(64) float output_gates[kRows * kUnits];

@@ -20,7 +20,10 @@ struct PairedDot {
   static HWY_INLINE IntVector Add(IntVector sums, IntVector values, IntVector weights) {
     const __m256i pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(values.raw),
                                                _mm256_sign_epi8(weights.raw, values.raw));
-    return hn::Add(sums, IntVector{_mm256_madd_epi16(pairs, _mm256_set1_epi16(1))});
+    __m256i raw = sums.raw;
+    // With an intrinsic, GCC keeps each sum twice and runs out of registers.
+    asm("vpaddd %1, %0, %0" : "+x"(raw) : "x"(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1))));
+    return IntVector{raw};
   }
 };
 

@@ -21,7 +21,10 @@ struct PairedDot {
     const __m512i turned = _mm512_mask_sub_epi8(weights.raw, _mm512_movepi8_mask(values.raw),
                                                 _mm512_setzero_si512(), weights.raw);
     const __m512i pairs = _mm512_maddubs_epi16(_mm512_abs_epi8(values.raw), turned);
-    return hn::Add(sums, IntVector{_mm512_madd_epi16(pairs, _mm512_set1_epi16(1))});
+    __m512i raw = sums.raw;
+    // With an intrinsic, GCC keeps each sum twice and runs out of registers.
+    asm("vpaddd %1, %0, %0" : "+v"(raw) : "v"(_mm512_madd_epi16(pairs, _mm512_set1_epi16(1))));
+    return IntVector{raw};
   }
 };
 

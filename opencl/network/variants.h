@@ -16,8 +16,8 @@
 namespace tessocl {
 
 // The rest of their description is a Model's limits, the variants' kernels, twin.h and samples.h.
-constexpr Stage kIntegerNetwork = {"network", true, "", 1.5e-7};
-constexpr Stage kFloatNetwork = {"float_network", false, "", 1.5e-7};
+constexpr Stage kIntegerNetwork = {"network", true, "", 1.2e-8};
+constexpr Stage kFloatNetwork = {"float_network", false, "", 2.5e-8};
 
 constexpr const char* NetworkName(bool integer) {
   return (integer ? kIntegerNetwork : kFloatNetwork).name;

@@ -36,6 +36,11 @@ void Report::NoteModel(bool integer) {
   float_model_ = float_model_ || !integer;
 }
 
+void Report::NoteFused(bool fused) {
+  const std::lock_guard lock(mutex_);
+  fused_ = fused;
+}
+
 std::string Report::Json() const {
   const std::lock_guard lock(mutex_);
   JsonValue stages;
@@ -47,6 +52,7 @@ std::string Report::Json() const {
                     {"host_work", stage.host_work}};
   }
   stages["network"]["float"] = float_model_;
+  stages["network"]["fused"] = fused_;
   stages["network"]["native"] = native_;
   return ToText({{"device", device_}, {"stages", stages}, {"failures", failures_}}) + "\n";
 }

@@ -28,6 +28,7 @@ class Report {
   void Add(const std::string& stage, const Totals& amounts);
   void AddFailure();
   void NoteModel(bool integer);
+  void NoteFused(bool fused);
 
   // One line, with its line feed.
   std::string Json() const;
@@ -39,6 +40,7 @@ class Report {
   std::map<std::string, Totals> stages_;
   int64_t failures_ = 0;
   bool float_model_ = false;
+  bool fused_ = false;
 };
 
 }  // namespace tessocl

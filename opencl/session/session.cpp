@@ -337,6 +337,12 @@ ModelPtr Session::Share(ModelPtr model) {
   return model;
 }
 
+ModelPtr Session::Copy(const TessOclNetwork& network) {
+  const HostHabits habits = ProbeHost(network);
+  report_.NoteFused(habits.fused);
+  return Model::FromNetwork(network, habits);
+}
+
 std::unique_ptr<TessOclModel> Session::OpenModel(const TessOclNetwork& network) {
   std::unique_ptr<TessOclModel> handle;
   if (const char* const reason = WhyClosed()) {
@@ -344,8 +350,8 @@ std::unique_ptr<TessOclModel> Session::OpenModel(const TessOclNetwork& network) 
     return handle;
   }
   fallback_.Attempt(kNetwork, [&] {
-    handle = std::make_unique<TessOclModel>(TessOclModel{
-        Share(Model::FromNetwork(network, ProbeHost(network))), network.arithmetic.softmax});
+    handle = std::make_unique<TessOclModel>(
+        TessOclModel{Share(Copy(network)), network.arithmetic.softmax});
   });
   return handle;
 }
@@ -371,7 +377,7 @@ std::unique_ptr<TessOclModel> Session::OpenNative(const TessOclNetwork& network)
   std::unique_ptr<TessOclModel> handle;
   fallback_.Attempt(kNative, [&] {
     const native::InstructionSet set = native::ChooseInstructionSet(settings_.native);
-    const auto shared = ShareNative(Model::FromNetwork(network, ProbeHost(network)), set);
+    const auto shared = ShareNative(Copy(network), set);
     handle = std::make_unique<TessOclModel>(
         TessOclModel{shared->model(), network.arithmetic.softmax, shared});
   });

@@ -94,6 +94,7 @@ class Session {
   void OpenOwnDevice();
   void Adopt(std::shared_ptr<Backend> backend, const std::string& reason);
 
+  ModelPtr Copy(const TessOclNetwork& network);
   std::shared_ptr<const native::Network> ShareNative(ModelPtr model,
                                                      const native::InstructionSet& set);
   bool Attempt(const char* what, const std::function<void()>& call);

@@ -50,10 +50,10 @@ Cost ImageCost(const ImageStage& stage, Engine& engine, bool processor_time) {
   });
 }
 
-Cost NetworkCost(bool integer, Engine& engine, bool processor_time) {
+Cost NetworkCost(bool integer, bool fused, Engine& engine, bool processor_time) {
   SampleShape shape;
   shape.integer = integer;
-  shape.habits.dot_order = integer ? DotOrder::kSequential : DotOrder::kEightLanes;
+  shape.habits = {fused ? DotOrder::kEightFused : DotOrder::kEightLanes, false, fused};
   const ModelPtr model = SampleModel(shape, 1);
   return Fit([&](bool large) {
     const size_t count = !large ? 1 : processor_time ? kCpuLines : kGpuLines;
@@ -71,8 +71,8 @@ Cost NetworkCost(bool integer, Engine& engine, bool processor_time) {
 }
 
 // Which kind of float model the host's Tesseract needs shows only when it loads one.
-void BuildFloatKernels(Engine& engine) {
-  for (const ModelKind kind : ModelKind::All()) {
+void BuildFloatKernels(Engine& engine, bool fused) {
+  for (const ModelKind kind : ModelKind::All(fused)) {
     if (!kind.integer) {
       engine.network().PrepareKernels(kind);
     }
@@ -81,16 +81,16 @@ void BuildFloatKernels(Engine& engine) {
 
 // A stage that fails gets no cost, and so stays on the host.
 void MeasureStages(const DeviceInfo& device, const std::vector<std::string>& stages,
-                   const Profile& profile, DeviceScores& scores) {
+                   const Profile& profile, bool fused, DeviceScores& scores) {
   const std::shared_ptr<Engine> engine = OpenEngine(device);
   for (const std::string& stage : stages) {
     try {
       const ImageStage* const image = FindImageStage(stage);
-      scores.costs[stage] = image != nullptr
-                                ? ImageCost(*image, *engine, scores.competes)
-                                : NetworkCost(stage == NetworkName(true), *engine, scores.competes);
+      scores.costs[stage] = image != nullptr ? ImageCost(*image, *engine, scores.competes)
+                                             : NetworkCost(stage == NetworkName(true), fused,
+                                                           *engine, scores.competes);
       if (stage == NetworkName(false) && profile.Saving(scores, stage, PageSize(stage)) > 0) {
-        BuildFloatKernels(*engine);
+        BuildFloatKernels(*engine, fused);
       }
     } catch (const std::runtime_error& error) {
       scores.costs.erase(stage);
@@ -100,14 +100,14 @@ void MeasureStages(const DeviceInfo& device, const std::vector<std::string>& sta
 }
 
 DeviceScores MeasureDevice(const DeviceInfo& device, const ProfileOptions& options,
-                           const Profile& profile, double listing_ms) {
+                           const Profile& profile, bool fused, double listing_ms) {
   DeviceScores scores{device.Identity(), device.name, device.cpu, 0, {}};
   try {
-    MeasureStages(device, options.stages, profile, scores);
+    MeasureStages(device, options.stages, profile, fused, scores);
     const Stopwatch stopwatch;
     const std::shared_ptr<Engine> second = OpenEngine(device);
     if (scores.costs.count(NetworkName(true)) != 0) {
-      second->network().PrepareKernels({});
+      second->network().PrepareKernels({true, DotOrder::kSequential, fused});
     }
     scores.start_ms = listing_ms + stopwatch.Milliseconds();
   } catch (const std::runtime_error& error) {
@@ -179,10 +179,11 @@ int RunProfile(const ProfileOptions& options) {
   // It throws if there is nothing to measure.
   ChooseToolDevice("auto", devices);
 
-  Profile profile{MeasureHost(options.tesseract, options.stages), {}};
+  bool fused = false;
+  Profile profile{MeasureHost(options.tesseract, options.stages, &fused), {}};
   for (const DeviceInfo& device : devices) {
     if (device.unusable.empty() && profile.Find(device.Identity()) == nullptr) {
-      profile.devices.push_back(MeasureDevice(device, options, profile, listing_ms));
+      profile.devices.push_back(MeasureDevice(device, options, profile, fused, listing_ms));
     }
   }
   if (!profile.Store(cache)) {

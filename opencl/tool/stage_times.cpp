@@ -29,7 +29,8 @@ double TimeCalls(const std::function<void()>& call, int calls, bool processor_ti
   return times[times.size() / 2];
 }
 
-Costs MeasureHost(const std::string& tesseract, const std::vector<std::string>& stages) {
+Costs MeasureHost(const std::string& tesseract, const std::vector<std::string>& stages,
+                  bool* fused) {
   const os::Scratch scratch;
   SampleOptions page;
   page.file = scratch / "page.png";
@@ -56,6 +57,9 @@ Costs MeasureHost(const std::string& tesseract, const std::vector<std::string>& 
       }
       if (totals[setting].reports == 0) {
         throw std::runtime_error(tesseract + " does not load the module");
+      }
+      if (fused != nullptr) {
+        *fused = totals[setting].fused;
       }
       if (const auto [milliseconds, size] = totals[setting].host_times[stage->name]; size > 0) {
         costs[stage->name] = {0, milliseconds / size};

@@ -22,8 +22,9 @@ double TimeCalls(const std::function<void()>& call, int calls, bool processor_ti
 
 // What the stages cost in that patched Tesseract with no device, by its own report of a drawn
 // page. Packing is absent, since only a program's raw buffers take it. If Tesseract cannot be run,
-// it warns and gives nothing.
-Costs MeasureHost(const std::string& tesseract, const std::vector<std::string>& stages);
+// it warns and gives nothing. `fused` is set to whether its compiler has fused multiply-adds.
+Costs MeasureHost(const std::string& tesseract, const std::vector<std::string>& stages,
+                  bool* fused = nullptr);
 
 // A stage's time for a letter page; null if it has no cost.
 JsonValue PageMilliseconds(const Costs& costs, const std::string& stage);

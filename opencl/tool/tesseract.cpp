@@ -89,6 +89,7 @@ void AddReport(const JsonValue& report, ReportTotals& totals) {
     (network ? totals.host_lines : totals.host_images) += stage.at("host").get<int64_t>();
     if (network) {
       totals.device_ms += stage.at("ms").get<double>();
+      totals.fused = stage.value("fused", false);
       totals.host_ms += stage.at("host_ms").get<double>();
     }
     auto& [milliseconds, size] =

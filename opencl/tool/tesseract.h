@@ -44,6 +44,7 @@ struct ReportTotals {
   int64_t device_images = 0;
   int64_t host_images = 0;
   int64_t failures = 0;
+  bool fused = false;
 };
 
 struct JobResult {

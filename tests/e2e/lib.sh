@@ -20,6 +20,22 @@ reads_on_device() {
   reads "${@:2}" && on_device "${stages[@]}"
 }
 
+# reads_on_host NATIVE IMAGE OPTION...: the same with no device, and with the network in the code that
+# this value of TESSERACT_OPENCL_NATIVE asks for.
+reads_on_host() {
+  local expected=$1
+  [[ $1 != off ]] || expected=none
+  [[ $1 != auto ]] || expected=$(instruction_sets | sed -n 1p)
+  TESSERACT_OPENCL_DEVICE=off TESSERACT_OPENCL_NATIVE=$1 reads "${@:2}" &&
+    equal "${expected:-none} 0 true" "$(report '.stages.network | "\(.native) \(.device) \(.host > 0)"')"
+}
+
+# Prints those that the native back end has here, the fastest first.
+instruction_sets() {
+  TESSERACT_OPENCL_DEVICE=off TESSERACT_OPENCL_NATIVE=which TESSERACT_OPENCL_LOG=error \
+    "$TEST_PATCHED" "$(page 8 1 3 png)" - 2>&1 | sed -n 's/.* can be auto, off, \(.*\);.*/\1/p' | tr -s ', ' '\n'
+}
+
 # Whether stock's last run printed that, which shows that a case reaches what it is meant to.
 stock_said() {
   grep -q -e "$1" "$scratch/stock/stderr" || { cat "$scratch/stock/stderr" && false; }

@@ -99,13 +99,18 @@ in_new_system() {
     --customize-hook='chroot "$1" bash /files/script.sh' bookworm /dev/null "$(debian_mirror)"
 }
 
-# reads_as_stock PATCHED STOCK STAGE...: with exactly those stages on the device.
-reads_as_stock() {
+# compare_by SCRIPT PATCHED STOCK ARGUMENT...: runs that script of support/ as a test.
+compare_by() {
   make_plain all tests/support/draw_page
   (
-    export TEST_PATCHED=$1 TEST_STOCK=$2
+    export TEST_PATCHED=$2 TEST_STOCK=$3
     # shellcheck source=/dev/null
     . "$plain/tests/env.sh"
-    bash "$top/tests/matrix/support/reads_as_stock.sh" "${@:3}"
+    bash "$top/tests/matrix/support/$1.sh" "${@:4}"
   )
+}
+
+# reads_as_stock PATCHED STOCK STAGE...: with exactly those stages on the device.
+reads_as_stock() {
+  compare_by reads_as_stock "$@"
 }

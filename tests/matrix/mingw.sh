@@ -8,7 +8,7 @@ install_packages mingw
 host=x86_64-w64-mingw32
 
 # Debian has none of our libraries for Windows. Import libraries need only their functions' names.
-for name in OpenCL lept xxhash; do
+for name in lept xxhash; do
   nm -D --defined-only --without-symbol-versions "$(g++ -print-file-name="lib$name.so")" |
     awk 'BEGIN { print "EXPORTS" } $2 == "T" { print $3 }' >"$name.def"
   "$host-dlltool" --input-def "$name.def" --dllname "$name.dll" --output-lib "lib$name.dll.a"

@@ -10,14 +10,14 @@
 portable_headers() {
   local name
   mkdir -p include
-  for name in CL CLI leptonica nlohmann xxhash.h; do
+  for name in CL CLI hwy leptonica nlohmann xxhash.h; do
     ln -sfn "/usr/include/$name" "include/$name"
   done
   ln -sfn CL include/OpenCL
   # shellcheck disable=SC2034 # The parts use it.
   portable=(--enable-werror 'PKG_CONFIG_LIBDIR=/nonexistent' 'CXXFLAGS=-O0' CPPFLAGS="-isystem $PWD/include"
     LEPTONICA_CFLAGS="-isystem $PWD/include/leptonica" LEPTONICA_LIBS=-llept XXHASH_LIBS=-lxxhash
-    {XXHASH_CFLAGS,JSON_CFLAGS,JSON_LIBS,CLI11_CFLAGS,CLI11_LIBS}'= ')
+    {XXHASH_CFLAGS,JSON_CFLAGS,JSON_LIBS,CLI11_CFLAGS,CLI11_LIBS,HIGHWAY_CFLAGS,HIGHWAY_LIBS}'= ')
 }
 
 # compile_glue COMPILER...: against Tesseract 5.5.0.
@@ -44,25 +44,33 @@ compile_with_zig() {
   compile_glue zig c++ -target "$target"
 }
 
-# run_under_qemu CPU DEBIAN_ARCHITECTURE: builds everything against Debian's libraries for that
-# CPU, and runs the tests that need no device.
-run_under_qemu() {
-  local triplet=$1-linux-gnu root=$PWD/root package
+# foreign_root CPU DEBIAN_ARCHITECTURE [PACKAGE...]: unpacks Debian's libraries for that CPU, and those
+# packages, into $root. Sets `foreign` to the configure options that use them.
+foreign_root() {
+  local triplet=$1-linux-gnu package
+  root=$PWD/root
   local libraries=$root/usr/lib/$triplet
   install_packages "$1"
-  if [[ ! -d $root ]]; then
+  if [[ ! -d $root/usr/include/hwy ]]; then
     private_apt "$PWD/apt" deb bookworm "$2"
-    "${apt[@]}" install --yes --download-only --no-install-recommends libcli11-dev libgmock-dev \
-      libleptonica-dev libstdc++6 libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers
+    "${apt[@]}" install --yes --download-only --no-install-recommends libcli11-dev libgmock-dev libhwy-dev \
+      libleptonica-dev libstdc++6 libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers "${@:3}"
     for package in apt/cache/archives/*.deb; do
       dpkg-deb --extract "$package" "$root.new"
     done
-    mv "$root.new" "$root"
+    rm -rf "$root" && mv "$root.new" "$root"
   fi
   export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$libraries/pkgconfig:$root/usr/share/pkgconfig
-  configure --host="$triplet" --enable-werror CXXFLAGS=-O0 CPPFLAGS="-isystem $root/usr/include" \
-    LDFLAGS="-L$libraries -Wl,-rpath-link,$libraries:$root/lib/$triplet"
+  foreign=(--host="$triplet" CPPFLAGS="-isystem $root/usr/include"
+    LDFLAGS="-L$libraries -Wl,-rpath-link,$libraries:$root/lib/$triplet")
+}
+
+# run_under_qemu CPU DEBIAN_ARCHITECTURE: builds everything for that CPU, and runs the tests that need
+# no device.
+run_under_qemu() {
+  foreign_root "$1" "$2"
+  configure "${foreign[@]}" --enable-werror CXXFLAGS=-O0
   # shellcheck disable=SC2016 # make expands it.
   OCL_ICD_VENDORS=/nonexistent make check-only LOG_COMPILER="qemu-$1 -L $root" ONLY='$(UNIT_TESTS)'
-  compile_glue "$triplet-g++"
+  compile_glue "$1-linux-gnu-g++"
 }

@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# The patched Tesseract and the module for ARM64 read pages as Debian's own does, under qemu-user.
+
+. "$(dirname "$0")/support/cross.sh"
+make_plain all tests/support/draw_page
+foreign_root aarch64 arm64 pocl-opencl-icd tesseract-ocr
+configure "${foreign[@]}" --enable-werror CXXFLAGS=-O2
+make opencl/tessocl.la tests/native/native_test
+qemu-aarch64 -L "$root" tests/native/native_test
+build_tesseract patched 5.3.0 "$PWD" "${foreign[@]}" CXXFLAGS=-O2
+
+# launcher NAME PROGRAM LIBRARIES
+launcher() {
+  printf '#!/bin/bash\nexec qemu-aarch64 -L %q -E LD_LIBRARY_PATH=%q %q "$@"\n' "$root" "$3" "$2" >"$1"
+  chmod +x "$1"
+}
+launcher stock "$root/usr/bin/tesseract" "$root/usr/lib/aarch64-linux-gnu"
+launcher patched "$PWD/prefix/bin/tesseract" "$PWD/prefix/lib"
+
+export TEST_MODULE=$PWD/opencl/.libs/tessocl.so TEST_CACHE=$PWD/cache
+export PAGES='bw-typewriter.png colour-huckfinn.jpg grey-book-lucasta.jpg'
+compare_by reads_every_way "$PWD"/{patched,stock} neon-dot off
+# A core without the dot product.
+QEMU_CPU=cortex-a53 compare_by reads_every_way "$PWD"/{patched,stock} auto

@@ -23,6 +23,8 @@ using State = TextLine::State;
 
 namespace {
 
+// Some 400 letters. To draw the noise for wider lines would take longer than to read a word.
+constexpr int kWidestNativeLine = 8192;
 // What the outputs of a group may take, unless it is a single line.
 constexpr size_t kGroupBytes = size_t{4} << 20;
 
@@ -92,10 +94,10 @@ LineReader::LineReader(tesseract::LSTMRecognizer& recognizer)
 
 LineReader::~LineReader() = default;
 
-LineReader::Model LineReader::Open(decltype(TessOclTable::open_network) entry,
-                                   const LayerList& layers) const {
-  return {entry(&ModelExport(recognizer_, layers).network(), sizeof(TessOclNetwork),
-                sizeof(TessOclLayer)),
+LineReader::Model LineReader::Open(bool native, const LayerList& layers) const {
+  const ModelExport exported(recognizer_, layers, native ? kWidestNativeLine : TESSOCL_MAX_SIDE);
+  const auto open = native ? table_->open_native : table_->open_network;
+  return {open(&exported.network(), sizeof(TessOclNetwork), sizeof(TessOclLayer)),
           table_->close_model};
 }
 
@@ -118,7 +120,7 @@ bool LineReader::ExpectDevice(double work) {
     return false;
   }
   if (!model_) {
-    model_ = Open(table_->open_network, layers_);
+    model_ = Open(/*native=*/false, layers_);
   }
   return *model_ != nullptr;
 }
@@ -150,7 +152,7 @@ void LineReader::ReadOnDevice(const std::vector<TextLine*>& lines, const Reading
 
 bool LineReader::HasNative() {
   if (exportable_ && !native_) {
-    native_ = Open(table_->open_native, layers_);
+    native_ = Open(/*native=*/true, layers_);
   }
   return native_ && *native_;
 }
@@ -300,7 +302,7 @@ void LineReader::EndAttempt(Attempt& attempt, Worker& worker, const ReadingRules
 void LineReader::TimeWithFloats(const std::vector<Attempt*>& attempts) const {
   tesseract::TRand generator;
   const std::unique_ptr<tesseract::Network> network = layers_.CopyWithFloats(&generator);
-  const Model model = Open(table_->open_native, LayerList(*network));
+  const Model model = Open(/*native=*/true, LayerList(*network));
   if (!model) {
     TimeWithFloats(*attempts[0]->line);
     return;

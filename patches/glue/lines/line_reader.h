@@ -96,7 +96,7 @@ class LineReader {
 
   void ForEach(size_t count, const ReadingRules& rules,
                const std::function<void(size_t, Worker&)>& body);
-  Model Open(decltype(TessOclTable::open_network) entry, const LayerList& layers) const;
+  Model Open(bool native, const LayerList& layers) const;
   void ReadNatively(const std::vector<TextLine*>& lines, Worker& worker,
                     const ReadingRules& rules) const;
   void Prepare(TextLine& line, const ReadingRules& rules) const;

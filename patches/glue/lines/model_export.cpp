@@ -90,9 +90,10 @@ std::array<const void*, 2> ChosenRoutines() {
   return {reinterpret_cast<const void*>(tesseract::DotProduct), IntSimdMatrix::intSimdMatrix};
 }
 
-ModelExport::ModelExport(tesseract::LSTMRecognizer& recognizer, const LayerList& layers) {
+ModelExport::ModelExport(tesseract::LSTMRecognizer& recognizer, const LayerList& layers,
+                         int widest) {
   // The taps of a 3 by 3 window that fall outside the widest line.
-  const int draws = 6 * TESSOCL_MAX_SIDE + 6 * layers.height() - 4;
+  const int draws = 6 * widest + 6 * layers.height() - 4;
   tesseract::NetworkIO noise;
   noise.Resize2d(layers.integer(), 1, draws);
   noise.Randomize(0, 0, draws, &NetworkAccess::SeededGenerator(recognizer));

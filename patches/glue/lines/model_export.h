@@ -23,8 +23,10 @@ std::array<const void*, 2> ChosenRoutines();
 
 class ModelExport {
  public:
-  // The layers are the recognizer's, have no obstacle, and outlive the export.
-  ModelExport(tesseract::LSTMRecognizer& recognizer, const LayerList& layers);
+  // The layers are the recognizer's, have no obstacle, and outlive the export. The model takes no
+  // line that is wider than `widest`.
+  ModelExport(tesseract::LSTMRecognizer& recognizer, const LayerList& layers,
+              int widest = TESSOCL_MAX_SIDE);
   ModelExport(const ModelExport&) = delete;
   ModelExport& operator=(const ModelExport&) = delete;
 

@@ -56,7 +56,8 @@ foreign_root() {
     "${apt[@]}" install --yes --download-only --no-install-recommends libcli11-dev libgmock-dev libhwy-dev \
       libleptonica-dev libstdc++6 libxxhash-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers "${@:3}"
     for package in apt/cache/archives/*.deb; do
-      dpkg-deb --extract "$package" "$root.new"
+      # PoCL brings these, but the cross compiler has its own.
+      [[ ${package##*/} == @(libc6|libstdc++-*)-dev_* ]] || dpkg-deb --extract "$package" "$root.new"
     done
     rm -rf "$root" && mv "$root.new" "$root"
   fi

@@ -16,8 +16,8 @@
 namespace tessocl {
 
 // The rest of their description is a Model's limits, the variants' kernels, twin.h and samples.h.
-constexpr Stage kIntegerNetwork = {"network", true, "", 1.5e-7};
-constexpr Stage kFloatNetwork = {"float_network", false, "", 1.5e-7};
+constexpr Stage kIntegerNetwork = {"network", true, "", 1.2e-8};
+constexpr Stage kFloatNetwork = {"float_network", false, "", 2.5e-8};
 
 constexpr const char* NetworkName(bool integer) {
   return (integer ? kIntegerNetwork : kFloatNetwork).name;
@@ -27,9 +27,11 @@ constexpr const char* NetworkName(bool integer) {
 struct ModelKind {
   bool integer = true;
   DotOrder dot_order = DotOrder::kSequential;  // For float models only.
+  bool fused = false;                          // As in HostHabits.
 
   static ModelKind Of(const Model& model);
-  static std::vector<ModelKind> All();
+  // Those that the usual builds of Tesseract need, by whether they fuse.
+  static std::vector<ModelKind> All(bool fused = false);
   std::string Name() const;
 };
 

@@ -24,9 +24,11 @@ class Report {
   };
 
   void SetDevice(const std::string& name);
+  void SetNative(const std::string& instruction_set);
   void Add(const std::string& stage, const Totals& amounts);
   void AddFailure();
   void NoteModel(bool integer);
+  void NoteFused(bool fused);
 
   // One line, with its line feed.
   std::string Json() const;
@@ -34,9 +36,11 @@ class Report {
  private:
   mutable std::mutex mutex_;
   std::string device_ = "none";
+  std::string native_ = "none";
   std::map<std::string, Totals> stages_;
   int64_t failures_ = 0;
   bool float_model_ = false;
+  bool fused_ = false;
 };
 
 }  // namespace tessocl

@@ -107,6 +107,7 @@ void Print(const JsonValue& results) {
               {"pages", "pages"},
               {"stock_seconds", "stock s", 2},
               {"seconds", "patched s", 2},
+              {"pages_per_second", "pages/s", 2},
               {"ratio", "speed-up", 2},
               {"same", "same"},
               {"stock_peak_mb", "stock MB"},
@@ -153,6 +154,7 @@ int RunBench(const BenchOptions& options) {
                        {"device", device.is_null() ? device : device["name"]},
                        {"driver", device.is_null() ? device : device["driver"]},
                        {"cores", options.cores},
+                       {"arguments", ArgumentsFor(options.passed)},
                        {"jobs", JsonValue::array()},
                        {"stages", JsonValue::array()}};
   if (!modes.empty()) {
@@ -163,6 +165,7 @@ int RunBench(const BenchOptions& options) {
         });
     BenchJobs jobs(options, warm ? number : "");
     results["tesseract"] = jobs.version();
+    Warn(jobs.Forecast(modes));
     for (const BenchMode& mode : modes) {
       const JsonValue& row = results["jobs"].emplace_back(jobs.Run(mode));
       Warn(mode.name + (": " + Decimal(row["seconds"], 2)) + " s against " +

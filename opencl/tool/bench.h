@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/settings.h"
+#include "tool/tesseract_options.h"
 
 namespace tessocl {
 
@@ -19,8 +20,7 @@ struct BenchOptions {
   std::string tesseract;
   std::string stock = "/usr/bin/tesseract";
   std::string device = GetSettings().device;
-  std::string language;
-  std::vector<std::string> parameters;  // NAME=VALUE
+  TesseractOptions passed;
   std::string label;
   int cores = 1;
   int repeat = 1;

@@ -3,17 +3,15 @@
 #include "tool/bench_jobs.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
-#include <cstdio>
-#include <system_error>
+#include <set>
 #include <thread>
 #include <utility>
 
-#include "image/pix.h"
 #include "runtime/bytes.h"
 #include "runtime/log.h"
 #include "tool/printing.h"
+#include "tool/stock_variables.h"
 
 namespace tessocl {
 namespace {
@@ -23,74 +21,36 @@ namespace fs = std::filesystem;
 constexpr const char* kSocket = "socket";
 constexpr const char* kCacheHome = "XDG_CACHE_HOME";
 constexpr size_t kPagesPerCore = 8;
+constexpr double kMostTrialSeconds = 10;
 
-// Returns the absolute path.
-std::string CheckPage(const std::string& page) {
-  const auto close = [](FILE* stream) { std::fclose(stream); };
-  const std::unique_ptr<FILE, decltype(close)> file(std::fopen(page.c_str(), "rb"), close);
-  if (!file) {
-    throw std::system_error(errno, std::generic_category(), "cannot read " + page);
-  }
-  int format = IFF_UNKNOWN;
-  int count = 1;
-  if (!fs::is_regular_file(page) || findFileFormatStream(file.get(), &format) != 0) {
-    throw std::runtime_error(page + " is not an image");
-  }
-  // From a list, Tesseract would read only the first.
-  if (L_FORMAT_IS_TIFF(format) && tiffGetCount(file.get(), &count) == 0 && count > 1) {
-    throw std::runtime_error(page + " holds several pages; give one file for each");
-  }
-  std::string path = fs::absolute(page);
-  if (path.find_first_of("\r\n") != std::string::npos) {
-    throw std::runtime_error(Printable(page) + ": Tesseract's lists cannot hold a line break");
-  }
-  // Brings it into the system's file cache.
-  os::ReadFile(path);
-  return path;
-}
-
-// Compresses as scanners do.
-void AppendToTiff(const std::string& page, const std::string& tiff) {
-  const PixPtr image(pixRead(page.c_str()));
-  const bool bilevel = image && pixGetDepth(image.get()) == 1;
-  const PixPtr plain(bilevel ? pixClone(image.get()) : pixConvertTo8Or32(image.get(), L_CLONE, 0));
-  if (!plain || pixWriteTiff(tiff.c_str(), plain.get(), bilevel ? IFF_TIFF_G4 : IFF_TIFF_JPEG,
-                             fs::exists(tiff) ? "a" : "w") != 0) {
-    throw std::runtime_error("cannot copy " + page + " into " + tiff);
-  }
-}
-
-// Makes the job read one TIFF in place of a list, or a TIFF for each page.
-void ReadFromTiff(TesseractJob& job, const os::Scratch& scratch) {
-  if (job.processes == 0) {
-    for (const std::string& page : std::exchange(job.pages, {scratch / "long.tif"})) {
-      AppendToTiff(page, job.pages[0]);
-    }
-    job.processes = 1;
-    return;
-  }
-  for (std::string& page : job.pages) {
-    const std::string tiff = scratch / (Hash(BytesOf(page)) + ".tif");
-    if (!fs::exists(tiff)) {
-      AppendToTiff(page, tiff);
-    }
-    page = tiff;
-  }
-}
-
-std::string VersionOf(const std::string& program) {
-  const std::string text = Capture({program, "--version"});
+std::string VersionOf(const std::string& program, const Variables& variables) {
+  const std::string text = Capture({program, "--version"}, variables);
   return text.substr(0, text.find_first_of("\r\n"));
+}
+
+std::string Duration(double seconds) {
+  return seconds < 120    ? Decimal(std::max(seconds, 2.0), 0) + " seconds"
+         : seconds < 7200 ? Decimal(seconds / 60, 0) + " minutes"
+                          : Decimal(seconds / 3600, 1) + " hours";
+}
+
+JsonValue FormatsOf(const OutputDigest& outputs) {
+  JsonValue formats = JsonValue::array();
+  for (const auto& [format, hash] : outputs.exact()) {
+    formats.push_back(format);
+  }
+  return formats;
 }
 
 }  // namespace
 
 BenchJobs::BenchJobs(const BenchOptions& options, std::string device)
-    : options_(options), device_(std::move(device)), pages_(options.pages) {
-  setMsgSeverity(L_SEVERITY_NONE);
-  std::transform(pages_.begin(), pages_.end(), pages_.begin(), CheckPage);
-  version_ = VersionOf(options.tesseract);
-  if (const std::string stock = VersionOf(options.stock); stock != version_) {
+    : options_(options),
+      device_(std::move(device)),
+      pages_(options.pages),
+      stock_variables_(StockVariables()),
+      version_(VersionOf(options.tesseract, {})) {
+  if (const std::string stock = VersionOf(options.stock, stock_variables_); stock != version_) {
     throw std::runtime_error("the stock program is '" + stock + "' and the patched one '" +
                              version_ + "'; give one of the same version with --stock");
   }
@@ -98,16 +58,38 @@ BenchJobs::BenchJobs(const BenchOptions& options, std::string device)
   TesseractJob job = Job(options.tesseract, Feed::kList, 1);
   job.variables =
       VariablesFor(device_.empty() ? Setup::kHost : Setup::kDevice, Threads::kAllCores, scratch);
-  WarmUp(job);
+  const JobResult result = WarmUp(job);
+  CheckAccepted(result.messages);
+  warm_up_seconds_ = result.seconds;
 }
 
-void BenchJobs::WarmUp(TesseractJob job) const {
+JobResult BenchJobs::WarmUp(TesseractJob job) const {
   job.pages.resize(1);
-  if (RunJob(job).totals.reports == 0) {
+  JobResult result = RunJob(job);
+  if (result.totals.reports == 0) {
     throw std::runtime_error(
         options_.tesseract +
         " does not load the module; give the patched program with --tesseract");
   }
+  return result;
+}
+
+std::string BenchJobs::Forecast(const std::vector<BenchMode>& modes) const {
+  const std::optional<double> trial = TimeFirstPage(StockJob(Feed::kList, 1), kMostTrialSeconds);
+  const double stock_page = trial.value_or(kMostTrialSeconds);
+  // The warm-up may have compiled the kernels.
+  const double own_page = std::min(warm_up_seconds_, stock_page / 2);
+  std::set<std::pair<Feed, Document>> baselines;
+  double seconds = 0;
+  for (const BenchMode& mode : modes) {
+    const size_t at_once = mode.stock_feed == Feed::kProcessPerCore ? options_.cores : 1;
+    const size_t rounds = DivideUp(pages_.size() * Repeat(mode.stock_feed), at_once);
+    const int stock_runs =
+        baselines.emplace(mode.stock_feed, mode.document).second ? options_.stock_runs : 0;
+    seconds += static_cast<double>(rounds) * (stock_runs * stock_page + options_.runs * own_page);
+  }
+  return std::string("expect ") + (trial ? "about " : "more than ") + Duration(seconds) +
+         (pages_.size() > 1 ? ", if the other pages are like the first" : "");
 }
 
 int BenchJobs::Repeat(Feed stock_feed) const {
@@ -123,19 +105,24 @@ TesseractJob BenchJobs::Job(const std::string& program, Feed feed, int repeat,
                             Document document) const {
   TesseractJob job;
   job.program = program;
-  job.pdf = document == Document::kToPdf;
+  job.options = ArgumentsFor(options_.passed, document == Document::kToPdf);
   job.processes = feed == Feed::kProcessPerCore   ? options_.cores
                   : feed == Feed::kProcessAtATime ? 1
                                                   : 0;
-  if (!options_.language.empty()) {
-    job.options = {"-l", options_.language};
+  if (document != Document::kFromTiff) {
+    job.pages = pages_.Files(repeat);
+  } else if (feed != Feed::kList) {
+    job.pages = pages_.Tiffs(repeat);
+  } else {
+    job.pages = {pages_.LongTiff(repeat)};
+    job.processes = 1;
   }
-  for (const std::string& parameter : options_.parameters) {
-    job.options.insert(job.options.end(), {"-c", parameter});
-  }
-  for (int round = 0; round < repeat; ++round) {
-    job.pages.insert(job.pages.end(), pages_.begin(), pages_.end());
-  }
+  return job;
+}
+
+TesseractJob BenchJobs::StockJob(Feed feed, int repeat, Document document) const {
+  TesseractJob job = Job(options_.stock, feed, repeat, document);
+  job.variables = stock_variables_;
   return job;
 }
 
@@ -179,7 +166,7 @@ BenchJobs::Timing BenchJobs::Time(const TesseractJob& job, int runs) {
     }
     result = RunJob(job);
     timing.seconds.push_back(result.seconds);
-    timing.steady = timing.steady && result.exact_outputs == results[0].exact_outputs;
+    timing.steady = timing.steady && result.outputs.exact() == results[0].outputs.exact();
   }
   std::sort(results.begin(), results.end(),
             [](const JobResult& a, const JobResult& b) { return a.seconds < b.seconds; });
@@ -190,20 +177,41 @@ BenchJobs::Timing BenchJobs::Time(const TesseractJob& job, int runs) {
 const BenchJobs::Timing& BenchJobs::Baseline(Feed feed, Document document) {
   Timing& timing = baselines_[{feed, document}];
   if (timing.seconds.empty()) {
-    const os::Scratch scratch;
-    TesseractJob job = Job(options_.stock, feed, Repeat(feed), document);
-    if (document == Document::kFromTiff) {
-      ReadFromTiff(job, scratch);
-    }
-    job.variables["OMP_THREAD_LIMIT"] = "1";
+    const TesseractJob job = StockJob(feed, Repeat(feed), document);
     Warn("running stock on " + std::to_string(job.pages.size()) + " page(s)");
     timing = Time(job, options_.stock_runs);
     if (timing.median.totals.reports > 0) {
       throw std::runtime_error(options_.stock +
                                " loads the module; give an unpatched program with --stock");
     }
+    // Not the exact ones, where a header with no page would count.
+    const OutputDigest::Hashes& outputs = timing.median.outputs.unnumbered();
+    if (AllEmpty(outputs)) {
+      throw std::runtime_error(options_.stock +
+                               " wrote nothing to compare, with these pages and options");
+    }
+    if (document == Document::kToPdf && outputs.count("pdf") == 0) {
+      throw std::runtime_error(options_.stock + " wrote no PDF with these options");
+    }
   }
   return timing;
+}
+
+bool BenchJobs::SameAsStock(const BenchMode& mode, const OutputDigest& ours) {
+  const OutputDigest& stock = Baseline(mode.stock_feed, mode.document).median.outputs;
+  if (mode.feed == mode.stock_feed) {
+    return ours.exact() == stock.exact();
+  }
+  if (ours.unnumbered() == stock.unnumbered()) {
+    return true;
+  }
+  // Stock's own document can differ from its single pages: the legacy recogniser learns from page
+  // to page, and a rare format numbers them in its own way.
+  const int repeat = Repeat(mode.stock_feed);
+  Warn("the document differs from stock's single pages, so stock now reads all " +
+       std::to_string(pages_.size() * repeat) + " in one process, which is not timed");
+  return !AllEmpty(ours.unnumbered()) &&
+         ours.exact() == RunJob(StockJob(mode.feed, repeat, mode.document)).outputs.exact();
 }
 
 std::unique_ptr<os::Child> BenchJobs::StartServer(const os::Scratch& scratch) const {
@@ -224,10 +232,7 @@ JsonValue BenchJobs::Run(const BenchMode& mode) {
   const Timing& stock = Baseline(mode.stock_feed, mode.document);
   const os::Scratch scratch;
   TesseractJob job = Job(options_.tesseract, mode.feed, Repeat(mode.stock_feed), mode.document);
-  const size_t pages = job.pages.size();
-  if (mode.document == Document::kFromTiff) {
-    ReadFromTiff(job, scratch);
-  }
+  const size_t pages = pages_.size() * Repeat(mode.stock_feed);
   job.variables = VariablesFor(mode.setup, mode.threads, scratch);
   std::unique_ptr<os::Child> server;
   if (mode.setup == Setup::kServer) {
@@ -239,15 +244,16 @@ JsonValue BenchJobs::Run(const BenchMode& mode) {
   const JobResult& before = stock.median;
   const JobResult& after = ours.median;
   const ReportTotals& totals = after.totals;
-  const bool same = mode.feed == mode.stock_feed
-                        ? after.exact_outputs == before.exact_outputs
-                        : after.unnumbered_outputs == before.unnumbered_outputs;
+  const bool same = SameAsStock(mode, after.outputs);
   return {{"mode", mode.name},
           {"pages", pages},
           {"stock_seconds", before.seconds},
           {"seconds", after.seconds},
           {"ratio", before.seconds / after.seconds},
           {"same", same && ours.steady && stock.steady},
+          {"outputs", FormatsOf(before.outputs)},
+          {"stock_pages_per_second", static_cast<double>(pages) / before.seconds},
+          {"pages_per_second", static_cast<double>(pages) / after.seconds},
           {"stock_runs", stock.seconds},
           {"runs", ours.seconds},
           {"stock_cpu_seconds", before.usage.cpu_seconds},

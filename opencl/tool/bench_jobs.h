@@ -15,6 +15,7 @@
 #include "runtime/json.h"
 #include "tool/bench.h"
 #include "tool/bench_modes.h"
+#include "tool/bench_pages.h"
 #include "tool/tesseract.h"
 
 namespace tessocl {
@@ -26,6 +27,9 @@ class BenchJobs {
   BenchJobs(const BenchOptions& options, std::string device);
 
   const std::string& version() const { return version_; }
+
+  // A sentence on how long the modes will take. It gives stock a few seconds on the first page.
+  std::string Forecast(const std::vector<BenchMode>& modes) const;
 
   // Returns the mode's row of the results.
   JsonValue Run(const BenchMode& mode);
@@ -39,17 +43,21 @@ class BenchJobs {
 
   TesseractJob Job(const std::string& program, Feed feed, int repeat,
                    Document document = Document::kPlain) const;
+  TesseractJob StockJob(Feed feed, int repeat, Document document = Document::kPlain) const;
   Variables VariablesFor(Setup setup, Threads threads, const os::Scratch& scratch) const;
   int Repeat(Feed stock_feed) const;
   const Timing& Baseline(Feed feed, Document document);
-  void WarmUp(TesseractJob job) const;
+  bool SameAsStock(const BenchMode& mode, const OutputDigest& ours);
+  JobResult WarmUp(TesseractJob job) const;
   std::unique_ptr<os::Child> StartServer(const os::Scratch& scratch) const;
   static Timing Time(const TesseractJob& job, int runs);
 
   const BenchOptions& options_;
   const std::string device_;
-  std::vector<std::string> pages_;
+  const BenchPages pages_;
+  const Variables stock_variables_;
   std::string version_;
+  double warm_up_seconds_ = 0;
   std::map<std::pair<Feed, Document>, Timing> baselines_;
 };
 

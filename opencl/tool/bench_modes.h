@@ -17,12 +17,12 @@ enum class Setup { kDevice, kServer, kHost, kNothing, kEmptyCache };
 
 enum class Threads { kOne, kAllCores, kUnset };
 
-// What is read and written besides image files, text and hOCR.
+// What is read and written besides image files and the chosen outputs.
 enum class Document { kPlain, kFromTiff, kToPdf };
 
 struct BenchMode {
   const char* name;
-  const char* title;  // For the chart.
+  const char* title;  // For the chart and the help.
   Feed stock_feed;    // Modes with the same one and the same document share a baseline.
   Feed feed;
   Setup setup;

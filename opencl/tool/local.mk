@@ -5,6 +5,7 @@ bin_PROGRAMS += %D%/tesseract-opencl
 %C%_tesseract_opencl_SOURCES = \
   %D%/bench.cpp \
   %D%/bench_jobs.cpp \
+  %D%/bench_pages.cpp \
   %D%/chart.cpp \
   %D%/common.cpp \
   %D%/devices.cpp \
@@ -17,7 +18,9 @@ bin_PROGRAMS += %D%/tesseract-opencl
   %D%/sample_page.cpp \
   %D%/selftest.cpp \
   %D%/stage_times.cpp \
-  %D%/tesseract.cpp
+  %D%/stock_variables.cpp \
+  %D%/tesseract.cpp \
+  %D%/tesseract_options.cpp
 man1_MANS = %D%/tesseract-opencl.1
 man7_MANS = %D%/tesseract-opencl-variables.7
 

@@ -3,6 +3,7 @@
 // The command line of `tesseract-opencl`. No other file includes CLI11, which is slow to compile.
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <memory>
@@ -10,6 +11,7 @@
 #include "common/resources.h"
 #include "runtime/log.h"
 #include "tool/bench.h"
+#include "tool/bench_modes.h"
 #include "tool/chart.h"
 #include "tool/devices.h"
 #include "tool/profile.h"
@@ -49,9 +51,9 @@ void AddJson(CLI::App& command, bool& json) {
 }
 
 // It takes one word, or several with commas, each time it is given.
-void AddList(CLI::App& command, const char* name, std::vector<std::string>& list,
-             const std::vector<std::string>& words, const char* purpose) {
-  command.add_option(name, list, purpose + (": " + CLI::detail::join(words, ", ")))
+CLI::Option* AddList(CLI::App& command, const char* name, std::vector<std::string>& list,
+                     const std::vector<std::string>& words, const char* purpose) {
+  return command.add_option(name, list, purpose + (": " + CLI::detail::join(words, ", ")))
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform(CLI::IsMember(words, CLI::ignore_case).description(""))
@@ -96,36 +98,73 @@ void AddProfile(CLI::App& app, const std::string& tool) {
   AddJson(command, options.json);
 }
 
-void AddBench(CLI::App& app, const std::string& tool) {
+void AddPassedOptions(CLI::App& command, TesseractOptions& passed) {
+  constexpr const char* kGroup = "Options for both Tesseracts";
+  const auto add = [&](const char* name, auto& value, const char* type, const char* purpose) {
+    command.add_option(name, value, purpose)
+        ->allow_extra_args(false)
+        ->type_name(type)
+        ->default_str("")
+        ->group(kGroup);
+  };
+  add("-l,--language", passed.values["-l"], "NAME", "The language, or several as in eng+deu");
+  add("--psm", passed.values["--psm"], "N", "The page segmentation mode");
+  add("--oem", passed.values["--oem"], "N", "The engine");
+  add("--dpi", passed.values["--dpi"], "N", "The pages' resolution");
+  add("--tessdata-dir", passed.values["--tessdata-dir"], "DIR", "Where the models are");
+  add("-c,--parameter", passed.parameters, "NAME=VALUE", "Sets a parameter; may be repeated");
+  add("--config", passed.configs, "FILE", "A config file; may be repeated");
+  AddList(command, "--format", passed.formats, FormatNames(), "What to write")->group(kGroup);
+}
+
+std::string BenchFooter() {
+  std::string text =
+      "Words after -- go to both Tesseracts as they are. Every file that they write is compared.\n"
+      "That is text and hOCR, unless you give formats, config files or words after --.\n\n"
+      "Modes (* runs by default, where this host can):\n";
+  const auto add = [&](bool by_default, std::string name, const char* title) {
+    name.resize(18, ' ');
+    text += (by_default ? "  * " : "    ") + name + title + '\n';
+  };
+  for (const BenchMode& mode : kBenchModes) {
+    add(mode.by_default, mode.name, mode.title);
+  }
+  add(true, kStagesMode, "each image stage alone; needs no pages");
+  return text +
+         "\nExample:\n  tesseract-opencl bench --mode one-thread --psm 1 --format pdf scan.tif";
+}
+
+void AddBench(CLI::App& app, const std::string& tool, const std::vector<std::string>& rest) {
   auto [command, options] =
       AddCommand(app, "bench", "Time the patched Tesseract against stock on your pages", RunBench);
   options.tool = tool;
   options.cores = UsableCores();
-  const CLI::Range count(1, 10000);
-  command.add_option("pages", options.pages, "Images of one page each")->default_str("");
-  AddList(command, "--mode", options.modes, BenchModeNames(),
-          "By default all but first-run, serial and serial-server");
+  options.passed.rest = rest;
+  const auto add_count = [&, &bench = command](const char* name, int& value, int most,
+                                               const char* purpose) {
+    return bench.add_option(name, value, purpose)
+        ->check(CLI::Range(1, most).description(""))
+        ->type_name("N");
+  };
+  command.footer(BenchFooter());
+  command.add_option("pages", options.pages, "Image files; a TIFF may hold many pages")
+      ->type_name("FILE")
+      ->default_str("");
+  AddList(command, "--mode", options.modes, BenchModeNames(), "")
+      ->description("The modes to run, with commas between; see below");
   command.add_option("--stock", options.stock, "The unpatched program of the same version");
   AddTesseract(command, options.tesseract, tool);
   AddDevice(command, options.device, kUsualDevice);
-  command.add_option("-l,--language", options.language, "As for tesseract");
-  command.add_option("-c,--parameter", options.parameters, "As for tesseract")
-      ->allow_extra_args(false)
-      ->type_name("NAME=VALUE")
+  add_count("--cores", options.cores, 1024, "How many cores the modes for all cores use");
+  add_count("--repeat", options.repeat, 10000, "How often a job reads each page");
+  add_count("--parallel-repeat", options.parallel_repeat, 10000,
+            "How often a job on all cores does; by default, enough for 8 pages a core")
       ->default_str("");
-  command.add_option("--cores", options.cores, "Threads or processes in the modes for all cores")
-      ->check(CLI::Range(1, 1024));
-  command.add_option("--repeat", options.repeat, "Times that a job holds each page")->check(count);
-  command
-      .add_option("--parallel-repeat", options.parallel_repeat,
-                  "The same in the modes for all cores; by default, enough for 8 pages a core")
-      ->check(count)
-      ->default_str("");
-  command.add_option("--runs", options.runs, "Runs of each patched job; the median counts")
-      ->check(count);
-  command.add_option("--stock-runs", options.stock_runs, "The same for stock's jobs")->check(count);
-  command.add_option("--label", options.label, "Names the pages in the JSON and the chart");
+  add_count("--runs", options.runs, 10000, "How often each patched job runs; the median counts");
+  add_count("--stock-runs", options.stock_runs, 10000, "How often each stock job runs");
+  command.add_option("--label", options.label, "A name for the pages, in the JSON and the chart");
   AddJson(command, options.json);
+  AddPassedOptions(command, options.passed);
 }
 
 void AddChart(CLI::App& app) {
@@ -181,10 +220,18 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", "tesseract-opencl " PACKAGE_VERSION);
   app.require_subcommand(1);
   const std::string tool = argc > 0 ? argv[0] : app.get_name();
+  // CLI11 would take the words after "--" for more pages.
+  std::vector<std::string> rest;
+  if (argc > 1 && std::string(argv[1]) == "bench") {
+    char** const end = argv + argc;
+    char** const dashes = std::find(argv, end, std::string("--"));
+    rest.assign(dashes == end ? end : dashes + 1, end);
+    argc = static_cast<int>(dashes - argv);
+  }
   AddDevices(app);
   AddSelftest(app);
   AddProfile(app, tool);
-  AddBench(app, tool);
+  AddBench(app, tool, rest);
 #ifdef TESSOCL_WITH_SERVER
   AddServe(app);
 #endif

@@ -6,7 +6,8 @@
 #ifndef TESSOCL_TOOL_OUTPUT_DIGEST_H_
 #define TESSOCL_TOOL_OUTPUT_DIGEST_H_
 
-#include <istream>
+#include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 
@@ -14,22 +15,24 @@ namespace tessocl {
 
 class OutputDigest {
  public:
-  // The outputs of one process. Call it in page order.
-  void Add(std::istream& text, std::istream& hocr);
-  // Takes the streams, which hold the text, the images and the font. Returns false if it has none.
-  bool AddPdf(std::istream& pdf);
+  // By the end of the files' names, such as "hocr". A hash is empty if nothing went into it.
+  using Hashes = std::map<std::string, std::string>;
 
-  std::string Exact() const { return exact_; }
-  // The same whether the pages came in one set of files or in a set each.
-  std::string Unnumbered() const { return text_ + hocr_ + pdf_; }
+  // Takes every file in the directory, which holds one process's outputs. Call it in page order.
+  void Add(const std::filesystem::path& directory);
+
+  // Of every byte but the time of day.
+  const Hashes& exact() const { return exact_; }
+  // For the usual formats, the same whether the pages came in one set of files or in a set each.
+  const Hashes& unnumbered() const { return unnumbered_; }
 
  private:
-  std::string exact_;
-  std::string text_;
-  std::string hocr_;
-  std::string pdf_;
-  std::set<std::string> streams_;
+  Hashes exact_;
+  Hashes unnumbered_;
+  std::set<std::string> pdf_streams_;
 };
+
+bool AllEmpty(const OutputDigest::Hashes& hashes);
 
 }  // namespace tessocl
 

@@ -12,6 +12,7 @@
 #include "runtime/stopwatch.h"
 #include "tool/sample.h"
 #include "tool/tesseract.h"
+#include "tool/tesseract_options.h"
 
 namespace tessocl {
 
@@ -45,9 +46,10 @@ Costs MeasureHost(const std::string& tesseract, const std::vector<std::string>& 
       }
       const std::string setting = stage->reached_by;
       if (totals.count(setting) == 0) {
+        TesseractOptions options;
+        options.values["-c"] = setting;
         totals[setting] = RunJob({tesseract,
-                                  setting.empty() ? std::vector<std::string>()
-                                                  : std::vector<std::string>{"-c", setting},
+                                  ArgumentsFor(options),
                                   {{"TESSERACT_OPENCL_DEVICE", "off"},
                                    {"TESSERACT_OPENCL_TIME_FLOATS", setting.empty() ? "1" : ""},
                                    {"OMP_THREAD_LIMIT", "1"}},

@@ -9,7 +9,9 @@ _tesseract_opencl() {
   case ${COMP_WORDS[COMP_CWORD - 1]} in
     --device) words='auto gpu cpu' ;;
     --depth) words='1 8 32' ;;
-    --mode | --stage)
+    --oem) words='0 1 2 3' ;;
+    --psm) words=$(echo {0..13}) ;;
+    --mode | --stage | --format)
       # The tool lists them as it refuses another.
       words=$("$tool" "${COMP_WORDS[1]}" "${COMP_WORDS[COMP_CWORD - 1]}" '?' 2>&1 | sed -n 's/.*{\(.*\)}.*/\1/p' | tr , ' ')
       ;;

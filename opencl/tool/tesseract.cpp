@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <fstream>
 #include <future>
+#include <thread>
 
 #include "runtime/json.h"
 #include "runtime/stopwatch.h"
-#include "tool/output_digest.h"
 
 namespace tessocl {
 namespace {
@@ -18,17 +19,14 @@ namespace fs = std::filesystem;
 
 constexpr const char* kReport = "report";
 
+// The outputs go into a directory of their own, named by the index.
 os::Command CommandFor(const TesseractJob& job, const os::Scratch& scratch,
                        const std::string& input, size_t index) {
   const std::string base = scratch / std::to_string(index);
-  os::Command command{{job.program, input, base}, job.variables, base + ".out", base + ".err"};
+  fs::create_directory(base);
+  os::Command command{
+      {job.program, input, base + "/out"}, job.variables, base + ".out", base + ".err"};
   command.arguments.insert(command.arguments.end(), job.options.begin(), job.options.end());
-  // Not the config files of those names, which a directory of models may lack.
-  command.arguments.insert(command.arguments.end(),
-                           {"-c", "tessedit_create_txt=1", "-c", "tessedit_create_hocr=1"});
-  if (job.pdf) {
-    command.arguments.insert(command.arguments.end(), {"-c", "tessedit_create_pdf=1"});
-  }
   for (const char* name :
        {"TESSERACT_OPENCL_DEVICE", "TESSERACT_OPENCL_STRICT", "TESSERACT_OPENCL_SERVER",
         "TESSERACT_THREADS", "OMP_THREAD_LIMIT", "OMP_NUM_THREADS"}) {
@@ -119,27 +117,30 @@ JobResult RunJob(const TesseractJob& job) {
   for (std::string line; std::getline(reports, line);) {
     AddReport(JsonValue::parse(line), result.totals);
   }
-  OutputDigest digest;
   for (size_t index = 0; index < inputs.size(); ++index) {
-    std::ifstream text(scratch / (std::to_string(index) + ".txt"), std::ios::binary);
-    std::ifstream hocr(scratch / (std::to_string(index) + ".hocr"), std::ios::binary);
-    if (!text || !hocr) {
-      throw std::runtime_error(job.program + " wrote no text or no hOCR");
-    }
-    digest.Add(text, hocr);
-    if (std::ifstream pdf(scratch / (std::to_string(index) + ".pdf"), std::ios::binary);
-        job.pdf && !digest.AddPdf(pdf)) {
-      throw std::runtime_error(job.program + " wrote no PDF");
-    }
+    result.outputs.Add(scratch / std::to_string(index));
   }
-  result.exact_outputs = digest.Exact();
-  result.unnumbered_outputs = digest.Unnumbered();
+  result.messages = os::ReadFile(scratch / "0.err");
   return result;
 }
 
-std::string Capture(std::vector<std::string> arguments) {
+std::optional<double> TimeFirstPage(const TesseractJob& job, double limit) {
   const os::Scratch scratch;
-  os::Child({std::move(arguments), {}, scratch / "output", scratch / "messages"}).Wait();
+  const Stopwatch stopwatch;
+  os::Child child(CommandFor(job, scratch, job.pages.at(0), 0));
+  while (child.Running()) {
+    if (stopwatch.Milliseconds() > 1000 * limit) {
+      return std::nullopt;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return stopwatch.Milliseconds() / 1000;
+}
+
+std::string Capture(std::vector<std::string> arguments, Variables variables) {
+  const os::Scratch scratch;
+  os::Child({std::move(arguments), std::move(variables), scratch / "output", scratch / "messages"})
+      .Wait();
   return os::ReadFile(scratch / "output");
 }
 

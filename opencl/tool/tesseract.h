@@ -7,10 +7,12 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "tool/output_digest.h"
 #include "tool/programs.h"
 
 namespace tessocl {
@@ -26,9 +28,8 @@ struct TesseractJob {
   // Of the variables that choose devices and threads, the programs get only these.
   Variables variables;
   std::vector<std::string> pages;
-  // How many processes of one page each run at once. 0: one process on a list of the pages.
+  // How many processes of one file each run at once. 0: one process on a list of the pages.
   int processes = 0;
-  bool pdf = false;
 };
 
 // The sums over the reports of a job's processes.
@@ -50,17 +51,19 @@ struct JobResult {
   double seconds = 0;
   os::Usage usage;  // The processes' total time, and the largest one's memory.
   ReportTotals totals;
-  // Hashes of the outputs: as they are, and without what differs between a document and its
-  // single pages.
-  std::string exact_outputs;
-  std::string unnumbered_outputs;
+  OutputDigest outputs;
+  std::string messages;  // The first process's standard error.
 };
 
-// Makes text and hOCR, and a PDF if the job says so. Throws if a process fails.
+// Throws if a process fails.
 JobResult RunJob(const TesseractJob& job);
 
+// The seconds that one process takes on the job's first file; none if it had to be ended at
+// `limit`.
+std::optional<double> TimeFirstPage(const TesseractJob& job, double limit);
+
 // Returns the standard output of a command.
-std::string Capture(std::vector<std::string> arguments);
+std::string Capture(std::vector<std::string> arguments, Variables variables = {});
 
 }  // namespace tessocl
 

@@ -10,7 +10,7 @@ need_device
 pages=("it's \$(one).png" 'page "2".png')
 tool sample "${pages[0]}" --lines 2 --width 900
 tool sample "${pages[1]}" --lines 1 --width 900 --seed 2 --depth 32
-tool sample two.tif --lines 1 --pages 2
+tool sample three.tif --lines 1 --width 900 --pages 3
 echo "no image" >notes.png
 cp "$TEST_SOURCE/tests/tool/fake_tesseract.sh" stock && chmod +x stock && cp stock patched
 mkdir temporary
@@ -22,6 +22,7 @@ TESSERACT_THREADS=7 TESSERACT_OPENCL_DEVICE=gpu check "bench" tool "${fake[@]}" 
   --repeat 2 --parallel-repeat 3
 check "modes get their variables and share baselines" equal "\
 1 patched 1 omp= threads=2 device=1
+1 stock 1 omp=1 threads= device=
 1 stock 4 omp=1 threads= device=
 1 patched 4 omp=1 threads= device=1
 1 patched 4 omp=1 threads= device=off
@@ -33,6 +34,7 @@ check "modes get their variables and share baselines" equal "\
 4 patched 1 omp=1 threads= device=" "$(uniq -c calls | sed 's/^ *//')"
 check "rows have ratios, memory and the reports' sums" holds '.jobs[4].host_lines == 18 and
   all(.jobs[]; .same and .peak_mb > 0 and .ratio == .stock_seconds / .seconds)'
+check "the forecast comes first" grep -qE 'expect about [0-9]+ seconds' <(head -n 1 err)
 cp out results.json
 check "chart draws them" tool chart results.json
 
@@ -50,14 +52,41 @@ done
 check "a PDF equals its pages' own" tool "${fake[@]}" --mode pdf --parallel-repeat 2 "${pages[@]}"
 FAULT=pdf check "a different one fails" \
   refuses "differ from stock's" "${fake[@]}" --mode pdf --parallel-repeat 1 "${pages[@]}"
+both=(--parallel-repeat 1 --mode "one-thread,all-cores" "${pages[@]}")
+check "orientation alone" tool "${fake[@]}" --json --psm 0 "${both[@]}"
+check "is compared by its own file" holds 'all(.jobs[]; .same and .outputs == ["osd"])'
+FAULT=osd tool "${fake[@]}" --json --psm 0 "${both[@]}" >/dev/null
+check "which can differ" holds '[.jobs[].same] == [false, false]'
+FAULT=extra tool "${fake[@]}" --json "${both[@]}" >/dev/null
+check "a further file is a difference" holds '[.jobs[].same] == [false, false]'
+HABIT=learn check "an engine that learns is compared on the same list" \
+  tool "${fake[@]}" "${both[@]}"
+for habit in mute empty; do
+  HABIT=$habit check "no pass if both are $habit" \
+    refuses "nothing to compare" "${fake[@]}" "${both[@]}"
+done
+check "no PDF in the mode for it" refuses "no PDF" "${fake[@]}" --psm 0 --mode pdf "${pages[0]}"
+
 fake+=(--mode no-device)
+mkdir ours theirs
+printf '\0TESSERACT_OPENCL_MODULE\0' >ours/libtesseract.so.5
+echo stock >theirs/libtesseract.so.5
+rm calls.arguments
+LD_LIBRARY_PATH=ours:theirs tool "${fake[@]}" --config digits --psm 6 --oem 1 -l a+b --dpi 70 \
+  --tessdata-dir "my models" -c "x=1, 2" --format tsv "${pages[0]}" -- --user-words "w s" quiet
+given="[--dpi] [70] [--oem] [1] [--psm] [6] [--tessdata-dir] [my models] [-l] [a+b] [-c] \
+[tessedit_create_tsv=1] [-c] [x=1, 2] [--user-words] [w s] [quiet] [digits]"
+check "both get the options, and stock no patched library" equal "patched ours:theirs $given
+stock theirs $given" "$(sort -u calls.arguments)"
+check "one page of many" refuses "leave pages out" "${fake[@]}" -c tessedit_page_number=1 three.tif
 FAULT=status check "a failed run shows its messages" \
   refuses "Failed loading language" "${fake[@]}" "${pages[0]}"
 FAULT=version check "versions must be equal" refuses "same version" "${fake[@]}" "${pages[0]}"
 check "no pages" refuses "give the pages" "${fake[@]}"
 check "a missing page" refuses "cannot read missing.png" "${fake[@]}" missing.png
 check "a file that is no image" refuses "notes.png is not an image" "${fake[@]}" notes.png
-check "a file of several pages" refuses "several pages" "${fake[@]}" two.tif
+head -c 40 three.tif >cut.tif
+check "a TIFF that is cut short" refuses "cut.tif" "${fake[@]}" cut.tif
 check "a missing program" \
   refuses "./none" bench --tesseract ./none --mode no-device "${pages[0]}"
 check "stock twice" refuses "does not load the module" \
@@ -77,9 +106,18 @@ fi
 if [[ -x $TEST_PATCHED && -x $TEST_STOCK ]]; then
   modes=one-thread,no-device,all-cores,long-tiff,pdf
   "$TEST_TOOL" --help | grep -qw serve && modes+=,parallel-server
-  check "the real programs" tool bench --stock "$TEST_STOCK" --tesseract "$TEST_PATCHED" --json \
-    --device 1 --cores 2 --parallel-repeat 1 --mode "$modes" "${pages[@]}"
+  real=(bench --stock "$TEST_STOCK" --tesseract "$TEST_PATCHED" --json --device 1 --cores 2
+    --parallel-repeat 1)
+  LD_LIBRARY_PATH=${TEST_PATCHED%/*}/../lib check "the real programs" \
+    tool "${real[@]}" --mode "$modes" --format txt,hocr,tsv,alto,box "${pages[1]}" three.tif
+  check "a TIFF's pages are all read and counted" holds 'all(.jobs[]; .pages == 4 and
+    .device_lines + .host_lines == 4 and .pages_per_second == 4 / .seconds)'
+  check "each format equals its pages' own" equal "" "$(grep 'single pages' err)"
   check "the device did its modes' lines" holds '.stages[0].stage == "network" and
     all(.jobs[]; .same and (.device_lines > 0) == (.host_lines == 0) and
       (.device_lines == 0) == (.mode == "no-device"))'
+  for option in "--config absent" "-c absent=1" "-l eng+absent"; do
+    check "$option is not passed over" \
+      refuses absent "${real[@]}" --mode no-device "${option% *}" "${option#* }" "${pages[1]}"
+  done
 fi

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0
 #
 # Stands in for Tesseract under the name `stock` or `patched`, and logs each job to $CALLS. $FAULT
-# spoils the patched one.
+# spoils the patched one, and $HABIT changes both.
 
 name=${0##*/}
 [[ $name == stock ]] && FAULT=
@@ -16,14 +16,31 @@ if [[ $FAULT == status ]]; then
 fi
 
 pages=("$1")
-[[ $1 == *.png ]] || mapfile -t pages <"$1"
+[[ $1 == *.@(png|tif) ]] || mapfile -t pages <"$1"
 echo "$name ${#pages[@]} omp=$OMP_THREAD_LIMIT threads=$TESSERACT_THREADS" \
   "device=$TESSERACT_OPENCL_DEVICE" >>"$CALLS"
+echo "$name $LD_LIBRARY_PATH$(printf ' [%s]' "${@:3}")" >>"$CALLS.arguments"
+
+if [[ $name == patched ]]; then
+  jq -cn '{device: "none", failures: 0, stages: {network:
+    {device: 0, host: 3, ms: 0, host_ms: 6, host_work: 9, float: false}}}' \
+    >>"$TESSERACT_OPENCL_REPORT"
+fi
+
+[[ $HABIT != empty ]] || : >"$2.txt"
+[[ $HABIT == @(empty|mute) ]] && exit
+if [[ $* == *"--psm 0"* ]]; then
+  [[ $FAULT == osd ]] && turn=90 || turn=0
+  printf "Page number: %s\nRotate: $turn\n" "${!pages[@]}" >"$2.osd"
+  exit
+fi
+[[ $FAULT != extra ]] || echo more >"$2.extra"
 
 [[ $FAULT == text ]] && letter=b || letter=a
 [[ $FAULT == box ]] && left=1 || left=0
 for i in "${!pages[@]}"; do
   ((i == 0)) || printf '\f'
+  [[ $HABIT != learn ]] || echo "after $i pages"
   echo "$letter ${pages[i]}"
 done >"$2.txt"
 {
@@ -36,9 +53,3 @@ done >"$2.txt"
 } >"$2.hocr"
 [[ $FAULT == pdf ]] && letter=c
 [[ $* != *create_pdf=1* ]] || printf 'stream\n%s\nendstream\n' font "${pages[@]/#/$letter}" >"$2.pdf"
-
-if [[ $name == patched ]]; then
-  jq -cn '{device: "none", failures: 0, stages: {network:
-    {device: 0, host: 3, ms: 0, host_ms: 6, host_work: 9, float: false}}}' \
-    >>"$TESSERACT_OPENCL_REPORT"
-fi

@@ -45,7 +45,7 @@ for command in "${commands[@]}"; do
 done
 check "an option completes" equal "--stock --stock-runs" "$(completions bench --sto)"
 check "a list completes after a comma" equal "grey,sauvola" "$(completions profile --stage grey,sa)"
-for option in "bench --mode" "profile --stage"; do
+for option in "bench --mode" "bench --format" "profile --stage"; do
   read -ra words <<<"$(completions "${option% *}" "${option#* }" "")"
   check "$option completes all its words" refuses "{$(IFS=, && echo "${words[*]}")}" \
     "${option% *}" "${option#* }" other

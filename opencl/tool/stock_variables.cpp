@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "tool/stock_variables.h"
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "common/settings.h"
+
+namespace tessocl {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The glue reads this variable, and stock has no such text.
+bool IsPatchedLibrary(const fs::directory_entry& entry) {
+  if (entry.path().filename().string().rfind("libtesseract.", 0) != 0) {
+    return false;
+  }
+  std::ifstream library(entry.path(), std::ios::binary);
+  for (std::string text; std::getline(library, text, '\0');) {
+    if (text.find("TESSERACT_OPENCL_MODULE") != std::string::npos) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::string WithoutPatched(const std::string& search_path) {
+  std::string kept;
+  std::istringstream directories(search_path);
+  for (std::string directory; std::getline(directories, directory, ':');) {
+    // The loader reads an empty entry so.
+    directory = directory.empty() ? "." : directory;
+    std::error_code ignored;
+    if (std::none_of(fs::directory_iterator(directory, ignored), {}, IsPatchedLibrary)) {
+      kept += (kept.empty() ? "" : ":") + directory;
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+Variables StockVariables() {
+  Variables variables = {{"OMP_THREAD_LIMIT", "1"}};
+  for (const char* name : {"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"}) {
+    variables[name] = WithoutPatched(Getenv(name));
+  }
+  return variables;
+}
+
+}  // namespace tessocl

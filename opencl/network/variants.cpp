@@ -11,14 +11,17 @@
 namespace tessocl {
 namespace {
 
-constexpr std::array<Variant, 3> kVariants = {{
-    {"nvidia", 1, true},
-    {"cpu", 16, false},
-    {"portable", 1, false},
+constexpr std::array<Variant, 4> kVariants = {{
+    {"nvidia", 1, true, false},
+    {"cpu", 16, false, false},
+    {"dot", 1, false, true},
+    {"portable", 1, false, false},
 }};
 
 bool Suits(const Variant& variant, const DeviceInfo& device) {
-  return (!variant.resident || device.dp4a) && (variant.lanes == 1 || (device.cpu && !device.gpu));
+  return (!variant.resident || device.dp4a) &&
+         (variant.lanes == 1 || (device.cpu && !device.gpu)) &&
+         (!variant.dot_product || device.HasExtension(kDotProductExtension));
 }
 
 }  // namespace
@@ -50,7 +53,7 @@ const Variant& FindVariant(const std::string& name) {
 std::vector<std::string> AllVariants(ModelKind kind) {
   std::vector<std::string> names;
   for (const Variant& variant : kVariants) {
-    if (kind.integer || !variant.resident) {
+    if (kind.integer || (!variant.resident && !variant.dot_product)) {
       names.emplace_back(variant.name);
     }
   }
@@ -75,6 +78,9 @@ ProgramSource NetworkProgramSource(const DeviceInfo& device, const std::string& 
   if (kind.integer && traits.resident) {
     // Without PTX, the rest of the variant can be tested on any device.
     options += device.dp4a ? " -DRESIDENT -DPTX" : " -DRESIDENT";
+  }
+  if (kind.integer && traits.dot_product) {
+    options += " -DDOT_PRODUCT";
   }
   return ProgramSource::Assemble(
       device, variant + " " + kind.Name() + " network",

@@ -35,16 +35,19 @@ struct ModelKind {
 
 struct Variant {
   const char* name;
-  size_t lanes;   // The units that a work-item computes at once.
-  bool resident;  // Whether layers of kResidentUnits have kernels of their own.
+  size_t lanes;      // The units that a work-item computes at once.
+  bool resident;     // Whether layers of kResidentUnits have kernels of their own.
+  bool dot_product;  // Whether it calls kDotProductExtension's function, and fails to compile
+                     // without.
 };
 
+constexpr const char* kDotProductExtension = "cl_khr_integer_dot_product";
 constexpr std::array<size_t, 4> kResidentUnits = {64, 96, 128, 192};
 
 // Throws Declined for an unknown name.
 const Variant& FindVariant(const std::string& name);
 
-// Any of them runs on any device, if slowly.
+// Any that needs no extension runs on any device, if slowly.
 std::vector<std::string> AllVariants(ModelKind kind);
 // Those that suit the device: the best first, "portable" last.
 std::vector<std::string> VariantsFor(const DeviceInfo& device, ModelKind kind);

@@ -18,10 +18,18 @@ INLINE int dot4(int weights, int values, int sum) {
   __asm__("dp4a.s32.s32 %0, %1, %2, %3;" : "=r"(result) : "r"(weights), "r"(values), "r"(sum));
   return result;
 }
-#elif LANES == 1
+#elif defined(DOT_PRODUCT)
+// cl_khr_integer_dot_product. Every driver that has the extension has this form.
 INLINE int dot4(int weights, int values, int sum) {
-  const int4 products = convert_int4(as_char4(weights)) * convert_int4(as_char4(values));
-  return sum + products.x + products.y + products.z + products.w;
+  return sum + dot_4x8packed_ss_int(as_uint(weights), as_uint(values));
+}
+#elif LANES == 1
+// Scalars, not a product of vectors: LLVM makes one instruction of this for AMD's GPUs, and
+// NVIDIA's compiler makes faster code of it.
+INLINE int dot4(int weights, int values, int sum) {
+  const char4 a = as_char4(weights);
+  const char4 b = as_char4(values);
+  return sum + a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 #else
 #ifdef __AVX512BW__
@@ -59,7 +67,11 @@ INLINE int16 dot4(int16 weights, int values, int16 sum) {
 // Integer sums are exact, so they may start with the bias or with a part computed earlier.
 INLINE void add_products(Quad* sums, global const Quad* weights, uint blocks,
                          local const word* values, uint count) {
-  // Rows are padded to four words.
+  // Rows are padded to four words. A GPU spends an LSTM's step waiting for weights, so it should
+  // ask for many at once.
+#if LANES == 1
+#pragma unroll 4
+#endif
   for (uint start = 0; start < count; start += 4) {
 #pragma unroll
     for (uint i = 0; i < 4; ++i) {

@@ -109,6 +109,9 @@ cl_int GetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void
   if (name == CL_DEVICE_PROFILE && !Planned("embedded").empty()) {
     return AnswerText("EMBEDDED_PROFILE", query);
   }
+  if (name == CL_DEVICE_EXTENSIONS && !Planned("extension").empty()) {
+    return AnswerText(Planned("extension"), query);
+  }
   const int64_t nvidia = PlannedNumber("nvidia", 0);
   if (name == CL_DEVICE_EXTENSIONS && (nvidia > 0 || !Planned("embedded").empty())) {
     return AnswerText(nvidia > 0 ? "cl_nv_device_attribute_query" : Planned("embedded"), query);

@@ -21,6 +21,7 @@
 //   double=0  gpu=1  driver=TEXT   The device lacks double, is a GPU, or has that driver version.
 //   exact=division  exact=subnormal   Of the two, it has only that.
 //   embedded=EXTENSION   It has the embedded profile, and that extension.
+//   extension=NAME    It claims that extension and no other.
 //   nvidia=N          It claims NVIDIA's compute capability N, with 61 for 6.1.
 //
 // The log goes to the end of $TEST_FAULT_LOG. Its lines are "covers CALL", "call CALL OBJECTS",

@@ -102,6 +102,17 @@ TEST_F(OddDeviceTest, OnlyNvidiasNewerGpusGetItsVariant) {
   }
 }
 
+TEST_F(OddDeviceTest, TheDotVariantNeedsTheExtensionAndACompilerThatHasIt) {
+  using Names = std::vector<std::string>;
+  const bool real = TestDeviceInfo()->HasExtension(kDotProductExtension);
+  Arm("gpu=1 extension=cl_khr_other");
+  EXPECT_EQ(VariantsFor(Listed(cache()), {}), Names{"portable"});
+  Arm(std::string("gpu=1 extension=") + kDotProductExtension);
+  EXPECT_EQ(VariantsFor(Listed(cache()), {}), (Names{"dot", "portable"}));
+  EXPECT_EQ(VariantsFor(Listed(cache()), {false}), Names{"portable"});
+  EXPECT_EQ(Open(cache())->network().PrepareKernels({}), real ? "dot" : "portable");
+}
+
 TEST_F(OddDeviceTest, AnEmbeddedProfileServesIfItHasLongIntegers) {
   EXPECT_EQ(Try("embedded=cles_khr_int64", TinyJob()).pages[0].on_host, 0);
   EXPECT_EQ(Try("embedded=other", TinyJob()).pages[0].on_device, 0);

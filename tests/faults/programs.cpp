@@ -73,7 +73,8 @@ void Build(size_t device_number) {
     const auto lacks = [&](const char* option, bool able) {
       return !able && source.options.find(option) != std::string::npos;
     };
-    if (!lacks("-DPTX", info.dp4a) && !lacks("-DEXACT_DIVISION", info.exact_division)) {
+    if (!lacks("-DPTX", info.dp4a) && !lacks("-DEXACT_DIVISION", info.exact_division) &&
+        !lacks("-DDOT_PRODUCT", info.HasExtension(kDotProductExtension))) {
       device->Execute([device, source](Lane&) { device->Build(source); }, kBuildPatience);
       std::printf("%s\n", source.options.c_str());
     }

@@ -4,7 +4,7 @@
 # Every other driver that runs without a GPU gives stock's bytes, or is refused with the reason.
 
 . "$(dirname "$0")/lib.sh"
-make_plain all tests/support/draw_page
+make_plain all tests/support/draw_page tests/network/network_test
 
 # from_debian SUITE: unpacks Mesa with all that it needs, beside the system.
 from_debian() {
@@ -17,14 +17,14 @@ from_debian() {
   mv "$1/unpacked" "$1/root"
 }
 
-# try NAME [LAUNCHER...]: with the driver that the environment names.
+# try NAME SCRIPT [LAUNCHER...]: with the driver that the environment names.
 try() {
-  echo "== $1"
+  echo "== $1: $2"
   (
     export TEST_CACHE=$PWD/cache-$1 TEST_CORPUS=${TEST_CORPUS-}
     # shellcheck source=/dev/null
     . "$plain/tests/env.sh"
-    bash "$top/tests/matrix/support/right_or_refused.sh" "${@:2}"
+    bash "$top/tests/matrix/support/$2.sh" "${@:3}"
   )
 }
 
@@ -38,11 +38,14 @@ for suite in bookworm trixie; do
   launcher=(unshare --mount sh -c 'mount -t overlay -o "lowerdir=$0/usr/lib:/usr/lib" mesa /usr/lib &&
     mount -t overlay -o "lowerdir=$0/usr/share:/usr/share" mesa /usr/share && exec "$@"' "$root")
   ((EUID == 0)) || launcher=(unshare --map-root-user "${launcher[@]:1}")
-  OCL_ICD_VENDORS=$root/etc/OpenCL/vendors/rusticl.icd try "mesa-$suite" "${launcher[@]}"
+  export OCL_ICD_VENDORS=$root/etc/OpenCL/vendors/rusticl.icd
+  try "mesa-$suite" right_or_refused "${launcher[@]}"
+  [[ $suite == bookworm ]] || try "mesa-$suite" dot_variant "${launcher[@]}"
 done
 
 for package in intel-opencl-rt 'pocl-cpu>=7'; do
   from_conda "$package"
   # They need a newer C++ library than Debian 12's.
-  OCL_ICD_VENDORS=$conda/etc/OpenCL/vendors try "${conda##*/}" env LD_PRELOAD="$conda/lib/libstdc++.so.6"
+  OCL_ICD_VENDORS=$conda/etc/OpenCL/vendors try "${conda##*/}" right_or_refused \
+    env LD_PRELOAD="$conda/lib/libstdc++.so.6"
 done

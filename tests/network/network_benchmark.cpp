@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The network alone, copies included, on a batch the size of a usual page. It is for tuning
-// kernels.
+// kernels, and follows TESSERACT_OPENCL_VARIANT.
 
 #include <benchmark/benchmark.h>
 
+#include "common/settings.h"
 #include "network/runner.h"
 #include "network/samples.h"
 #include "support/device.h"
@@ -17,7 +18,7 @@ void RunPage(benchmark::State& state, const SampleShape& shape) {
     state.SkipWithError("no device");
     return;
   }
-  static auto& runner = *new NetworkRunner(TestDevice(), "");
+  static auto& runner = *new NetworkRunner(TestDevice(), GetSettings().variant);
   const ModelPtr model = SampleModel(shape, 1);
   // 18,000 steps, the longest line 600.
   std::vector<int> widths;

@@ -79,6 +79,14 @@ void ExpectHostsLayers(NetworkRunner& runner, const ModelPtr& model, int width) 
 
 class Kernels : public DeviceTest, public testing::WithParamInterface<Choice> {
  protected:
+  void SetUp() override {
+    DeviceTest::SetUp();
+    if (TestDeviceInfo() != nullptr && FindVariant(std::get<0>(GetParam())).dot_product &&
+        !TestDeviceInfo()->HasExtension(kDotProductExtension)) {
+      GTEST_SKIP() << "the device lacks " << kDotProductExtension;
+    }
+  }
+
   static ModelKind kind() { return std::get<1>(GetParam()); }
 
   static NetworkRunner& runner() {

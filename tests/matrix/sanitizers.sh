@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 # shellcheck shell=bash
 #
-# The unit tests under AddressSanitizer and UndefinedBehaviorSanitizer. CI runs this part too.
+# The unit tests under AddressSanitizer and UndefinedBehaviorSanitizer.
 
 . "$(dirname "$0")/lib.sh"
 configure --enable-device-required \

@@ -52,6 +52,8 @@ std::vector<ProgramSource> AllPrograms() {
       }
     }
   }
+  // Fusing changes the same few lines in every variant.
+  add(NetworkProgramSource(Devices().back(), "portable", {false, DotOrder::kEightPaired, true}));
   return programs;
 }
 

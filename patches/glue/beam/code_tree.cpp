@@ -13,10 +13,12 @@ constexpr int kUnasked = -2;
 }  // namespace
 
 CodeTree::CodeTree(const tesseract::UnicharCompress& recoder, int null_code, int codes)
-    : recoder_(recoder), null_code_(null_code), codes_(codes), prefixes_(1) {}
+    : recoder_(recoder), null_code_(null_code), codes_(codes) {
+  prefixes_.push_back(std::make_unique<Prefix>());
+}
 
 void CodeTree::Explore(Prefix& prefix) {
-  const Branch absent = {kAbsent, 0, kUnasked, nullptr};
+  const Branch absent = {kAbsent, 0, kUnasked, kRoot};
   prefix.by_code.assign(codes_, {absent, absent});
   int rank = 0;
   for (const int goes_on : {0, 1}) {
@@ -52,8 +54,8 @@ void CodeTree::FindOffered(Prefix& prefix, const std::vector<int>& picks) {
         const bool nothing = goes_on != 0 || (code == null_code_ && prefix.codes.length() == 0);
         branch.unichar = nothing ? tesseract::INVALID_UNICHAR_ID : recoder_.DecodeUnichar(codes);
         if (goes_on != 0) {
-          branch.longer = &prefixes_.emplace_back();
-          branch.longer->codes = codes;
+          branch.longer = static_cast<int>(prefixes_.size());
+          prefixes_.emplace_back(std::make_unique<Prefix>())->codes = codes;
         }
       }
       branch.pick = static_cast<int>(pick);

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -38,13 +39,12 @@ static_assert(Stock::kNumBeams <= 64);
 
 enum Mark : uint8_t { kBeginsLookup = 1, kBeginsWord = 2, kEndsWord = 4, kRepeats = 8 };
 
-// What a time step adds to a path.
+// What a time step adds to a path. It fits into two registers.
 struct Move {
-  CodeTree::Prefix* prefix;
-  int code;
-  int unichar;
-  int word;  // A place in the WordTree.
   float certainty;
+  int place;  // In the CodeTree during a character, and in the WordTree at its end.
+  int unichar;
+  int16_t code;
   uint8_t permuter;
   uint8_t marks;
 };
@@ -86,7 +86,7 @@ class Search {
 
   bool Run(const tesseract::NetworkIO& outputs) {
     history_.reserve(size_t{24} * outputs.Width());
-    const Node start = {{codes_.root(), -1, INVALID_UNICHAR_ID, WordTree::kNowhere, 0, 0, 0}, 0, 0, -1};
+    const Node start = {{0, WordTree::kNowhere, INVALID_UNICHAR_ID, -1, 0, 0}, 0, 0, -1};
     for (int words = 0; words <= (words_ ? 1 : 0); ++words) {
       history_.push_back({start, -1, Stock::BeamIndex(words != 0, NC_ANYTHING, 0)});
       history_.back().move.permuter = words != 0 ? NO_PERM : TOP_CHOICE_PERM;
@@ -129,7 +129,6 @@ class Search {
  private:
   // Follows RecodeBeamSearch::DecodeStep.
   void Step(const float* outputs, bool first) {
-    used_ = 0;
     has_opening_ = {};
     free_to_go_on_ = false;
     const size_t end = history_.size();
@@ -153,17 +152,18 @@ class Search {
 
   // In the order in which the next step takes them.
   void KeepSurvivors() {
-    for (int index = 0; used_ >> index != 0; ++index) {
-      if ((used_ >> index & 1) == 0) {
-        continue;
-      }
+    for (; used_ != 0; used_ &= used_ - 1) {
+      const auto index = static_cast<int>(std::bitset<64>(~used_ & (used_ - 1)).count());
       Beam& beam = beams_[index];
       for (int entry = beam.heap.size - 1; entry >= 0; --entry) {
         const Node& node = beam.nodes[beam.heap.entries[entry].item];
         const bool letter =
             node.move.unichar != INVALID_UNICHAR_ID && (node.move.marks & kRepeats) == 0;
-        const int inherited = history_[node.before].last_letter;
-        history_.push_back({node, letter ? static_cast<int>(history_.size()) : inherited, index});
+        const int own = static_cast<int>(history_.size());
+        Survivor& survivor = history_.emplace_back();
+        static_cast<Node&>(survivor) = node;
+        survivor.last_letter = letter ? own : history_[node.before].last_letter;
+        survivor.beam = index;
       }
       beam.heap.size = 0;
       beam.vacant = 0;
@@ -172,39 +172,51 @@ class Search {
 
   // Follows RecodeBeamSearch::ContinueContext.
   void Extend() {
-    const Move& last = from_->move;
+    const Move last = from_->move;
     const int null_code = rules_.null_code;
     const int length = Stock::LengthFromBeamsIndex(from_->beam);
     const NodeContinuation allowed = Stock::ContinuationFromBeamsIndex(from_->beam);
     in_word_ = Stock::IsDawgFromBeamsIndex(from_->beam);
     if (!rules_.simple_text) {
+      const Move repeat = {0, last.place, last.unichar, last.code, last.permuter, kRepeats};
       if (const Picks::Certainty* const again = picks_.Find(last.code)) {
         if (allowed != NC_NO_DUP) {
-          Linger(last.prefix, last.code, last.unichar, kRepeats, again->alone, NC_ANYTHING);
+          Linger(repeat, length, again->alone, NC_ANYTHING);
         }
         if (allowed == NC_ANYTHING && round_ == 0 && last.code != null_code) {
-          Linger(last.prefix, last.code, last.unichar, kRepeats, again->or_null, NC_NO_DUP);
+          Linger(repeat, length, again->or_null, NC_NO_DUP);
         }
       }
       if (allowed == NC_ONLY_DUP) {
         return;
       }
       if (length > 0 && last.code != null_code && round_ == 0) {
-        Linger(last.prefix, null_code, INVALID_UNICHAR_ID, 0, picks_.Find(null_code)->alone,
-               NC_ANYTHING);
+        Linger({0, last.place, INVALID_UNICHAR_ID, static_cast<int16_t>(null_code), last.permuter, 0},
+               length, picks_.Find(null_code)->alone, NC_ANYTHING);
       }
     }
-    for (const CodeTree::Branch& branch : codes_.Branches(last.prefix, picks_.codes(), offer_)) {
-      const int code = picks_.codes()[branch.pick];
+    const int prefix = length > 0 ? last.place : CodeTree::kRoot;
+    for (const CodeTree::Branch& branch : codes_.Branches(prefix, picks_.codes(), offer_)) {
+      const auto code = static_cast<int16_t>(picks_.codes()[branch.pick]);
       const Picks::Certainty& certainty = picks_.at(branch.pick);
       if ((code == last.code && !rules_.simple_text) ||
-          (branch.longer == nullptr && !MayEnd(code, branch.unichar, certainty.alone))) {
+          (branch.longer == CodeTree::kRoot && !MayEnd(code, branch.unichar, certainty.alone))) {
         continue;
       }
-      Take(branch, code, certainty.alone, NC_ANYTHING);
+      const auto take = [&](float chosen, NodeContinuation next) {
+        const Move letter = {chosen, WordTree::kNowhere, branch.unichar, code, NO_PERM, 0};
+        if (branch.longer != CodeTree::kRoot) {
+          Linger({0, branch.longer, INVALID_UNICHAR_ID, code, last.permuter, 0}, length + 1, chosen, next);
+        } else if (!in_word_) {
+          AddFreeLetter(letter, next);
+        } else if (chosen > worst_in_word_) {
+          AddLetterOfWord(letter, next);
+        }
+      };
+      take(certainty.alone, NC_ANYTHING);
       if (round_ == 0 && code != null_code) {
         const bool rivals = allowed == NC_ANYTHING && last.code >= 0 && last.code == certainty.rival;
-        Take(branch, code, rivals ? certainty.or_rival : certainty.or_null, NC_ONLY_DUP);
+        take(rivals ? certainty.or_rival : certainty.or_null, NC_ONLY_DUP);
       }
     }
   }
@@ -215,25 +227,12 @@ class Search {
             rules_.allowed->get_enabled(unichar));
   }
 
-  void Take(const CodeTree::Branch& branch, int code, float certainty, NodeContinuation next) {
-    const Move move = {codes_.root(), code, branch.unichar, WordTree::kNowhere, certainty, NO_PERM, 0};
-    if (branch.longer != nullptr) {
-      Linger(branch.longer, code, INVALID_UNICHAR_ID, 0, certainty, next);
-    } else if (!in_word_) {
-      AddFreeLetter(move, next);
-    } else if (certainty > worst_in_word_) {
-      AddLetterOfWord(move, next);
-    }
-  }
-
   // A move that ends no character. Follows RecodeBeamSearch::PushDupOrNoDawgIfBetter.
-  void Linger(CodeTree::Prefix* prefix, int code, int unichar, uint8_t marks, float certainty,
-              NodeContinuation next) {
-    const float counted = in_word_ ? certainty : certainty * ratio_;
-    if (in_word_ ? counted > worst_in_word_
-                 : counted >= Stock::kMinCertainty || code == rules_.null_code) {
-      Offer(Stock::BeamIndex(in_word_, next, prefix->codes.length()),
-            {prefix, code, unichar, WordTree::kNowhere, counted, from_->move.permuter, marks});
+  void Linger(Move move, int length, float certainty, NodeContinuation next) {
+    move.certainty = in_word_ ? certainty : certainty * ratio_;
+    if (in_word_ ? move.certainty > worst_in_word_
+                 : move.certainty >= Stock::kMinCertainty || move.code == rules_.null_code) {
+      Offer(Stock::BeamIndex(in_word_, next, length), move);
     }
   }
 
@@ -275,7 +274,7 @@ class Search {
       return;
     }
     const bool opened = letter != nullptr && (letter->marks & kBeginsLookup) != 0;
-    const int place = letter == nullptr ? WordTree::kStart : letter->word;
+    const int place = letter == nullptr ? WordTree::kStart : letter->place;
     if (place == WordTree::kNowhere ||
         (opened && letter->unichar != UNICHAR_SPACE && words_->NeedsSpaces(letter->unichar) &&
          words_->NeedsSpaces(move.unichar))) {
@@ -288,7 +287,7 @@ class Search {
     move.permuter = answer.permuter;
     move.marks = (opened || letter == nullptr ? kBeginsWord : 0) | (answer.whole_word ? kEndsWord : 0);
     Move inside = move;
-    inside.word = answer.place;
+    inside.place = answer.place;
     Offer(word_beam, inside);
     if (answer.whole_word && !rules_.words_need_spaces) {
       OfferOpening(move, next);
@@ -302,37 +301,44 @@ class Search {
     if (!has_opening_[next] || score > openings_[next].score) {
       has_opening_[next] = true;
       move.marks |= kBeginsLookup;
-      move.word = WordTree::kStart;
+      move.place = WordTree::kStart;
       openings_[next] = {move, 0, score, static_cast<int>(from_ - history_.data())};
     }
   }
 
+  void Offer(int index, Move move) {
+    if (const float score = move.certainty + from_->score; beams_[index].heap.Admits(score)) {
+      Admit(index, move, score);
+    }
+  }
+
   // Follows RecodeBeamSearch::PushHeapIfBetter and ComputeCodeHash.
-  void Offer(int index, const Move& move) {
-    const float score = move.certainty + from_->score;
+  void Admit(int index, Move move, float score) {
     Beam& beam = beams_[index];
     SmallHeap& heap = beam.heap;
-    if (!heap.Admits(score)) {
-      return;
-    }
     uint64_t hash = from_->hash;
     if ((move.marks & kRepeats) == 0 && move.code != rules_.null_code) {
       hash = hash * code_range_ + ((hash >> 32) * code_range_ >> 32) + move.code;
     }
-    const Node node = {move, hash, score, static_cast<int>(from_ - history_.data())};
+    const auto fill = [&](Node& node) {
+      node.move = move;
+      node.hash = hash;
+      node.score = score;
+      node.before = static_cast<int>(from_ - history_.data());
+    };
     for (int entry = 0; entry < heap.size; ++entry) {
       Node& other = beam.nodes[heap.entries[entry].item];
       if (other.hash == hash && other.move.code == move.code &&
           other.move.permuter == move.permuter &&
           ((other.move.marks ^ move.marks) & kBeginsLookup) == 0) {
         if (score > other.score) {
-          other = node;
+          fill(other);
           heap.Raise(entry, score);
         }
         return;
       }
     }
-    beam.nodes[beam.vacant] = node;
+    fill(beam.nodes[beam.vacant]);
     const int dropped = heap.Add({score, beam.vacant});
     beam.vacant = dropped < 0 ? heap.size : dropped;
     used_ |= uint64_t{1} << index;
@@ -367,7 +373,7 @@ bool SearchBeams(const BeamRules& rules, const tesseract::NetworkIO& outputs,
                  tesseract::RecodeHeap* beams, std::vector<tesseract::RecodeNode>* ancestors) {
   const int codes = outputs.NumFeatures();
   const auto odd_width = [](int width) { return width < 2 || width > SmallHeap::kMostEntries; };
-  if (outputs.Width() == 0 || codes <= 2 || rules.null_code < 0 || rules.null_code >= codes ||
+  if (outputs.Width() == 0 || codes <= 2 || codes > INT16_MAX || rules.null_code < 0 || rules.null_code >= codes ||
       std::any_of(rules.widths, rules.widths + Stock::kNumLengths, odd_width) ||
       (rules.dictionary != nullptr && rules.dictionary->dawg_debug_level > 0)) {
     return false;

@@ -41,14 +41,16 @@ includes() {
   grep -rE "#include \"($2)/" "$TEST_SOURCE/patches/glue/$1"
 }
 check "the glue's rooms depend one way" equal "" \
-  "$(includes base 'module|lines|pages'; includes module 'lines|pages'; includes lines pages)"
+  "$(for room in base beam layout legacy scale; do includes $room 'module|lines|pages'; done
+    includes module 'lines|pages'; includes lines pages)"
 
 "$apply_series" --without pages --quilt no-pages 5.3.0
 check "the page threads can be left out" equal "" "$(grep -rl 'openclglue/pages/' no-pages)"
-"$apply_series" --without=host/pitch-balance --quilt fewer 5.3.0 2>message
-check "a patch takes its dependants with it" equal "host-pitch-balance.patch host-pitch-select.patch" \
+"$apply_series" --without=host/edge-offsets --quilt fewer 5.3.0 2>message
+check "a patch takes its dependants with it" \
+  equal "host-edge-offsets.patch host-word-setup.patch host-defer-ambigs.patch host-unused-grey.patch" \
   "$(grep -vxFf fewer/series 5.3.0/series | xargs)"
-check "which are named" grep -q 'host/pitch-select is left out: it needs host/pitch-balance' message
+check "which are named" grep -q 'host/word-setup is left out: it needs host/edge-offsets' message
 check "an unknown name is refused" refuses "no patch or part" --without nothing --quilt none 5.3.0
 check "so is an unknown release" refuses "give its tree" --quilt none 4.1.3
 

@@ -7,13 +7,13 @@ UNIT_TESTS += %D%/threads_test
 %C%_threads_test_LDADD = $(TEST_LIBS) $(LEPTONICA_LIBS)
 
 if WITH_TREE
-check_PROGRAMS += %D%/legacy_test
-TESTS += %D%/legacy_test
-%C%_legacy_test_SOURCES = %D%/legacy_test.cpp
-%C%_legacy_test_CPPFLAGS = $(TREE_CPPFLAGS) $(AM_CPPFLAGS)
-%C%_legacy_test_LDFLAGS = -no-install
-%C%_legacy_test_LDADD = $(TEST_LIBS) $(PATCHED_LIBS)
-$(%C%_legacy_test_OBJECTS): $(TESSERACT_READY)
+check_PROGRAMS += %D%/stand_ins_test
+TESTS += %D%/stand_ins_test
+%C%_stand_ins_test_SOURCES = %D%/beam_test.cpp %D%/layout_test.cpp %D%/legacy_test.cpp
+%C%_stand_ins_test_CPPFLAGS = $(TREE_CPPFLAGS) $(AM_CPPFLAGS)
+%C%_stand_ins_test_LDFLAGS = -no-install
+%C%_stand_ins_test_LDADD = $(TEST_LIBS) $(PATCHED_LIBS)
+$(%C%_stand_ins_test_OBJECTS): $(TESSERACT_READY)
 
 check_PROGRAMS += %D%/network_bits_test
 TESTS += %D%/network_bits_test

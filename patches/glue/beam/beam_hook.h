@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The beam search over a line's outputs. It keeps the same paths as RecodeBeamSearch, ties included.
+// The beam search over a line's outputs. It keeps the same paths as RecodeBeamSearch, ties
+// included.
 
 #ifndef TESSOCL_GLUE_BEAM_BEAM_HOOK_H_
 #define TESSOCL_GLUE_BEAM_BEAM_HOOK_H_
@@ -13,7 +14,7 @@ namespace tessocl::glue {
 
 struct BeamRules {
   const tesseract::UnicharCompress& recoder;
-  const tesseract::Dict* dictionary;    // May be null.
+  const tesseract::Dict* dictionary;     // May be null.
   const tesseract::UNICHARSET* allowed;  // May be null.
   const int* widths;                     // By the length of an unfinished character's code.
   int null_code;

@@ -20,10 +20,10 @@ class CodeTree {
 
   // A code that may follow a prefix, and that a time step offers.
   struct Branch {
-    int rank;       // Those that end a character come first, each kind in the recoder's order.
-    int pick;       // Its place among the offered codes.
-    int unichar;    // If it ends a character.
-    int longer;  // Else the prefix that it leads to.
+    int rank;     // Those that end a character come first, each kind in the recoder's order.
+    int pick;     // Its place among the offered codes.
+    int unichar;  // If it ends a character.
+    int longer;   // Else the prefix that it leads to.
   };
 
   CodeTree(const tesseract::UnicharCompress& recoder, int null_code, int codes);

@@ -191,8 +191,9 @@ class Search {
         return;
       }
       if (length > 0 && last.code != null_code && round_ == 0) {
-        Linger({0, last.place, INVALID_UNICHAR_ID, static_cast<int16_t>(null_code), last.permuter, 0},
-               length, picks_.Find(null_code)->alone, NC_ANYTHING);
+        Linger(
+            {0, last.place, INVALID_UNICHAR_ID, static_cast<int16_t>(null_code), last.permuter, 0},
+            length, picks_.Find(null_code)->alone, NC_ANYTHING);
       }
     }
     const int prefix = length > 0 ? last.place : CodeTree::kRoot;
@@ -206,7 +207,8 @@ class Search {
       const auto take = [&](float chosen, NodeContinuation next) {
         const Move letter = {chosen, WordTree::kNowhere, branch.unichar, code, NO_PERM, 0};
         if (branch.longer != CodeTree::kRoot) {
-          Linger({0, branch.longer, INVALID_UNICHAR_ID, code, last.permuter, 0}, length + 1, chosen, next);
+          Linger({0, branch.longer, INVALID_UNICHAR_ID, code, last.permuter, 0}, length + 1, chosen,
+                 next);
         } else if (!in_word_) {
           AddFreeLetter(letter, next);
         } else if (chosen > worst_in_word_) {
@@ -215,7 +217,8 @@ class Search {
       };
       take(certainty.alone, NC_ANYTHING);
       if (round_ == 0 && code != null_code) {
-        const bool rivals = allowed == NC_ANYTHING && last.code >= 0 && last.code == certainty.rival;
+        const bool rivals =
+            allowed == NC_ANYTHING && last.code >= 0 && last.code == certainty.rival;
         take(rivals ? certainty.or_rival : certainty.or_null, NC_ONLY_DUP);
       }
     }
@@ -285,7 +288,8 @@ class Search {
       return;
     }
     move.permuter = answer.permuter;
-    move.marks = (opened || letter == nullptr ? kBeginsWord : 0) | (answer.whole_word ? kEndsWord : 0);
+    move.marks =
+        (opened || letter == nullptr ? kBeginsWord : 0) | (answer.whole_word ? kEndsWord : 0);
     Move inside = move;
     inside.place = answer.place;
     Offer(word_beam, inside);
@@ -373,7 +377,8 @@ bool SearchBeams(const BeamRules& rules, const tesseract::NetworkIO& outputs,
                  tesseract::RecodeHeap* beams, std::vector<tesseract::RecodeNode>* ancestors) {
   const int codes = outputs.NumFeatures();
   const auto odd_width = [](int width) { return width < 2 || width > SmallHeap::kMostEntries; };
-  if (outputs.Width() == 0 || codes <= 2 || codes > INT16_MAX || rules.null_code < 0 || rules.null_code >= codes ||
+  if (outputs.Width() == 0 || codes <= 2 || codes > INT16_MAX || rules.null_code < 0 ||
+      rules.null_code >= codes ||
       std::any_of(rules.widths, rules.widths + Stock::kNumLengths, odd_width) ||
       (rules.dictionary != nullptr && rules.dictionary->dawg_debug_level > 0)) {
     return false;

@@ -16,7 +16,8 @@ namespace tessocl::glue {
 class FrozenGrid {
  public:
   FrozenGrid(const tesseract::GridBase& grid, tesseract::BLOBNBOX_CLIST* cells, bool wanted)
-      : grid_(grid, cells), outer_(std::exchange(current, wanted && grid_.regular() ? &grid_ : nullptr)) {}
+      : grid_(grid, cells),
+        outer_(std::exchange(current, wanted && grid_.regular() ? &grid_ : nullptr)) {}
   ~FrozenGrid() { current = outer_; }
   FrozenGrid(const FrozenGrid&) = delete;
   FrozenGrid& operator=(const FrozenGrid&) = delete;

@@ -139,7 +139,8 @@ bool Neighbours::FindOnSide(int index, int reach, bool leaders) {
     // NOLINTBEGIN(readability-implicit-bool-conversion): branches would be unpredictable.
     const bool in_column =
         (*at != index) & (middle >= stock->left_rule()) & (middle <= stock->right_rule());
-    trapped |= in_column & (std::min(other.depth, other.breadth) > trap_above) & (longer < trap_below);
+    trapped |=
+        in_column & (std::min(other.depth, other.breadth) > trap_above) & (longer < trap_below);
     const bool contends = in_column & (other.front > own.front) & (-gap <= shared) &
                           (2 * shared * best_distance > best_gain * distance) &
                           ((lies_flat ? other.depth : shared) >= (leaders ? 1 : own.breadth / 3));
@@ -223,7 +224,8 @@ void Neighbours::FindFlows(bool only_horizontal, bool only_vertical,
       SetFlow(blob, circle.size() > 0 && sum / kDown <= 2 * (sum % kDown),
               circle.size() > 0 && sum % kDown <= 2 * (sum / kDown));
     }
-    votes[index] = (blob.UniquelyHorizontal() ? kAcross : 0) + (blob.UniquelyVertical() ? kDown : 0);
+    votes[index] =
+        (blob.UniquelyHorizontal() ? kAcross : 0) + (blob.UniquelyVertical() ? kDown : 0);
   }
 
   // Follows StrokeWidth::SmoothNeighbourTypes. The first pass is for the undecided alone.

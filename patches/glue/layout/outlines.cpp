@@ -75,7 +75,8 @@ class Tracer {
                                                              : (heading + 1) % 4;
         const bool could_begin =
             (heading == kLeft && next == kDown) || (heading == kUp && next == kRight);
-        turns_[4 * pixels + heading] = {moves[next], static_cast<int8_t>(next % 2 == 0 ? next - 1 : 0),
+        turns_[4 * pixels + heading] = {moves[next],
+                                        static_cast<int8_t>(next % 2 == 0 ? next - 1 : 0),
                                         static_cast<uint8_t>(next), could_begin};
       }
     }
@@ -128,7 +129,8 @@ class Tracer {
     uint32_t* const passed = passed_.data();
     tesseract::CRACKEDGE* const chain = chain_.data();
     do {
-      const Turn turn = turns_[16 * TwoPixels(words_above, at) + 4 * TwoPixels(words, at) + heading];
+      const Turn turn =
+          turns_[16 * TwoPixels(words_above, at) + 4 * TwoPixels(words, at) + heading];
       passed[at / 32] |= static_cast<uint32_t>(turn.could_begin) << (31 - at % 32);
       heading = turn.heading;
       chain[std::min(length++, most)].stepdir = static_cast<int8_t>(heading);
@@ -146,8 +148,9 @@ class Tracer {
                     static_cast<tesseract::TDimension>(origin_y_ - static_cast<int>(corner / row)));
     };
     chain->pos = point(first_x, first);
-    found_.emplace_back(last, std::make_unique<C_OUTLINE>(chain, point(left, last), point(right, first),
-                                                          static_cast<int16_t>(length)));
+    found_.emplace_back(last,
+                        std::make_unique<C_OUTLINE>(chain, point(left, last), point(right, first),
+                                                    static_cast<int16_t>(length)));
   }
 
   const uint32_t* const words_;
@@ -157,7 +160,7 @@ class Tracer {
   const int origin_y_;
   const size_t shortest_;
   std::array<Turn, 64> turns_{};
-  std::vector<uint32_t> passed_;  // The corners at which no new outline can begin.
+  std::vector<uint32_t> passed_;             // The corners at which no new outline can begin.
   std::vector<tesseract::CRACKEDGE> chain_;  // As C_OUTLINE wants its steps.
   std::vector<std::pair<size_t, std::unique_ptr<C_OUTLINE>>> found_;
 };

@@ -62,8 +62,8 @@ class Lattice {
     }
   }
 
-  // The arithmetic is that of FPCUTPT::assign, statement by statement, so that a compiler fuses both
-  // alike.
+  // The arithmetic is that of FPCUTPT::assign, statement by statement, so that a compiler fuses
+  // both alike.
   template <int kLanes>
   [[gnu::always_inline]] inline void Solve() {
     using Doubles = typename Vector<kLanes>::Doubles;
@@ -86,8 +86,8 @@ class Lattice {
 #pragma GCC unroll 4
         for (int lane = 0; lane < kLanes; ++lane) {
           const uint64_t unlike = (here[lane - width].ink_after ^ here[lane].ink_before) & half;
-          prices[lane] =
-              static_cast<int16_t>(imbalance_prices_[__builtin_popcountll(unlike)] + here[lane].price);
+          prices[lane] = static_cast<int16_t>(imbalance_prices_[__builtin_popcountll(unlike)] +
+                                              here[lane].price);
         }
         const auto* const before = Numbers(kLength) + at - width;
         const size_t apart = columns_.size();
@@ -95,7 +95,8 @@ class Lattice {
         const Doubles squares = *reinterpret_cast<const Doubles*>(before + kSquares * apart) +
                                 __builtin_convertvector(prices * prices + width * width, Doubles);
         const Doubles cuts = *reinterpret_cast<const Doubles*>(before + kCuts * apart) + 1;
-        const Doubles all_forced = *reinterpret_cast<const Doubles*>(before + kForced * apart) + forced;
+        const Doubles all_forced =
+            *reinterpret_cast<const Doubles*>(before + kForced * apart) + forced;
         const Doubles mean = length / cuts;
         Doubles cost = mean - pitch_;
         cost *= cost;
@@ -111,7 +112,8 @@ class Lattice {
       *reinterpret_cast<Doubles*>(Numbers(kLength) + at) = best_length;
       *reinterpret_cast<Doubles*>(Numbers(kSquares) + at) = best_squares;
       *reinterpret_cast<Doubles*>(Numbers(kCuts) + at) = best_cuts;
-      *reinterpret_cast<Doubles*>(Numbers(kForced) + at) = best_width > 0 ? best_forced : zero + kNever;
+      *reinterpret_cast<Doubles*>(Numbers(kForced) + at) =
+          best_width > 0 ? best_forced : zero + kNever;
       *reinterpret_cast<Doubles*>(Numbers(kCost) + at) = best_cost;
       *reinterpret_cast<Doubles*>(Numbers(kWidth) + at) = best_width;
       for (int column = std::max(at, tail_); column < std::min(at + kLanes, end_); ++column) {
@@ -164,8 +166,12 @@ class Lattice {
     bool thin;    // or between two that touch.
   };
 
-  double* Numbers(Number kind) { return &numbers_[kind * columns_.size()]; }
-  bool Blank(int at) const { return piles_[at] <= 0; }
+  double* Numbers(Number kind) {
+    return &numbers_[kind * columns_.size()];
+  }
+  bool Blank(int at) const {
+    return piles_[at] <= 0;
+  }
 
   void MarkInk() {
     uint64_t ink = 0;
@@ -298,7 +304,8 @@ std::optional<float> CutIntoCells(const PitchQuestion& question, int16_t* occupi
 #else
 
 std::optional<float> CutIntoCells(const PitchQuestion& /*question*/, int16_t* /*occupied*/,
-                                  int16_t* /*cuts_through_ink*/, tesseract::ICOORDELT_LIST* /*cuts*/) {
+                                  int16_t* /*cuts_through_ink*/,
+                                  tesseract::ICOORDELT_LIST* /*cuts*/) {
   return std::nullopt;
 }
 

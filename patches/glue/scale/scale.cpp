@@ -15,9 +15,9 @@
 namespace tessocl::glue {
 namespace {
 
-// pixScale's unsharp mask for a window of 2 * kHalf + 1 pixels, on all but the border. A row's bytes
-// are in the order of its pixels, kStep to a pixel. The exact values are multiples of 1/45 and
-// 1/125, too far from a half for Leptonica's floating point to round them differently.
+// pixScale's unsharp mask for a window of 2 * kHalf + 1 pixels, on all but the border. A row's
+// bytes are in the order of its pixels, kStep to a pixel. The exact values are multiples of 1/45
+// and 1/125, too far from a half for Leptonica's floating point to round them differently.
 template <int kHalf, int kStep>
 void Sharpen(Pix* pix) {
   // A fixed count and local arrays let the compiler use vector instructions.
@@ -69,7 +69,8 @@ bool ScalesAsLeptonica() {
   l_uint32 noise = 1;
   for (const int depth : {8, 32}) {
     for (const float factor : {0.211F, 0.689F, 0.711F, 1.389F, 1.411F}) {
-      const PixPtr pix(pixCreate(static_cast<int>(41 / factor), static_cast<int>(13 / factor), depth));
+      const PixPtr pix(
+          pixCreate(static_cast<int>(41 / factor), static_cast<int>(13 / factor), depth));
       if (!pix) {
         return false;
       }

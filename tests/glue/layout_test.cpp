@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The glue's outlines, pitch cells and scaling against the code that they stand in for.
+
+#include <allheaders.h>
+#include <gtest/gtest.h>
+
+#include <random>
+#include <tuple>
+#include <vector>
+
+#include "base/pix_ptr.h"
+#include "layout/outlines_hook.h"
+#include "layout/pitch_cells_hook.h"
+#include "polyblk.h"
+#include "scale/scale_hook.h"
+#include "scanedg.h"
+#include "topitch.h"
+#include "tovars.h"
+
+namespace tessocl {
+namespace {
+
+namespace tess = tesseract;
+using glue::PixPtr;
+
+class Bulk : public testing::Test {
+ protected:
+  int16_t Between(int least, int most) {
+    return static_cast<int16_t>(least + random_() % (most - least + 1));
+  }
+
+  PixPtr Noise(int width, int height, int depth, int thinning) {
+    PixPtr pix(pixCreate(width, height, depth));
+    for (int i = pixGetWpl(pix.get()) * height; i-- > 0;) {
+      uint32_t& word = pixGetData(pix.get())[i];
+      word = random_();
+      for (int more = 0; more < std::abs(thinning); ++more) {
+        word = thinning > 0 ? word & random_() : word | random_();
+      }
+    }
+    return pix;
+  }
+
+ private:
+  std::mt19937 random_{1};
+};
+
+std::vector<std::vector<int>> Steps(tess::C_OUTLINE_LIST* outlines) {
+  std::vector<std::vector<int>> all;
+  tess::C_OUTLINE_IT it(outlines);
+  for (it.mark_cycle_pt(); !it.cycled_list(); it.forward()) {
+    const tess::TBOX& box = it.data()->bounding_box();
+    all.push_back({box.left(), box.bottom(), box.right(), box.top(), it.data()->start_pos().x(),
+                   it.data()->start_pos().y()});
+    for (int step = 0; step < it.data()->pathlength(); ++step) {
+      all.back().push_back(it.data()->chain_code(step));
+    }
+  }
+  return all;
+}
+
+// The longest outlines of the last images are over Tesseract's limit.
+TEST_F(Bulk, OutlinesAreTesseracts) {
+  size_t found = 0;
+  for (int round = 0; round < 120; ++round) {
+    const int16_t width = round < 115 ? Between(3, 100) : Between(250, 300);
+    const int16_t height = round < 115 ? Between(3, 60) : width;
+    const PixPtr pix = Noise(width, height, 1, round < 115 ? round % 5 - 2 : 0);
+    const int16_t margin = Between(0, round % 2 * (std::min(width, height) / 3));
+    tess::PDBLK block(margin, margin, Between(width - margin, width),
+                      Between(height - margin, height));
+    tess::C_OUTLINE_LIST ours;
+    tess::C_OUTLINE_IT our_end(&ours);
+    ASSERT_TRUE(glue::TraceOutlines(pix.get(), &block, &our_end));
+
+    // The glue leaves a block with a polygon to Tesseract.
+    block.set_poly_block(new tess::POLY_BLOCK(block.bounding_box(), tess::PT_FLOWING_TEXT));
+    tess::C_OUTLINE_LIST theirs;
+    tess::C_OUTLINE_IT their_end(&theirs);
+    ASSERT_FALSE(glue::TraceOutlines(pix.get(), &block, &their_end));
+    tess::block_edges(pix.get(), &block, &their_end);
+    ASSERT_EQ(Steps(&ours), Steps(&theirs)) << "round " << round;
+    found += ours.length();
+  }
+  EXPECT_GT(found, 1000U);
+}
+
+struct Cells {
+  auto All() {
+    std::vector<int> places;
+    tess::ICOORDELT_IT it(&cuts);
+    for (it.mark_cycle_pt(); !it.cycled_list(); it.forward()) {
+      places.push_back(it.data()->x());
+    }
+    return std::tuple(deviation, occupied, through_ink, places);
+  }
+
+  float deviation = 0;
+  int16_t occupied = 0;
+  int16_t through_ink = 0;
+  tess::ICOORDELT_LIST cuts;
+};
+
+TEST_F(Bulk, PitchCellsAreTesseracts) {
+  tess::textord_show_fixed_cuts.set_value(true);  // The hook stands aside, and there is no window.
+  tess::TO_ROW row;
+  tess::BLOBNBOX_IT(row.blob_list()).add_to_end(new tess::BLOBNBOX);
+  for (int round = 0; round < 600; ++round) {
+    const int16_t left = Between(-300, 300);
+    const int16_t right = Between(left + 1, left + (round % 4 == 0 ? 30 : 700));
+    const float pitch = Between(8, round % 8 == 1 ? 249 : 60) / 2.0F;
+    tess::STATS projection(left, right);
+    for (int x = left + Between(0, 3), gap = 0; x <= right; x += gap) {
+      for (int ink = Between(1, static_cast<int>(pitch) * (1 + round % 3)); ink > 0; --ink) {
+        projection.add(x++, Between(round % 5 == 0 ? -1 : 1, round % 2 == 0 ? 3 : 40));
+      }
+      gap = Between(0, static_cast<int>(pitch));
+    }
+    row.xheight = Between(2, 50);
+    Cells theirs;
+    theirs.deviation =
+        tess::compute_pitch_sd2(&row, &projection, left, right, pitch, theirs.occupied,
+                                theirs.through_ink, &theirs.cuts, false, 0, 0);
+    for (const bool wide : {false, true}) {
+      Cells ours;
+      const auto scale = static_cast<float>(row.xheight * tess::textord_projection_scale);
+      ours.deviation = glue::CutIntoCells({projection, left, right, pitch, scale, 0.75,
+                                           tess::textord_balance_factor, wide},
+                                          &ours.occupied, &ours.through_ink, &ours.cuts)
+                           .value_or(-1);
+      ASSERT_EQ(ours.All(), theirs.All()) << "round " << round;
+    }
+  }
+  tess::textord_show_fixed_cuts.set_value(false);
+}
+
+TEST_F(Bulk, ScaledLinesAreLeptonicas) {
+  int scaled = 0;
+  for (int height = 5; height < 180; ++height) {
+    for (const int depth : {8, 32}) {
+      const PixPtr line = Noise(Between(height, 6 * height), height, depth, height % 3 - 1);
+      const float factor = 36.0F / static_cast<float>(height);
+      const PixPtr ours(glue::ScaleUsualLine(line.get(), factor));
+      const PixPtr theirs(pixScale(line.get(), factor, factor));
+      l_int32 same = 1;
+      if (ours) {
+        pixEqual(ours.get(), theirs.get(), &same);
+        ++scaled;
+      }
+      ASSERT_TRUE(same) << height << " pixels high, " << depth << " bits";
+    }
+  }
+  EXPECT_GT(scaled, 300);
+}
+
+}  // namespace
+}  // namespace tessocl

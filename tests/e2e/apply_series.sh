@@ -48,7 +48,7 @@ check "the glue's rooms depend one way" equal "" \
 check "the page threads can be left out" equal "" "$(grep -rl 'openclglue/pages/' no-pages)"
 "$apply_series" --without=host/edge-offsets --quilt fewer 5.3.0 2>message
 check "a patch takes its dependants with it" \
-  equal "host-edge-offsets.patch host-word-setup.patch host-defer-ambigs.patch host-unused-grey.patch" \
+  equal "host-edge-offsets.patch host-word-setup.patch host-defer-ambigs.patch host-unused-grey.patch hooks-page.patch" \
   "$(grep -vxFf fewer/series 5.3.0/series | xargs)"
 check "which are named" grep -q 'host/word-setup is left out: it needs host/edge-offsets' message
 check "an unknown name is refused" refuses "no patch or part" --without nothing --quilt none 5.3.0

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/pix_ptr.h"
+#include "drawtord.h"
 #include "layout/outlines_hook.h"
 #include "layout/pitch_cells_hook.h"
 #include "polyblk.h"
@@ -104,8 +105,9 @@ struct Cells {
 
 TEST_F(Bulk, PitchCellsAreTesseracts) {
   tess::textord_show_fixed_cuts.set_value(true);  // The hook stands aside, and there is no window.
+  tess::C_BLOB blob;
   tess::TO_ROW row;
-  tess::BLOBNBOX_IT(row.blob_list()).add_to_end(new tess::BLOBNBOX);
+  tess::BLOBNBOX_IT(row.blob_list()).add_to_end(new tess::BLOBNBOX(&blob));
   for (int round = 0; round < 600; ++round) {
     const int16_t left = Between(-300, 300);
     const int16_t right = Between(left + 1, left + (round % 4 == 0 ? 30 : 700));

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "server/default_socket.h"
 #include "server/protocol.h"
 
 namespace tessocl {
@@ -260,7 +261,20 @@ class Client : public Backend {
 }  // namespace
 
 std::shared_ptr<Backend> ConnectToServer(const std::string& socket_path, double timeout_seconds) {
-  return std::make_shared<Client>(socket_path, timeout_seconds);
+  if (Normalize(socket_path) != "auto") {
+    return std::make_shared<Client>(socket_path, timeout_seconds);
+  }
+  std::string causes;
+  for (const std::string& path : DefaultSockets()) {
+    try {
+      return std::make_shared<Client>(path, timeout_seconds);
+    } catch (const Stuck&) {
+      throw;
+    } catch (const Failure& failure) {
+      causes.append(causes.empty() ? "" : "; ").append(failure.what());
+    }
+  }
+  throw Failure(causes);
 }
 
 }  // namespace tessocl

@@ -16,7 +16,8 @@
 
 namespace tessocl {
 
-// Throws Failure if no server of this user and this protocol answers at `socket_path`.
+// Throws Failure if no server of this user and this protocol answers at `socket_path`. The
+// word "auto" stands for the default sockets.
 std::shared_ptr<Backend> ConnectToServer(const std::string& socket_path,
                                          double timeout_seconds = GetSettings().timeout_seconds);
 

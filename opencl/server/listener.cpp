@@ -5,6 +5,8 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,6 +14,8 @@
 #include <filesystem>
 #include <thread>
 #include <utility>
+
+#include "common/settings.h"
 
 namespace tessocl {
 namespace {
@@ -57,6 +61,26 @@ void Listener::CheckVacant(const std::string& path) {
 }
 
 Listener::Listener(std::string path) : path_(std::move(path)), descriptor_(Claim(path_, file_)) {}
+
+Listener::Listener(std::string path, Descriptor descriptor)
+    : path_(std::move(path)), descriptor_(std::move(descriptor)) {}
+
+std::unique_ptr<Listener> Listener::Inherit() {
+  constexpr int kFirstPassed = 3;
+  if (Getenv("LISTEN_PID") != std::to_string(getpid())) {
+    return nullptr;
+  }
+  sockaddr_un address{};
+  socklen_t size = sizeof address - 1;
+  if (Getenv("LISTEN_FDS") != "1" ||
+      getsockname(kFirstPassed, reinterpret_cast<sockaddr*>(&address), &size) != 0 ||
+      address.sun_family != AF_UNIX) {
+    throw Failure("the service manager must pass one Unix socket");
+  }
+  fcntl(kFirstPassed, F_SETFD, FD_CLOEXEC);
+  fcntl(kFirstPassed, F_SETFL, O_NONBLOCK);
+  return std::unique_ptr<Listener>(new Listener(address.sun_path, Descriptor(kFirstPassed)));
+}
 
 std::optional<Socket> Listener::Accept(double wait_seconds, double timeout_seconds) const {
   pollfd waited{descriptor_.number(), POLLIN, 0};

@@ -7,6 +7,7 @@
 
 #include <sys/stat.h>
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -19,11 +20,17 @@ class Listener {
   // Throws Failure unless nothing is at `path`, or only a socket that no process listens on.
   static void CheckVacant(const std::string& path);
 
+  // The socket that a service manager has passed by systemd's convention, or null. Its file stays
+  // the manager's. Throws Failure.
+  static std::unique_ptr<Listener> Inherit();
+
   // Replaces such a socket. Throws Failure.
   explicit Listener(std::string path);
   ~Listener() { RemoveFile(); }
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
+
+  const std::string& path() const { return path_; }
 
   // Nothing if no client comes within `wait_seconds`. Throws Failure.
   std::optional<Socket> Accept(double wait_seconds, double timeout_seconds) const;
@@ -32,6 +39,8 @@ class Listener {
   void RemoveFile() const;
 
  private:
+  Listener(std::string path, Descriptor descriptor);
+
   std::string path_;
   struct stat file_ {};
   Descriptor descriptor_;

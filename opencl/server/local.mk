@@ -2,7 +2,7 @@
 
 # The module links only the client.
 noinst_LTLIBRARIES += %D%/libclient.la %D%/libserver.la
-%C%_libclient_la_SOURCES = %D%/client.cpp %D%/protocol.cpp %D%/socket.cpp
+%C%_libclient_la_SOURCES = %D%/client.cpp %D%/default_socket.cpp %D%/protocol.cpp %D%/socket.cpp
 %C%_libserver_la_SOURCES = \
   %D%/buffer_pool.cpp \
   %D%/listener.cpp \
@@ -11,6 +11,7 @@ noinst_LTLIBRARIES += %D%/libclient.la %D%/libserver.la
   %D%/service.cpp
 
 systemduserunit_DATA = %D%/tesseract-opencl.service
+dist_systemduserunit_DATA = %D%/tesseract-opencl.socket
 EXTRA_DIST += %D%/tesseract-opencl.service.in
 CLEANFILES += %D%/tesseract-opencl.service
 

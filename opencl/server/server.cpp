@@ -10,6 +10,7 @@
 
 #include "runtime/log.h"
 #include "runtime/os.h"
+#include "runtime/stopwatch.h"
 
 namespace tessocl {
 namespace {
@@ -51,25 +52,32 @@ struct Server::Shared {
   void Leave() {
     const std::lock_guard lock(mutex);
     --connections;
+    since_last_call = {};
     left.notify_all();
+  }
+
+  bool Idle(double seconds) {
+    const std::lock_guard lock(mutex);
+    return seconds > 0 && connections == 0 && since_last_call.Milliseconds() > 1000 * seconds;
   }
 
   Service service;
   std::mutex mutex;
   std::condition_variable left;
   size_t connections = 0;
+  Stopwatch since_last_call;
 };
 
-Server::Server(const std::string& socket_path, std::shared_ptr<Backend> backend,
+Server::Server(std::unique_ptr<Listener> listener, std::shared_ptr<Backend> backend,
                const ServerLimits& limits)
     : limits_(limits),
       shared_(std::make_shared<Shared>(std::move(backend), limits)),
-      listener_(socket_path) {}
+      listener_(std::move(listener)) {}
 
 void Server::Run(const std::atomic<bool>& stop) {
-  while (!stop && !shared_->service.backend().given_up()) {
+  while (!stop && !shared_->service.backend().given_up() && !shared_->Idle(limits_.idle_seconds)) {
     try {
-      if (auto socket = listener_.Accept(limits_.tick_seconds, limits_.timeout_seconds)) {
+      if (auto socket = listener_->Accept(limits_.tick_seconds, limits_.timeout_seconds)) {
         Contained([&] { Admit(std::move(*socket)); });
       }
     } catch (const Failure& failure) {
@@ -78,7 +86,7 @@ void Server::Run(const std::atomic<bool>& stop) {
       std::this_thread::sleep_for(Seconds(limits_.tick_seconds));
     }
   }
-  listener_.RemoveFile();
+  listener_->RemoveFile();
   std::unique_lock lock(shared_->mutex);
   shared_->left.wait_for(lock, Seconds(limits_.grace_seconds),
                          [&] { return shared_->connections == 0; });

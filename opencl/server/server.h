@@ -8,6 +8,7 @@
 #include <atomic>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "server/listener.h"
 #include "server/service.h"
@@ -18,10 +19,14 @@ class Server {
  public:
   // Creates the socket. Throws Failure.
   Server(const std::string& socket_path, std::shared_ptr<Backend> backend,
+         const ServerLimits& limits)
+      : Server(std::make_unique<Listener>(socket_path), std::move(backend), limits) {}
+  Server(std::unique_ptr<Listener> listener, std::shared_ptr<Backend> backend,
          const ServerLimits& limits);
 
-  // Serves until `stop` is set or the backend is given up. Then it removes the socket and waits for
-  // the calls in progress. Those that outlast the grace period run on, and own what they use.
+  // Serves until `stop` is set, the backend is given up or it has been idle too long. Then it
+  // removes the socket and waits for the calls in progress. Those that outlast the grace period run
+  // on, and own what they use.
   void Run(const std::atomic<bool>& stop);
 
  private:
@@ -31,7 +36,7 @@ class Server {
 
   ServerLimits limits_;
   std::shared_ptr<Shared> shared_;
-  Listener listener_;
+  std::unique_ptr<Listener> listener_;
 };
 
 }  // namespace tessocl

@@ -26,6 +26,8 @@ struct ServerLimits {
   double queue_seconds = 1;
   // How soon an idle server notices that it must stop.
   double tick_seconds = 0.2;
+  // How long it stays without a call; 0 for ever.
+  double idle_seconds = 0;
   // How long the calls in progress get when the server stops.
   double grace_seconds = 3;
 };

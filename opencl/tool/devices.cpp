@@ -90,6 +90,11 @@ int RunDevices(const DevicesOptions& options) {
   for (const DeviceInfo& device : devices) {
     JsonValue& row = rows.emplace_back(Properties(device));
     row["used"] = &device == choice.device;
+    // A GPU inside the processor would hold up its share of the workers beside a card.
+    row["used_by_batch"] =
+        &device == choice.device ||
+        (automatic && choice.device != nullptr && WhyAutoRefuses(device, profile).empty() &&
+         device.shares_host_memory == choice.device->shares_host_memory);
     row["reason"] = Reason(device, choice, automatic, profile);
   }
   const std::string advice = Advice(devices, profile != nullptr);
@@ -116,6 +121,18 @@ int RunDevices(const DevicesOptions& options) {
   }
   std::cout << Printable(summary) << '\n' << advice << (advice.empty() ? "" : "\n");
   return 0;
+}
+
+std::vector<std::string> BatchDevicesIn(const std::string& json) {
+  std::vector<std::string> numbers;
+  // A driver may have printed something first.
+  const JsonValue listing = JsonValue::parse(json.substr(json.find("{\n")));
+  for (const JsonValue& device : listing.at("devices")) {
+    if (device.at("used_by_batch") == true) {
+      numbers.push_back(device.at("number").dump());
+    }
+  }
+  return numbers;
 }
 
 }  // namespace tessocl

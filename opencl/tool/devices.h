@@ -6,6 +6,7 @@
 #define TESSOCL_TOOL_DEVICES_H_
 
 #include <string>
+#include <vector>
 
 #include "common/settings.h"
 
@@ -17,6 +18,10 @@ struct DevicesOptions {
 };
 
 int RunDevices(const DevicesOptions& options);
+
+// The numbers of the devices that `batch` takes if none is named, from the output of `devices
+// --json`.
+std::vector<std::string> BatchDevicesIn(const std::string& json);
 
 }  // namespace tessocl
 

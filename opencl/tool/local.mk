@@ -3,6 +3,25 @@
 if !OS_WINDOWS
 bin_PROGRAMS += %D%/tesseract-opencl
 %C%_tesseract_opencl_SOURCES = \
+  %D%/batch/bare_scans.cpp \
+  %D%/batch/batch.cpp \
+  %D%/batch/contents.cpp \
+  %D%/batch/draft.cpp \
+  %D%/batch/file_list.cpp \
+  %D%/batch/inputs.cpp \
+  %D%/batch/journal.cpp \
+  %D%/batch/outcome.cpp \
+  %D%/batch/page_images.cpp \
+  %D%/batch/pdf_pages.cpp \
+  %D%/batch/plan.cpp \
+  %D%/batch/poppler.cpp \
+  %D%/batch/progress.cpp \
+  %D%/batch/reading.cpp \
+  %D%/batch/recipe.cpp \
+  %D%/batch/run.cpp \
+  %D%/batch/servers.cpp \
+  %D%/batch/system_posix.cpp \
+  %D%/batch/workspace.cpp \
   %D%/bench.cpp \
   %D%/bench_jobs.cpp \
   %D%/bench_pages.cpp \

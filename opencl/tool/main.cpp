@@ -4,12 +4,15 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <iostream>
 #include <memory>
 
 #include "common/resources.h"
+#include "common/settings.h"
 #include "runtime/log.h"
+#include "tool/batch/batch.h"
 #include "tool/bench.h"
 #include "tool/bench_modes.h"
 #include "tool/chart.h"
@@ -98,23 +101,71 @@ void AddProfile(CLI::App& app, const std::string& tool) {
   AddJson(command, options.json);
 }
 
-void AddPassedOptions(CLI::App& command, TesseractOptions& passed) {
-  constexpr const char* kGroup = "Options for both Tesseracts";
+void AddPassedOptions(CLI::App& command, TesseractOptions& passed, const char* group) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* purpose) {
     command.add_option(name, value, purpose)
         ->allow_extra_args(false)
         ->type_name(type)
         ->default_str("")
-        ->group(kGroup);
+        ->group(group);
   };
   add("-l,--language", passed.values["-l"], "NAME", "The language, or several as in eng+deu");
   add("--psm", passed.values["--psm"], "N", "The page segmentation mode");
   add("--oem", passed.values["--oem"], "N", "The engine");
   add("--dpi", passed.values["--dpi"], "N", "The pages' resolution");
   add("--tessdata-dir", passed.values["--tessdata-dir"], "DIR", "Where the models are");
+  add("--user-words", passed.values["--user-words"], "FILE", "More words for the dictionary");
+  add("--user-patterns", passed.values["--user-patterns"], "FILE", "Patterns of such words");
   add("-c,--parameter", passed.parameters, "NAME=VALUE", "Sets a parameter; may be repeated");
   add("--config", passed.configs, "FILE", "A config file; may be repeated");
-  AddList(command, "--format", passed.formats, FormatNames(), "What to write")->group(kGroup);
+  AddList(command, "--format", passed.formats, FormatNames(), "What to write")->group(group);
+}
+
+void SetShard(const std::string& text, batch::Options& options) {
+  char more = 0;
+  if (std::sscanf(text.c_str(), "%9u /%9u %c", &options.shard, &options.shards, &more) != 2 ||
+      text.find('-') != text.npos || options.shard < 1 || options.shard > options.shards) {
+    throw CLI::ValidationError("--shard", "needs K/N with K from 1 to N, not " + text);
+  }
+}
+
+void AddBatch(CLI::App& app, const std::string& tool) {
+  auto [command, options] = AddCommand(
+      app, "batch", "Read folders of scans and PDFs, on all cores and GPUs", batch::RunBatch);
+  options.tool = tool;
+  command.footer(
+      "The same command again reads only what is missing, has failed or has changed.\n"
+      "The status is 0 if all was read, 1 if some file failed, and 2 for a wrong call.\n\n"
+      "Example:\n  tesseract-opencl batch scans -o text --format txt,pdf -l eng+deu");
+  const auto add = [&batch = command](const char* name, auto& value, const char* type,
+                                      const char* purpose) {
+    return batch.add_option(name, value, purpose)->type_name(type)->default_str("");
+  };
+  add("inputs", options.inputs, "PATH", "Images, PDFs and folders of them");
+  add("-o,--output", options.output, "DIR", "The folder for the outputs")->required();
+  add("--files-from", options.lists, "FILE", "A list of more inputs; - is standard input")
+      ->allow_extra_args(false);
+  command.add_flag("-0,--null", options.null, "NUL ends each path of the list");
+  add("-j,--jobs", options.jobs, "N", "How many cores to use; by default, all")
+      ->check(CLI::Range(1, kMostThreads).description(""));
+  add("--devices", options.devices, "LIST", "Such as 1,2; by default, the GPUs")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add("--timeout", options.timeout_seconds, "SECONDS", "Give a file up after this long")
+      ->check(CLI::Range(0.0, 1e9).description(""));
+  command
+      .add_option_function<std::string>(
+          "--shard", [&chosen = options](const std::string& text) { SetShard(text, chosen); },
+          "Read only the Kth of N shares of the inputs")
+      ->type_name("K/N");
+  command.add_flag("--force", options.force, "Also read what is already done");
+  command.add_flag("--json", options.json, "Print a line of JSON for each file");
+  AddTesseract(command, options.tesseract, tool);
+  AddPassedOptions(command, options.passed, "Options for Tesseract");
+  // Tesseract would take any word for 0.
+  for (const auto& [flag, most] : {std::pair("--psm", 13), {"--oem", 3}, {"--dpi", 100000}}) {
+    command.get_option(flag)->check(CLI::Range(0, most).description(""));
+  }
 }
 
 std::string BenchFooter() {
@@ -164,7 +215,7 @@ void AddBench(CLI::App& app, const std::string& tool, const std::vector<std::str
   add_count("--stock-runs", options.stock_runs, 10000, "How often each stock job runs");
   command.add_option("--label", options.label, "A name for the pages, in the JSON and the chart");
   AddJson(command, options.json);
-  AddPassedOptions(command, options.passed);
+  AddPassedOptions(command, options.passed, "Options for both Tesseracts");
 }
 
 void AddChart(CLI::App& app) {
@@ -181,7 +232,16 @@ void AddChart(CLI::App& app) {
 void AddServe(CLI::App& app) {
   auto [command, options] = AddCommand(
       app, "serve", "Hold a device for processes with TESSERACT_OPENCL_SERVER", RunServe);
-  command.add_option("socket", options.socket, "The Unix socket to create")->required();
+  command.add_option(
+      "socket", options.socket,
+      "The Unix socket to create; by default, the one that TESSERACT_OPENCL_SERVER=auto finds");
+  command
+      .add_option("--idle", options.idle_seconds,
+                  "Exit after this long without a call; by default, 300 if systemd holds the "
+                  "socket, else 0 for never")
+      ->check(CLI::Range(0, 1000000).description(""))
+      ->type_name("SECONDS")
+      ->default_str("");
   AddDevice(command, options.device, kUsualDevice);
   command.add_option("--connections", options.connections, "Requests served at once")
       ->check(CLI::Range(1, 4096));
@@ -214,7 +274,7 @@ void AddSample(CLI::App& app) {
 }
 
 int Main(int argc, char** argv) {
-  CLI::App app("Lists, tests and measures the OpenCL devices that Tesseract can use.",
+  CLI::App app("Reads folders of scans with Tesseract, and looks after its OpenCL devices.",
                "tesseract-opencl");
   app.option_defaults()->always_capture_default();
   app.set_version_flag("--version", "tesseract-opencl " PACKAGE_VERSION);
@@ -228,6 +288,7 @@ int Main(int argc, char** argv) {
     rest.assign(dashes == end ? end : dashes + 1, end);
     argc = static_cast<int>(dashes - argv);
   }
+  AddBatch(app, tool);
   AddDevices(app);
   AddSelftest(app);
   AddProfile(app, tool);
@@ -237,7 +298,14 @@ int Main(int argc, char** argv) {
 #endif
   AddChart(app);
   AddSample(app);
-  CLI11_PARSE(app, argc, argv);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::RuntimeError& error) {
+    return error.get_exit_code();
+  } catch (const CLI::ParseError& error) {
+    const int status = app.exit(error);
+    return status != 0 && app.got_subcommand("batch") ? batch::kWrongCall : status;
+  }
   return 0;
 }
 

@@ -33,6 +33,12 @@ constexpr double kPeakUnitsInMegabyte = 1 << 20;
 constexpr double kPeakUnitsInMegabyte = 1 << 10;
 #endif
 
+double Seconds(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+}
+
+}  // namespace
+
 std::vector<std::string> Environment(const std::map<std::string, std::string>& changes) {
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -55,12 +61,6 @@ std::vector<char*> Pointers(std::vector<std::string>& texts) {
                  [](std::string& text) { return text.data(); });
   return pointers;
 }
-
-double Seconds(const timeval& time) {
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-}
-
-}  // namespace
 
 Child::Child(Command command) : command_(std::move(command)) {
   std::vector<std::string> environment = Environment(command_.variables);

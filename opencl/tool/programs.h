@@ -21,6 +21,10 @@ struct Command {
   std::filesystem::path messages;
 };
 
+// This process's environment with such changes, and a list of texts as exec takes it.
+std::vector<std::string> Environment(const std::map<std::string, std::string>& changes);
+std::vector<char*> Pointers(std::vector<std::string>& texts);
+
 struct Usage {
   double cpu_seconds = 0;
   double peak_megabytes = 0;  // Never less than this process's peak when it started the child.

@@ -14,11 +14,14 @@
 #include "runtime/crash_guard.h"
 #include "runtime/log.h"
 #include "runtime/os.h"
+#include "server/default_socket.h"
 #include "server/server.h"
 #include "tool/common.h"
 
 namespace tessocl {
 namespace {
+
+constexpr int kUsualIdleSeconds = 300;
 
 std::atomic<bool> serving = false;
 std::atomic<bool> stop = false;
@@ -73,17 +76,35 @@ void Warm(Engine& engine) {
 
 int RunServe(const ServeOptions& options) {
   StopOnSignals();
-  Listener::CheckVacant(options.socket);
-  const auto engine = OpenEngine(ChooseToolDevice(options.device));
-  Warm(*engine);
+  std::unique_ptr<Listener> listener = Listener::Inherit();
+  const bool inherited = listener != nullptr;
+  const std::string path = inherited                ? listener->path()
+                           : options.socket.empty() ? PrepareDefaultSocket()
+                                                    : options.socket;
+  if (!inherited) {
+    Listener::CheckVacant(path);
+  }
+  std::shared_ptr<Engine> engine;
+  try {
+    engine = OpenEngine(ChooseToolDevice(options.device));
+    Warm(*engine);
+  } catch (const std::exception&) {
+    // The socket outlives this process, so its clients would wait for their timeout.
+    while (inherited && listener->Accept(0, 0)) {
+    }
+    throw;
+  }
 
   ServerLimits limits;
   limits.connections = options.connections;
   limits.buffer_bytes = options.buffer_megabytes << 20;
   limits.models = options.models;
+  limits.idle_seconds = options.idle_seconds >= 0 ? options.idle_seconds
+                        : inherited               ? kUsualIdleSeconds
+                                                  : 0;
   serving = true;
-  Server server(options.socket, engine, limits);
-  Warn("serving " + engine->name() + " at " + options.socket);
+  Server server(inherited ? std::move(listener) : std::make_unique<Listener>(path), engine, limits);
+  Warn("serving " + engine->name() + " at " + path);
   server.Run(stop);
   if (engine->given_up()) {
     Warn(engine->name() + " was given up after it failed");

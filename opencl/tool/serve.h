@@ -12,7 +12,8 @@
 namespace tessocl {
 
 struct ServeOptions {
-  std::string socket;
+  std::string socket;     // Empty for the inherited or the default one.
+  int idle_seconds = -1;  // Negative for the default.
   std::string device = GetSettings().device;
   size_t connections = ServerLimits().connections;
   size_t buffer_megabytes = ServerLimits().buffer_bytes >> 20;

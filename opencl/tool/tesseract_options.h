@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The options that `bench` passes on to Tesseract.
+// The options that `bench` and `batch` pass on to Tesseract.
 
 #ifndef TESSOCL_TOOL_TESSERACT_OPTIONS_H_
 #define TESSOCL_TOOL_TESSERACT_OPTIONS_H_
@@ -25,7 +25,7 @@ std::vector<std::string> FormatNames();
 // format, a config file or the rest could say otherwise.
 std::vector<std::string> ArgumentsFor(const TesseractOptions& options, bool with_pdf = false);
 
-// Tesseract goes on without a config file, parameter or language that it lacks, and so would time
+// Tesseract goes on without a config file, parameter or language that it lacks, and so would do
 // another job than the user meant. Throws if its messages say so.
 void CheckAccepted(const std::string& messages);
 

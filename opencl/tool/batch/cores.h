@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Divides the cores among the files.
+//
+// A file gets one core, which wastes least, unless it is so long that the files after it would be
+// done first. A file starts as soon as one core is free, so none idles while a wide one waits.
+
+#ifndef TESSOCL_TOOL_BATCH_CORES_H_
+#define TESSOCL_TOOL_BATCH_CORES_H_
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+
+namespace tessocl::batch {
+
+class Cores {
+ public:
+  Cores(int count, uint64_t files) : count_(count), files_left_(files) {}
+
+  // Each file has one, whether or not it comes to be read.
+  class Share {
+   public:
+    explicit Share(Cores& cores) : cores_(cores) {}
+
+    ~Share() {
+      Keep(0);
+      const std::lock_guard lock(cores_.mutex_);
+      cores_.files_left_ -= threads_ == 0 ? 1 : 0;
+    }
+
+    Share(const Share&) = delete;
+    Share& operator=(const Share&) = delete;
+
+    void Await(uint64_t pages) {
+      std::unique_lock lock(cores_.mutex_);
+      const uint64_t ticket = cores_.tickets_++;
+      cores_.changed_.wait(
+          lock, [&] { return cores_.admitted_ == ticket && cores_.held_ < cores_.count_; });
+      ++cores_.admitted_;
+      const uint64_t files = cores_.files_left_--;
+      // Twice what would do if all pages cost the same.
+      held_ = std::min({(2 * pages * cores_.count_ + files - 1) / files, pages, cores_.count_});
+      // The last files spread their lines over the cores that are about to be free.
+      threads_ = std::max(held_, cores_.count_ / files);
+      cores_.held_ += held_;
+      cores_.changed_.notify_all();
+    }
+
+    // How many pages the file may work on at once, and how many threads it may have.
+    uint64_t held() const { return held_; }
+    uint64_t threads() const { return threads_; }
+
+    void Keep(uint64_t most) {
+      if (most < held_) {
+        const std::lock_guard lock(cores_.mutex_);
+        cores_.held_ -= held_ - most;
+        held_ = most;
+        cores_.changed_.notify_all();
+      }
+    }
+
+   private:
+    Cores& cores_;
+    uint64_t held_ = 0;
+    uint64_t threads_ = 0;
+  };
+
+ private:
+  const uint64_t count_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  uint64_t files_left_;
+  uint64_t held_ = 0;
+  uint64_t tickets_ = 0;
+  uint64_t admitted_ = 0;
+};
+
+}  // namespace tessocl::batch
+
+#endif  // TESSOCL_TOOL_BATCH_CORES_H_

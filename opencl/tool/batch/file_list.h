@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A list of files, as editors, shells and Windows save it.
+
+#ifndef TESSOCL_TOOL_BATCH_FILE_LIST_H_
+#define TESSOCL_TOOL_BATCH_FILE_LIST_H_
+
+#include <functional>
+#include <string>
+
+namespace tessocl::batch {
+
+// `list` is a file, or "-" for standard input. With `null`, the paths end in NUL and are taken as
+// they are. Throws WrongCall.
+void ReadList(const std::string& list, bool null,
+              const std::function<void(const std::string&)>& take);
+
+}  // namespace tessocl::batch
+
+#endif  // TESSOCL_TOOL_BATCH_FILE_LIST_H_

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A server for each device, which lasts as long as the job. A worker is too short-lived to start a
+// driver itself.
+
+#ifndef TESSOCL_TOOL_BATCH_SERVERS_H_
+#define TESSOCL_TOOL_BATCH_SERVERS_H_
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <future>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "tool/batch/options.h"
+#include "tool/batch/workspace.h"
+
+namespace tessocl::batch {
+
+class Servers {
+ public:
+  // Waits for the devices that the user names, and throws WrongCall if one of `--devices` fails.
+  // With none named, it looks for GPUs in the background if there are more files than jobs;
+  // fewer all start at once, before a server could be ready. `log` gets lines for the user.
+  Servers(const Options& options, const Folder& temporary, uint64_t files, uint64_t jobs, Sink log);
+  ~Servers();
+  Servers(const Servers&) = delete;
+  Servers& operator=(const Servers&) = delete;
+
+  // The variables that lead the next worker to its device. Any thread may call it.
+  std::map<std::string, std::string> Route(uint64_t pages);
+
+ private:
+  void Start(const std::vector<std::string>& devices);
+  void Serve(const std::string& device, const std::string& socket);
+  void StartOnGpus();
+  void Stop();
+
+  const Options& options_;
+  const Folder& temporary_;
+  const Sink log_;
+  bool searching_ = false;
+  std::atomic<bool> ending_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable settled_;
+  size_t starting_ = 0;
+  std::vector<std::string> sockets_;  // Of those that serve.
+  std::string failure_;
+  size_t turn_ = 0;
+
+  std::future<void> search_;
+  std::vector<std::future<void>> servers_;
+};
+
+}  // namespace tessocl::batch
+
+#endif  // TESSOCL_TOOL_BATCH_SERVERS_H_

@@ -11,6 +11,7 @@ include tests/pages/local.mk
 include tests/upstream/local.mk
 
 if ENABLE_OPENCL
+include tests/batch/local.mk
 include tests/clients/local.mk
 include tests/tool/local.mk
 if HAVE_GTEST

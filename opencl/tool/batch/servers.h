@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "tool/batch/options.h"
+#include "tool/batch/text.h"
 #include "tool/batch/workspace.h"
 
 namespace tessocl::batch {

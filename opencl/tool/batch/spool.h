@@ -39,7 +39,8 @@ class Spool {
   // Ends the adding, or starts another pass.
   void Rewind() {
     file_.clear();
-    file_.flush().seekg(0);
+    file_.flush();
+    file_.seekg(0);
     Check();
   }
 

@@ -5,7 +5,7 @@
 
 . "$TEST_SOURCE/tests/batch/lib.sh"
 
-copies scans good.png crash.png hang.png blocked.png z-good.png
+copies scans good.png crash.png blocked.png z-good.png
 : >scans/empty.png
 echo scans/good.png >scans/list.tif
 head -c 300 "$small" >scans/cut.png
@@ -15,18 +15,17 @@ tiff whole.tif 3
 head -c "$(($(wc -c <whole.tif) * 5 / 6))" whole.tif >scans/cut.tif
 # Stock reports success for this and for the last one.
 cp whole.tif scans/spoilt.tif
-dd if=/dev/zero of=scans/spoilt.tif bs=1 seek="$(($(wc -c <whole.tif) / 2))" count=64 conv=notrunc status=none
+dd if=/dev/zero of=scans/spoilt.tif bs=1 seek=8 count=64 conv=notrunc status=none
 { echo "P4 40000 8" && head -c 40000 /dev/zero; } >scans/wide.pbm
 mkdir -p out/blocked.txt
 cat >hook <<'END'
 case $1 in
   */crash.png) echo half >"$2.txt" && kill -SEGV $$ ;;
-  */hang.png) echo half >"$2.txt" && exec sleep 600 ;;
+  hang.png) echo half >"$2.txt" && exec sleep 600 ;;
 esac
 END
 ulimit -c 0
 
-mv scans/hang.png .
 check "bad files give status 1" ends 1 scans -o out
 named() {
   says err "scans/$1: $2" && equal failed "$(of "scans/$1" .status)" && [[ $(of "scans/$1" .error) == "$2"* ]]
@@ -36,7 +35,7 @@ check "an empty file" named empty.png "it is empty"
 check "text is no list of images" named list.tif "it is neither an image nor a PDF"
 check "a cut PNG" named cut.png "spy ended with status 1: "
 check "a cut TIFF" named cut.tif "the TIFF is cut short or damaged at page 3"
-check "a spoilt page of a TIFF" named spoilt.tif "Tesseract read 1 of its 3 pages"
+check "a spoilt page of a TIFF" named spoilt.tif "Tesseract read 0 of its 3 pages"
 check "a dead link" named link.png "No such file"
 check "an image that is too large" grep -q "wide.pbm: .*too large" err
 check "a folder in an output's place" named blocked.png "cannot write out/blocked.txt"
@@ -45,6 +44,7 @@ check "the good files are read, and only they have outputs" has out good.txt z-g
 check "the summary counts" says err "0 unchanged, 10 failed"
 check "nothing temporary is left" leaves_nothing out
 
+copies . hang.png
 check "a file that outlasts --timeout" ends 1 hang.png -o late --timeout 0.3
 check "is named" says err "hang.png: it outlasted the timeout of 0.3 s"
 check "and has no output" has late

@@ -42,7 +42,7 @@ for signal in INT TERM KILL; do
   begin stuck -o out --jobs 2
   eventually both_asleep
   end_by "$signal"
-  check "SIG$signal ends the command as a shell expects" equal $((128 + $(kill -l "$signal"))) $?
+  check "SIG$signal ends the command as a shell expects" equal $? $((128 + $(kill -l "$signal")))
   check "and its workers" all_end
   check "no output appears" has out
   [[ $signal == KILL ]] || check "it says what is left" says err "stopped with 3 to go"

@@ -49,15 +49,15 @@ echo "tesseract-opencl batch 2" >out/.tesseract-opencl/journal-future
 check "a later release's journal is refused" ends 2 scans -o out
 check "with the cause" says err "from a later release"
 
-# Version 1, as release 1.1.0 wrote it. The model and the page are stand-ins with fixed bytes.
+# Version 1, which every later release must read. The model and the page are stand-ins with fixed bytes.
 mkdir -p old/.tesseract-opencl models fixed
 echo model >models/eng.traineddata
 echo page >fixed/a.png && touch -d @1700000000 fixed/a.png
 echo text >old/a.txt
 cat >old/.tesseract-opencl/journal-0 <<'END'
 tesseract-opencl batch 1
-OUTPUT 0000000000000000 5 0 7 9150
-OUTPUT ORIGIN 5 1 7 9150
+f01e5cbbc09d4fc4 0000000000000000 5 0 7 9150
+f01e5cbbc09d4fc4 607781d5c132689f 5 1 7 9150
 END
 sed -i "2i [[ \$1 != --list-langs ]] || exec echo 'Languages in \"models/\":'" spy
 check "a journal of version 1 is understood" ends 0 fixed -o old
@@ -74,7 +74,7 @@ wait
 for shard in 1 2 3; do
   shares+=("$(jq -r '.input | ltrimstr("archive/")' "shard-$shard" | sort | xargs)")
 done
-check "three shards at once divide the files" equal "SHARES" "$(IFS=, && echo "${shares[*]}")"
+check "three shards at once divide the files" equal "6.tif,2.png 3.png 5.png,1.png 4.png 6.png" "$(IFS=, && echo "${shares[*]}")"
 check "and agree on the names" has shared {1..5}.txt 6.{png,tif}.txt
 check "a later run of all" ends 0 ./archive/ -o shared
 check "finds nothing to do" was_read

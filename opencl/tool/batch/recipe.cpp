@@ -157,6 +157,9 @@ Recipe TryOptions(const Options& options, const Folder& temporary) {
   if (DetectsOnly(passed) && !passed.formats.empty()) {
     throw WrongCall("--psm 0 writes only .osd files, so it takes no --format");
   }
+  if (ValueOf(passed, "--psm") == "2") {
+    throw WrongCall("with --psm 2 Tesseract writes no output");
+  }
   if (passed.formats.empty()) {
     passed.formats = {"txt"};
   }

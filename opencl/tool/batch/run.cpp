@@ -14,11 +14,11 @@ namespace {
 constexpr size_t kKeptLines = 4;
 constexpr size_t kKeptLineBytes = 300;
 
-// What Tesseract says about good pages too.
+// What Tesseract says about good pages too, and our own log.
 bool IsChatter(std::string_view line) {
   return line.empty() || StartsWith(line, "Page ") || StartsWith(line, "Estimating resolution") ||
          StartsWith(line, "Detected ") || StartsWith(line, "Warning: Invalid resolution") ||
-         line == "Error during processing.";
+         StartsWith(line, "tesseract-opencl: ") || line == "Error during processing.";
 }
 
 }  // namespace

@@ -2,10 +2,10 @@
 # shellcheck shell=bash
 #
 # The GNU parallel recipe, as docs/clients.md has it, on two workers that this test sets up. Each is
-# an sshd on a loopback port, with keys, a home and a device server of its own.
+# an sshd on a loopback port, with keys and a home of its own.
 
 . "$TEST_SOURCE/tests/clients/lib.sh"
-for program in parallel rsync ssh ssh-keygen; do
+for program in parallel ssh ssh-keygen; do
   need_program "$program"
 done
 sshd=$(PATH=$PATH:/usr/sbin command -v sshd) || skip "needs sshd"
@@ -30,32 +30,34 @@ END
 # sshd runs this for every command, in the worker's home.
 cat >enter <<END
 #!/bin/sh
-cd && export PATH="$scratch/bin:\$PATH" XDG_RUNTIME_DIR="\$HOME" TESSERACT_THREADS=1 \\
-  TESSERACT_OPENCL_MODULE="$TEST_MODULE" TESSERACT_OPENCL_STRICT=1 TESSERACT_OPENCL_TIMEOUT=600 \\
-  TESSERACT_OPENCL_REPORT="$scratch/report.json" ${TESSDATA_PREFIX:+TESSDATA_PREFIX="$TESSDATA_PREFIX"}
+cd && export PATH="$scratch/bin:\$PATH" TMPDIR="\$HOME" TESSERACT_THREADS=1 TESSERACT_OPENCL_DEVICE=off \\
+  TESSERACT_OPENCL_MODULE="$TEST_MODULE" ${TESSDATA_PREFIX:+TESSDATA_PREFIX="$TESSDATA_PREFIX"}
 exec bash -c "\$SSH_ORIGINAL_COMMAND"
 END
 
 # The second worker finishes one page, and hangs halfway through the output of its next. The first
 # waits until that worker has been killed.
 mkdir bin
+ln -s "$TEST_TOOL" bin/tesseract-opencl
 cat >bin/tesseract <<END
 #!/bin/sh
+case \$1 in archive/*) ;; *) exec "$TEST_PATCHED" "\$@" ;; esac
 if [ "\$HOME" = "$scratch/first" ]; then
   while [ ! -e "$scratch/killed" ]; do sleep 0.1; done
 elif ! mkdir "\$HOME/did-a-page" 2>/dev/null; then
-  "$TEST_PATCHED" "\$@" | head -c 20 && touch "$scratch/halfway" && exec sleep 600
+  echo half >"\$2.txt"
+  until [ -n "\$(find text -name '*.txt')" ]; do sleep 0.1; done
+  touch "$scratch/halfway" && exec sleep 600
 fi
+echo "\${HOME##*/}" >>"$scratch/readers"
 exec "$TEST_PATCHED" "\$@"
 END
 chmod +x enter bin/tesseract
 
-# start_worker NAME: sets $worker to its processes. Only a port that its sshd got is ever used.
+# start_worker NAME: sets $worker to its process. Only a port that its sshd got is ever used.
 start_worker() {
   local home=$scratch/$1 port
   mkdir "$home"
-  start_server "$home/tesseract-opencl.sock"
-  worker=("$server")
   cat >"$home/sshd_config" <<END
 ListenAddress 127.0.0.1
 HostKey $scratch/host_key
@@ -71,9 +73,9 @@ END
   for _ in {1..20}; do
     port=$((20000 + RANDOM % 10000))
     if start "Server listening" "$sshd" -D -e -f "$home/sshd_config" -p "$port"; then
-      worker+=("$started")
+      worker=$started
       printf 'Host %s\nPort %s\n' "$1" "$port" >>ssh_config
-      echo "1/$1" >>hosts
+      echo "$1" >>hosts
       return
     fi
   done
@@ -82,13 +84,9 @@ END
 
 recipe() {
   # shellcheck source=build-aux/common.sh
-  (. "$TEST_SOURCE/build-aux/common.sh" && documented docs/clients.md 'find archive') >recipe.sh
+  (. "$TEST_SOURCE/build-aux/common.sh" && documented docs/clients.md sshloginfile) |
+    sed "$(slow || echo s/64/2/g)" >recipe.sh
   HOME=$scratch PARALLEL_SSH="ssh -F $scratch/ssh_config" PARALLEL_SHELL=/bin/sh sh recipe.sh
-}
-
-# The host of each page that ended well.
-successes() {
-  awk -F '\t' 'NR > 1 && $7 == 0 && $8 == 0 { print $1, $2 }' ocr.log | sort -n
 }
 
 names=("a page" "it's" 'a "quoted" one' "box 2/\$HOME & more;" "zé" "zz damaged")
@@ -102,29 +100,23 @@ echo "no image" >"archive/zz damaged.tif"
 check "the first worker starts" start_worker first
 check "the second worker starts" start_worker second
 ((failures == 0)) || exit
-# As with a home directory on a shared file system.
-ln -s ../archive first/archive
 
 recipe >first-run.log 2>&1 &
 run=$!
 halfway_or_ended() { [[ -e halfway ]] || ! kill -0 "$run"; }
 eventually halfway_or_ended
 check "the second worker gets halfway through a page" test -e halfway
-kill_tree "${worker[1]}"
-kill_tree "${worker[0]}"
+kill_tree "$worker"
 touch killed
 wait "$run"
-check "the run fails for the damaged page alone" equal "1 5" "$? $(successes | wc -l)"
-check "the second worker had done one page" equal 1 "$(successes | grep -c second)"
+check "the run fails for the damaged page alone" equal "1 5" "$? $(find text -name '*.txt' | wc -l)"
+check "which is named" says first-run.log "zz damaged.tif: it is neither"
 
 mv mended.tif "archive/zz damaged.tif"
 check "the same command then ends well" recipe
-check "every page was done once" equal "$(seq 6)" "$(successes | cut -d ' ' -f 1)"
+check "every page was read once" equal "5 first 1 second" "$(sort readers | uniq -c | xargs)"
 for index in "${!names[@]}"; do
   run_stock "$(page 1 2 "$index" tif)" -
-  check "${names[index]}: equals stock" cmp stock/stdout "archive/${names[index]}.tif.txt"
+  check "${names[index]}: equals stock" cmp stock/stdout "text/${names[index]}.txt"
 done
-check "the servers read every line" all_lines_on_device
-check "the archive keeps every page" equal 6 "$(find archive -name '*.tif' | wc -l)"
-check "the first worker keeps no page" equal "" "$(find first -name '*.tif')"
-((failures == 0)) || cat first-run.log ocr.log
+((failures == 0)) || cat first-run.log

@@ -43,7 +43,7 @@ cp scans/1.png page.png
 cp "$top/tests/clients/use_c_api.c" reader.c
 /usr/bin/tesseract page.png stock
 XDG_RUNTIME_DIR=$(mktemp -d)
-export XDG_RUNTIME_DIR XDG_CACHE_HOME=$PWD/cache
+export XDG_RUNTIME_DIR TMPDIR=$XDG_RUNTIME_DIR XDG_CACHE_HOME=$PWD/cache
 trap 'jobs -p | xargs -r kill; rm -rf "$XDG_RUNTIME_DIR"' EXIT
 
 follow docs/clients.md 'export PATH'
@@ -53,13 +53,15 @@ follow docs/benchmarks.md 'bench --stock'
 follow docs/threads.md pages.txt
 LD_LIBRARY_PATH='' /usr/bin/tesseract pages.txt - | cmp - book.txt
 follow docs/clients.md 'cc -o reader'
+follow docs/batch.md 'batch scans'
+cmp text/1.txt stock.txt
 
 follow docs/server.md 'tesseract page.png page'
 cmp page.txt stock.txt
-until [[ -S $TESSERACT_OPENCL_SERVER ]]; do kill -0 $! && sleep 1; done
+until [[ -S $XDG_RUNTIME_DIR/tesseract-opencl.sock ]]; do kill -0 $! && sleep 1; done
 kill $! && wait $!
 follow docs/clients.md 'tesseract-opencl serve'
-until [[ -S $TESSERACT_OPENCL_SERVER ]]; do kill -0 $! && sleep 1; done
+until [[ -S $XDG_RUNTIME_DIR/tesseract-opencl.sock ]]; do kill -0 $! && sleep 1; done
 export TESSERACT_OPENCL_REPORT=$PWD/report.json
 follow docs/clients.md 'ocrmypdf --jobs'
 test -s scan.txt

@@ -19,5 +19,5 @@ check_PROGRAMS += %D%/bad_peer
 %C%_bad_peer_SOURCES = %D%/bad_peer.cpp
 %C%_bad_peer_LDADD = opencl/server/libserver.la opencl/libmodule.la
 
-TESTS += %D%/serve.sh %D%/tesseract.sh
+TESTS += %D%/no_setup.sh %D%/serve.sh %D%/tesseract.sh
 $(%C%_server_test_OBJECTS): $(EMBEDDED_KERNELS)

@@ -51,9 +51,10 @@ check "so is a limit of no connections" refuses connections --connections 0 "$so
 unit_is_valid() {
   sed "s|^ExecStart=\"[^\"]*\"|ExecStart=\"$TEST_TOOL\"|" \
     "$TEST_BUILD/opencl/server/tesseract-opencl.service" >tesseract-opencl.service &&
+    cp "$TEST_SOURCE/opencl/server/tesseract-opencl.socket" . &&
     XDG_RUNTIME_DIR=$scratch systemd-analyze --user --man=no --generators=no \
-      verify tesseract-opencl.service >findings 2>&1 &&
+      verify tesseract-opencl.{service,socket} >findings 2>&1 &&
     equal "" "$(grep -F tesseract-opencl findings)"
 }
-command -v systemd-analyze >/dev/null && check "systemd accepts the unit" unit_is_valid
+command -v systemd-analyze >/dev/null && check "systemd accepts the units" unit_is_valid
 exit 0

@@ -36,7 +36,7 @@ fi
 
 manual=$TEST_SOURCE/opencl/tool/tesseract-opencl.1
 read -ra commands <<<"$(completions "")"
-check "subcommands complete" mentions <(echo "${commands[*]}") devices selftest profile bench
+check "subcommands complete" mentions <(echo "${commands[*]}") batch devices selftest profile bench
 for command in "${commands[@]}"; do
   read -ra options <<<"$(completions "$command" --)"
   check "$command has --help, and its options are in the manual" \
@@ -45,6 +45,7 @@ for command in "${commands[@]}"; do
 done
 check "an option completes" equal "--stock --stock-runs" "$(completions bench --sto)"
 check "a list completes after a comma" equal "grey,sauvola" "$(completions profile --stage grey,sa)"
+check "batch's formats complete" equal "txt,pdf" "$(completions batch scans --format txt,p)"
 for option in "bench --mode" "bench --format" "profile --stage"; do
   read -ra words <<<"$(completions "${option% *}" "${option#* }" "")"
   check "$option completes all its words" refuses "{$(IFS=, && echo "${words[*]}")}" \

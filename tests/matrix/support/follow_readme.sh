@@ -16,11 +16,11 @@ cd /files/clone
 cp scans/1.png page.png
 
 # CI runs the other line of this block.
-eval "$(documented README.md 'quickstart page.png' | grep -v -e --check)" >text
-/usr/bin/tesseract page.png - | cmp - text
-test -s text
+eval "$(documented README.md 'quickstart page.png' | grep -v -e --check)" >printed
+/usr/bin/tesseract page.png - | cmp - printed
+test -s printed
 
 eval "$(documented README.md 'export PATH')"
 test "$(command -v tesseract)" = "$PWD/_build/prefix/bin/tesseract"
-/usr/bin/tesseract pages.txt - | cmp - book.txt
-test -s book.pdf
+/usr/bin/tesseract scans/2.png - | cmp - text/2.txt
+test -s text/2.pdf

@@ -18,8 +18,8 @@ mount -t tmpfs run /run
 mount -t cgroup2 groups /sys/fs/cgroup
 mkdir -p /run/systemd/system /run/home/.config/systemd/user
 mkdir -m 700 /run/user
-export HOME=/run/home XDG_RUNTIME_DIR=/run/user XDG_CACHE_HOME=$PWD/cache POCL_DEVICES='pthread pthread'
-ln -s "$1/lib/systemd/user/tesseract-opencl.service" "$HOME/.config/systemd/user"
+export HOME=/run/home TMPDIR=/run/home XDG_RUNTIME_DIR=/run/user XDG_CACHE_HOME=$PWD/cache POCL_DEVICES='pthread pthread'
+ln -s "$1"/lib/systemd/user/tesseract-opencl.{service,socket} "$HOME/.config/systemd/user"
 sh -c 'mkdir /sys/fs/cgroup/user && echo $$ >/sys/fs/cgroup/user/cgroup.procs &&
   exec /lib/systemd/systemd --user' &
 
@@ -29,10 +29,23 @@ await() {
 }
 
 await systemd/private
+read_through() {
+  TESSERACT_OPENCL_STRICT=1 TESSERACT_OPENCL_TIMEOUT=300 TESSERACT_OPENCL_SERVER=$1 tesseract page.png - |
+    cmp - stock.txt
+}
+
 bash -e one-server.sh
+[[ $(systemctl --user is-active tesseract-opencl.service) == inactive ]]
+read_through auto
+systemctl --user is-active tesseract-opencl.service
+systemctl --user stop tesseract-opencl.service
+read_through auto
+
+# The service alone.
+systemctl --user stop tesseract-opencl.{socket,service}
+systemctl --user enable --now tesseract-opencl
 bash -e two-servers.sh
 for socket in tesseract-opencl{,-1,-2}.sock; do
   await "$socket"
-  TESSERACT_OPENCL_STRICT=1 TESSERACT_OPENCL_SERVER=$XDG_RUNTIME_DIR/$socket tesseract page.png - |
-    cmp - stock.txt
+  read_through "$XDG_RUNTIME_DIR/$socket"
 done

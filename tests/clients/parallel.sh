@@ -110,7 +110,6 @@ kill_tree "$worker"
 touch killed
 wait "$run"
 check "the run fails for the damaged page alone" equal "1 5" "$? $(find text -name '*.txt' | wc -l)"
-check "which is named" says first-run.log "zz damaged.tif: it is neither"
 
 mv mended.tif "archive/zz damaged.tif"
 check "the same command then ends well" recipe

@@ -9,6 +9,8 @@
 set -eux -o pipefail
 (($$ == 1)) || exec unshare --net --uts --pid --fork --kill-child --mount-proc bash "$0" "$@"
 ip link set lo up
+# With 127.0.0.1 alone, the resolver takes the host for one without IPv4.
+ip address add 127.0.0.2/8 dev lo
 hostname localhost
 mount -t tmpfs run /run
 mkdir -p /run/{munge,state,spool,bin}
@@ -36,7 +38,7 @@ slurmctld -D >slurmctld.log 2>&1 &
 slurmd -D >slurmd.log 2>&1 &
 
 await() {
-  timeout 300 sh -c "until $1; do sleep 0.2; done"
+  timeout 120 sh -c "until $1; do sleep 0.2; done"
 }
 
 # The third task finishes one page, and hangs halfway through the output of its next.

@@ -21,6 +21,7 @@ check "a folder as a list" refuses "cannot read one" --files-from one
 check "NUL without --null" refuses --null - < <(printf 'one/a.png\0')
 check "a missing language" refuses "'xyz' is not in" one -l eng+xyz
 check "with the package to install" says err tesseract-ocr-xyz
+check "a missing folder of models" refuses "--tessdata-dir needs" one --tessdata-dir none
 check "an unknown parameter" refuses no_such_thing one -c no_such_thing=1
 check "a missing config file" refuses no.config one --config no.config
 check "words from a pipe" refuses --user-words one --user-words <(echo word)

@@ -15,6 +15,8 @@ copies scans twin.png twin.TIF .hidden.png box/.git/object.png
 echo scans/twin.png | tee scans/notes.txt >scans/Thumbs.db
 mkfifo scans/pipe.png
 ln -s .. scans/box/loop
+ln -s .. scans/up
+copies neighbour a.png
 
 formats=(txt pdf hocr alto tsv)
 check "a messy folder is read" ends 0 scans -o scans/text --format txt,PDF,hocr,alto,tsv

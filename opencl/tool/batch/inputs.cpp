@@ -3,6 +3,7 @@
 #include "tool/batch/inputs.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <filesystem>
 
 #include "common/settings.h"
@@ -51,6 +52,13 @@ class Walk {
     ThrowIfStopped();
     const Input input{path, name, Examine(path)};
     if (input.facts.kind == Kind::kFolder) {
+      // A link that leads upwards would bring in the folder's neighbours.
+      std::error_code ignored;
+      ancestors_.clear();
+      for (fs::path above = fs::canonical(fs::u8path(path), ignored); above.has_relative_path();) {
+        above = above.parent_path();
+        ancestors_.push_back(Examine(above.u8string()).identity);
+      }
       Enter(input);
     } else {
       take_(input);

@@ -10,6 +10,7 @@
 #include <future>
 
 #include "image/pix.h"
+#include "runtime/bytes.h"
 #include "tool/batch/bare_scans.h"
 #include "tool/batch/errors.h"
 

@@ -81,8 +81,12 @@ void CheckLanguages(const TesseractOptions& passed, const Models& models) {
   }
 }
 
-// Each worker reads them anew, which a pipe does not allow.
+// Each worker reads the files anew, which a pipe does not allow.
 void CheckUserFiles(const TesseractOptions& passed) {
+  if (const std::string folder = ValueOf(passed, "--tessdata-dir");
+      !folder.empty() && Examine(folder).kind != FileFacts::Kind::kFolder) {
+    throw WrongCall("--tessdata-dir needs a folder, and " + folder + " is none");
+  }
   for (const char* const flag : {"--user-words", "--user-patterns"}) {
     const std::string file = ValueOf(passed, flag);
     if (!file.empty() && Examine(file).kind != FileFacts::Kind::kFile) {

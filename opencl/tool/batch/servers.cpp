@@ -42,9 +42,9 @@ Servers::Servers(const Options& options, const Folder& temporary, uint64_t files
     return;
   }
   if (options.devices.empty() && mode == DeviceMode::kAuto) {
-    searching_ = files > jobs;
-    if (searching_) {
-      search_ = std::async(std::launch::async, [this] { StartOnGpus(); });
+    may_search_ = files > 1;
+    if (files > jobs) {
+      Search();
     }
     return;
   }
@@ -71,6 +71,13 @@ void Servers::Stop() {
   ending_ = true;
   search_ = {};
   servers_.clear();
+}
+
+void Servers::Search() {
+  if (std::exchange(may_search_, false)) {
+    searching_ = true;
+    search_ = std::async(std::launch::async, [this] { StartOnGpus(); });
+  }
 }
 
 void Servers::Start(const std::vector<std::string>& devices) {
@@ -143,6 +150,9 @@ void Servers::Serve(const std::string& device, const std::string& socket) {
 std::map<std::string, std::string> Servers::Route(uint64_t pages) {
   const std::lock_guard lock(mutex_);
   ++turn_;
+  if (pages >= kLongDocument) {
+    Search();
+  }
   if (!sockets_.empty()) {
     return {{kServer, sockets_[turn_ % sockets_.size()]}, {kDevice, ""}};
   }

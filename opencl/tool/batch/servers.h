@@ -24,8 +24,8 @@ namespace tessocl::batch {
 class Servers {
  public:
   // Waits for the devices that the user names, and throws WrongCall if one of `--devices` fails.
-  // With none named, it looks for GPUs in the background if there are more files than jobs;
-  // fewer all start at once, before a server could be ready. `log` gets lines for the user.
+  // With none named, it looks for GPUs in the background, unless the files are so few and short
+  // that all start at once, before a server could be ready. `log` gets lines for the user.
   Servers(const Options& options, const Folder& temporary, uint64_t files, uint64_t jobs, Sink log);
   ~Servers();
   Servers(const Servers&) = delete;
@@ -37,12 +37,14 @@ class Servers {
  private:
   void Start(const std::vector<std::string>& devices);
   void Serve(const std::string& device, const std::string& socket);
+  void Search();
   void StartOnGpus();
   void Stop();
 
   const Options& options_;
   const Folder& temporary_;
   const Sink log_;
+  bool may_search_ = false;
   bool searching_ = false;
   std::atomic<bool> ending_ = false;
 

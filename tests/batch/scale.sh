@@ -17,16 +17,17 @@ command=(/usr/bin/time -o usage -f '%M %e' "${command[@]}")
 declare -A peak
 for count in 1000 100000; do
   mkdir "in-$count"
+  # shellcheck disable=SC2016 # The inner shell expands it.
   seq -f "in-$count/a-scan-with-a-usual-name-%06.0f.png" "$count" |
     xargs -n 500 sh -c 'tee "$@" <"$0" >/dev/null' "$small"
   for run in first second; do
     check "$count inputs, $run run" ends 0 "in-$count" -o "out-$count"
-    read -r "peak[$run $count]" seconds <usage
-    echo "# ${peak[$run $count]} KB, $seconds s"
+    read -r "peak[$run$count]" seconds <usage
+    echo "# ${peak[$run$count]} KB, $seconds s"
   done
   check "which finds all done" says err "0 files read, $count unchanged"
 done
 for run in first second; do
   check "the $run run takes under 100 bytes more for each input" \
-    test $((peak[$run 100000] - peak[$run 1000])) -lt 9900
+    test $((peak[${run}100000] - peak[${run}1000])) -lt 9900
 done

@@ -204,21 +204,22 @@ class Planner {
   }
 
   void RefuseCollision(uint64_t output) {
-    std::string first;
+    std::vector<std::string> inputs;
+    std::string path;
     ForEach([&](Task& task) {
-      if (!IsFile(task.input)) {
+      if (!IsFile(task.input) || inputs.size() >= 2) {
         return;
       }
       Name(task);
       for (const std::string& extension : recipe_.extensions) {
-        if (Digest(task.base + extension) == output && !first.empty()) {
-          throw WrongCall(first + " and " + task.input.path + " would both give " +
-                          Join(options_.output, task.base + extension) +
-                          "; rename one, or name a folder that holds both");
+        if (Digest(task.base + extension) == output) {
+          inputs.push_back(task.input.path);
+          path = Join(options_.output, task.base + extension);
         }
-        first = Digest(task.base + extension) == output ? task.input.path : first;
       }
     });
+    throw WrongCall(inputs.at(0) + " and " + inputs.at(1) + " would both give " + path +
+                    "; rename one, or name a folder that holds both");
   }
 
   const Options& options_;

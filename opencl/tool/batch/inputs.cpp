@@ -17,6 +17,9 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = FileFacts::Kind;
 
+// The order is only a courtesy, so a larger folder is sorted in parts.
+constexpr size_t kMostSortedNames = 10000;
+
 bool HasKnownExtension(const std::string& name) {
   return Contains(
       "/.bmp/.gif/.j2c/.j2k/.jfif/.jp2/.jpe/.jpeg/.jpf/.jpg/.jpx/.pam/.pbm/.pdf/.pgm/.png/.pnm"
@@ -67,29 +70,31 @@ class Walk {
 
  private:
   void Enter(Input folder) {
-    std::vector<std::string> names;
+    ancestors_.push_back(folder.facts.identity);
     std::error_code error;
-    for (fs::directory_iterator entry(fs::u8path(folder.path), error), end; !error && entry != end;
-         entry.increment(error)) {
-      names.push_back(entry->path().filename().u8string());
+    fs::directory_iterator entry(fs::u8path(folder.path), error);
+    const auto more = [&] { return !error && entry != fs::directory_iterator(); };
+    while (more()) {
+      std::vector<std::string> names;
+      for (; more() && names.size() < kMostSortedNames; entry.increment(error)) {
+        names.push_back(entry->path().filename().u8string());
+      }
+      std::sort(names.begin(), names.end());
+      for (const std::string& name : names) {
+        ThrowIfStopped();
+        if (name[0] == '.') {
+          passed_over_ += name == kStateFolder ? 0 : 1;
+          continue;
+        }
+        const std::string path = Join(folder.path, name);
+        Found({path, Join(folder.name, name), Examine(path)});
+      }
     }
+    ancestors_.pop_back();
     if (error) {
       folder.facts = {Kind::kUnknown, error.default_error_condition().value()};
       take_(folder);
-      return;
     }
-    std::sort(names.begin(), names.end());
-    ancestors_.push_back(folder.facts.identity);
-    for (const std::string& name : names) {
-      ThrowIfStopped();
-      if (name[0] == '.') {
-        passed_over_ += name == kStateFolder ? 0 : 1;
-        continue;
-      }
-      const std::string path = Join(folder.path, name);
-      Found({path, Join(folder.name, name), Examine(path)});
-    }
-    ancestors_.pop_back();
   }
 
   void Found(const Input& input) {

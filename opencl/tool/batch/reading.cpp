@@ -2,6 +2,7 @@
 
 #include "tool/batch/reading.h"
 
+#include "common/settings.h"
 #include "tool/batch/contents.h"
 #include "tool/batch/draft.h"
 #include "tool/batch/errors.h"
@@ -112,6 +113,10 @@ class Reading {
                                recipe.arguments.end());
     tesseract.variables["TESSERACT_THREADS"] = std::to_string(share_.threads());
     tesseract.variables["OMP_THREAD_LIMIT"] = "1";
+    // A new process faults its whole heap in. Huge pages save 2% of its time.
+    if (Getenv("GLIBC_TUNABLES").empty()) {
+      tesseract.variables["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
+    }
     tesseract.messages = [&](std::string_view line) {
       if (StartsWith(line, "tesseract-opencl: ")) {
         job_.progress.Print(line);

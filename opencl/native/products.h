@@ -133,9 +133,9 @@ void MultiplyBlock(const Matrix& matrix, size_t block, const uint8_t* inputs, si
         Flat(matrix.panels.data()) + (block * kBlock + output) * (2 + matrix.words);
     for (size_t row = 0; row < rows; row += kFull) {
       const size_t left = rows - row;
-      const auto run = left > kFull / 2 ? Tile::template Run<kFull>
-                       : left > 1       ? Tile::template Run<kFull / 2>
-                                        : Tile::template Run<1>;
+      constexpr std::array kRuns = {&Tile::template Run<1>, &Tile::template Run<kFull / 2>,
+                                    &Tile::template Run<kFull>};
+      const auto run = kRuns[left > kFull / 2 ? 2 : left > 1 ? 1 : 0];
       run(matrix, panel, inputs + row * stride, stride, Flat(sums + row * sums_stride) + output,
           sums_stride * kUnits);
     }

@@ -17,8 +17,10 @@
 #include "native/routines.h"
 
 // Arrays of vectors stay in registers only if their loops are unrolled.
+// NOLINTBEGIN(bugprone-macro-parentheses): `index` is declared.
 #define TESSOCL_EACH(index, count) \
   _Pragma("GCC unroll 16") for (size_t index = 0; index < (count); ++index)
+// NOLINTEND(bugprone-macro-parentheses)
 
 HWY_BEFORE_NAMESPACE();
 namespace tessocl::native::HWY_NAMESPACE {

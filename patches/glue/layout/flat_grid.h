@@ -13,6 +13,12 @@
 
 namespace tessocl::glue {
 
+// 1 if all hold, else 0. It has no branches, which would be unpredictable.
+template <typename... Conditions>
+int All(Conditions... conditions) {
+  return (static_cast<int>(conditions) & ...);
+}
+
 class FlatGrid {
  public:
   struct Blob {
@@ -43,11 +49,10 @@ class FlatGrid {
       for (int at = firsts[left]; at < end; ++at) {
         const Entry& entry = entries_[at];
         *found = entry.blob;
-        // NOLINTBEGIN(readability-implicit-bool-conversion): a branch would be unpredictable.
-        found += (entry.leftmost | (at < second_cell)) & (entry.topmost | (row == top)) &
-                 (entry.box.left() <= rectangle.right()) & (entry.box.right() >= rectangle.left()) &
-                 (entry.box.bottom() <= rectangle.top()) & (entry.box.top() >= rectangle.bottom());
-        // NOLINTEND(readability-implicit-bool-conversion)
+        found +=
+            All(1 - All(!entry.leftmost, at >= second_cell), 1 - All(!entry.topmost, row != top),
+                entry.box.left() <= rectangle.right(), entry.box.right() >= rectangle.left(),
+                entry.box.bottom() <= rectangle.top(), entry.box.top() >= rectangle.bottom());
       }
     }
     return {found_.data(), found};

@@ -24,7 +24,7 @@ bool Differ(int a, int b, int factor) {
   return std::max(a, b) > factor * std::min(a, b);
 }
 
-// A box as seen when looking to that side: `ahead` grows that way.
+// A box as seen when looking to that side: `front` grows that way.
 struct View {
   int front, low, high, depth, breadth;
 };
@@ -126,7 +126,7 @@ bool Neighbours::FindOnSide(int index, int reach, bool leaders) {
   // The best one's goodness as a fraction. Its terms are small enough for a double to order alike.
   int64_t best_gain = 0;
   int64_t best_distance = 1;
-  bool trapped = false;
+  int trapped = 0;
   for (auto [at, end] = grid_.Search(area); at != end; ++at) {
     const auto& [other_box, other_stock] = grid_.blobs()[*at];
     const View other = ViewOf<kSide>(other_box, other_box.width(), other_box.height());
@@ -136,16 +136,14 @@ bool Neighbours::FindOnSide(int index, int reach, bool leaders) {
     const int gap = other.front - own.front - other.depth;
     const int distance = std::max(gap, 1);
     const bool lies_flat = shared == other.breadth && other.depth > other.breadth;
-    // NOLINTBEGIN(readability-implicit-bool-conversion): branches would be unpredictable.
-    const bool in_column =
-        (*at != index) & (middle >= stock->left_rule()) & (middle <= stock->right_rule());
+    const int in_column =
+        All(*at != index, middle >= stock->left_rule(), middle <= stock->right_rule());
     trapped |=
-        in_column & (std::min(other.depth, other.breadth) > trap_above) & (longer < trap_below);
-    const bool contends = in_column & (other.front > own.front) & (-gap <= shared) &
-                          (2 * shared * best_distance > best_gain * distance) &
-                          ((lies_flat ? other.depth : shared) >= (leaders ? 1 : own.breadth / 3));
-    // NOLINTEND(readability-implicit-bool-conversion)
-    if (!contends || (Differ(longer, own_longer, 5) && Differ(other.breadth, own.breadth, 2))) {
+        All(in_column, std::min(other.depth, other.breadth) > trap_above, longer < trap_below);
+    const int contends = All(in_column, other.front > own.front, -gap <= shared,
+                             2 * best_distance * shared > best_gain * distance,
+                             (lies_flat ? other.depth : shared) >= (leaders ? 1 : own.breadth / 3));
+    if (contends == 0 || (Differ(longer, own_longer, 5) && Differ(other.breadth, own.breadth, 2))) {
       continue;
     }
     const bool alike =
@@ -161,7 +159,7 @@ bool Neighbours::FindOnSide(int index, int reach, bool leaders) {
   }
   links_[index][kSide] = best;
   stock->set_neighbour(kSide, best_gain > 0 ? grid_.blobs()[best].stock : nullptr, best_is_alike);
-  return trapped;
+  return trapped != 0;
 }
 
 bool Neighbours::Find(Kind kind) {

@@ -28,7 +28,8 @@ thread_local bool use_vectors = true;
 // NOLINTBEGIN(portability-simd-intrinsics)
 using namespace tesseract;  // Releases have its limits as macros or as constants.
 
-static_assert(MAX_PROTO_INDEX <= 32 && PROTOS_PER_PROTO_SET == 64 && NUM_PP_BUCKETS == 64);
+static_assert(MAX_PROTO_INDEX <= 32 && PROTOS_PER_PROTO_SET == 64);
+static_assert(NUM_PP_BUCKETS == 64);
 constexpr int kFarthest = 511;
 
 uint64_t BitsAt(const uint32_t* words) {

@@ -12,8 +12,8 @@ printf '#!/bin/bash\nexec %s "$@"\n' "$(printf '%q ' "$@" "$TEST_PATCHED")" >lau
 chmod +x launch
 TEST_PATCHED=$scratch/launch
 
-"$@" "$TEST_TOOL" selftest --device 1 --stage network --all-variants >selftest
-check "the device tries the variant, which passes its self-test" grep -E '\<dot\>.* passed' selftest
+"$@" "$TEST_TOOL" selftest --device 1 --stage network --all-variants >verdicts
+check "the device tries the variant, which passes its self-test" grep -E '\<dot\>.* passed' verdicts
 
 TEST_SLOW=1 check "every shape equals the twin" \
   "$@" "$TEST_BUILD/tests/network/network_test" --gtest_filter='*/dot_*' --gtest_output=json:cases.json

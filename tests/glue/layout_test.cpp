@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The glue's outlines, pitch cells and scaling against the code that they stand in for.
+// The glue's outlines, pitch cells, rule edges and scaling against the code that they stand in for.
 
 #include <allheaders.h>
 #include <gtest/gtest.h>
@@ -13,9 +13,11 @@
 #include "drawtord.h"
 #include "layout/outlines_hook.h"
 #include "layout/pitch_cells_hook.h"
+#include "layout/rule_edges.h"
 #include "polyblk.h"
 #include "scale/scale_hook.h"
 #include "scanedg.h"
+#include "tabfind.h"
 #include "topitch.h"
 #include "tovars.h"
 
@@ -135,6 +137,47 @@ TEST_F(Bulk, PitchCellsAreTesseracts) {
     }
   }
   tess::textord_show_fixed_cuts.set_value(false);
+}
+
+struct Finder : tess::TabFind {
+  using TabFind::TabFind;
+  using TabFind::vectors;
+  using TabFind::vertical_skew_;
+};
+
+TEST_F(Bulk, RuleEdgesAreTesseracts) {
+  for (int round = 0; round < 40; ++round) {
+    const auto box = [&](int height) {
+      const tess::ICOORD corner(Between(-20, 900), Between(-20, 900));
+      return tess::TBOX(corner, corner + tess::ICOORD(Between(1, 40), Between(1, height)));
+    };
+    std::vector<tess::BLOBNBOX> blobs(Between(8, 300));
+    tess::TabVector_LIST lines;
+    for (tess::BLOBNBOX& blob : blobs) {
+      blob.set_bounding_box(box(300));
+      tess::TabVector_IT(&lines).add_to_end(
+          new tess::TabVector(tess::TabVector(), tess::TA_SEPARATOR, tess::ICOORD(0, 1), &blob));
+    }
+    Finder finder(20, {0, 0}, {900, 900}, &lines, Between(-20, 20) * (round % 4), 1000, 300);
+    // Lines that lean their own way are met out of order.
+    tess::TabVector_IT line(finder.vectors());
+    for (line.mark_cycle_pt(); !line.cycled_list(); line.forward()) {
+      line.data()->set_endpt(line.data()->endpt() + tess::ICOORD(Between(-40, 40), 0));
+    }
+    const glue::RuleEdges edges(finder, finder.vertical_skew_, finder.vectors());
+    for (int i = 0; i < 200; ++i) {
+      tess::BLOBNBOX blob;
+      const tess::TBOX where = box(64);
+      blob.set_bounding_box(where);
+      ASSERT_TRUE(edges.Set(&blob));
+      for (const bool crossing : {false, true}) {
+        ASSERT_EQ(crossing ? blob.left_crossing_rule() : blob.left_rule(),
+                  finder.LeftEdgeForBox(where, crossing, false));
+        ASSERT_EQ(crossing ? blob.right_crossing_rule() : blob.right_rule(),
+                  finder.RightEdgeForBox(where, crossing, false));
+      }
+    }
+  }
 }
 
 TEST_F(Bulk, ScaledLinesAreLeptonicas) {

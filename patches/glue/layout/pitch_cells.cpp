@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/avx2.h"
 #include "layout/pitch_cells_hook.h"
 
 namespace tessocl::glue {
@@ -260,14 +261,14 @@ class Lattice {
   } ends_;
 };
 
-#ifdef __x86_64__
+#ifdef TESSOCL_GLUE_AVX2
 [[gnu::target("avx2,popcnt")]] void SolveWide(Lattice& lattice) {
   lattice.Solve<4>();
 }
 #endif
 
 void Solve(Lattice& lattice, [[maybe_unused]] bool wide) {
-#ifdef __x86_64__
+#ifdef TESSOCL_GLUE_AVX2
   if (wide && __builtin_cpu_supports("avx2")) {
     SolveWide(lattice);
     return;

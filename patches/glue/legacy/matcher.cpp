@@ -7,9 +7,10 @@
 #include "config_auto.h"
 #endif
 
+#include "base/avx2.h"
 #include "legacy/matcher_hooks.h"
 
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(DISABLED_LEGACY_ENGINE)
+#if defined(TESSOCL_GLUE_AVX2) && !defined(DISABLED_LEGACY_ENGINE)
 #define TESSOCL_AVX2_MATCHER
 #include <immintrin.h>
 

@@ -52,17 +52,18 @@ struct NetworkRunner::State {
         store(std::make_shared<ModelStore>(device->constant_bytes())),
         batcher(device->lane_count(), [this](const ModelPtr& model, Batcher::Lines lines) {
           RunInBatches(model, std::move(lines));
-        }) {
-    for (const ModelKind kind : ModelKind::All()) {
-      builds[kind.Name()];
-    }
+        }) {}
+
+  Build& BuildFor(ModelKind kind) {
+    const std::lock_guard lock(builds_mutex);
+    return builds[kind.Name()];
   }
 
   NetworkKernels Kernels(ModelKind kind) {
     if (!kind.integer && !device->info().denormals) {
       throw Declined("float models need subnormal numbers, which the device flushes to zero");
     }
-    Build& build = builds.at(kind.Name());
+    Build& build = BuildFor(kind);
     const std::lock_guard lock(build.mutex);
     const std::vector<std::string> names =
         variant.empty() ? VariantsFor(device->info(), kind) : std::vector{variant};
@@ -97,7 +98,7 @@ struct NetworkRunner::State {
   // compared with the host's. Kernels that fail are not used again, by any process.
   void CheckRealLine(const NetworkKernels& kernels, const Model& model, const TessOclLine* first,
                      const TessOclLine* last) {
-    Build& build = builds.at(ModelKind::Of(model).Name());
+    Build& build = BuildFor(ModelKind::Of(model));
     const std::lock_guard lock(build.mutex);
     const std::string key = kernels.verdict_key + "\n" + model.identity();
     const std::string name = kernels.variant.name;
@@ -165,6 +166,7 @@ struct NetworkRunner::State {
   const std::shared_ptr<Device> device;
   const std::string variant;
   const std::shared_ptr<ModelStore> store;
+  std::mutex builds_mutex;
   std::map<std::string, Build> builds;
   Batcher batcher;
 };

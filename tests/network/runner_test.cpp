@@ -37,6 +37,7 @@ std::vector<Choice> QuickChoices() {
   return {{"nvidia", {}},
           {"cpu", {}},
           {"portable", {}},
+          {"portable", {true, DotOrder::kSequential, true}},
           {"cpu", {false, DotOrder::kSixteenFused}},
           {"portable", {false, DotOrder::kEightLanes}}};
 }

@@ -84,7 +84,8 @@ void Query(const cl::Platform& platform, const cl::Device& device, DeviceInfo& i
   info.exact_division = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   info.denormals = (floats & CL_FP_DENORM) != 0;
   info.compute_units = std::max<cl_uint>(1, device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
-  info.megahertz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
+  // PoCL prints a warning where it does not know the clock, as on ARM64.
+  info.megahertz = info.cpu ? 0 : device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
   const std::vector<size_t> item_sizes = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   info.max_group_size =
       std::max<size_t>(1, std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),

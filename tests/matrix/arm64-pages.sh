@@ -25,11 +25,12 @@ compare_by reads_every_way "$PWD"/{patched,stock} neon-dot off
 # A core without the dot product.
 QEMU_CPU=cortex-a53 compare_by reads_every_way "$PWD"/{patched,stock} auto
 
-# PoCL starts the host's linker. It is slow here, so it gets one real page.
+# PoCL starts the host's linker. It is slow here, so it gets one real page. It claims no subnormal
+# numbers on ARM64, so float models stay on the host.
 mkdir -p vendors linker
 echo "$root/usr/lib/aarch64-linux-gnu/libpocl.so.2" >vendors/pocl.icd
 printf '#!/bin/bash\nexec aarch64-linux-gnu-ld "$@" -L%q -L/usr/aarch64-linux-gnu/lib\n' \
   "$(dirname "$(aarch64-linux-gnu-gcc -print-libgcc-file-name)")" >linker/ld
 chmod +x linker/ld
-OCL_ICD_VENDORS=$PWD/vendors COMPILER_PATH=$PWD/linker PAGES=colour-huckfinn.jpg \
+OCL_ICD_VENDORS=$PWD/vendors COMPILER_PATH=$PWD/linker PAGES=colour-huckfinn.jpg INTEGER_ONLY=1 \
   compare_by reads_every_way "$PWD"/{patched,stock} device

@@ -4,7 +4,8 @@
 # Usage: reads_every_way.sh WAY...
 #
 # Pages equal stock's, with integer and float models, when the network runs in each of those ways:
-# `device`, or a value of TESSERACT_OPENCL_NATIVE. $PAGES may name those of the corpus to read.
+# `device`, or a value of TESSERACT_OPENCL_NATIVE. $PAGES may name those of the corpus to read, and
+# $INTEGER_ONLY leaves the float model out.
 
 # shellcheck source=tests/e2e/lib.sh
 . "$TEST_SOURCE/tests/e2e/lib.sh"
@@ -26,6 +27,7 @@ if [[ -n $TEST_CORPUS ]]; then
   # On x86, the second sums in eight lanes even where there is AVX-512.
   floats=(auto)
   [[ $("$TEST_STOCK" --version 2>&1) != *"Found AVX512F"* ]] || floats+=(avx)
+  [[ -z ${INTEGER_ONLY-} ]] || floats=()
 fi
 for way; do
   for image in "${images[@]}"; do

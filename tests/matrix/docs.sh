@@ -36,7 +36,7 @@ grep -qx '+//' work/patches/host-NAME.patch
 # Users.
 mkdir scans
 for seed in 1 2 3; do
-  "$plain/tests/support/draw_page" "scans/$seed.png" 8 6 "$seed"
+  "$plain/tests/support/draw_page" "scans/$seed.png" 32 6 "$seed"
 done
 cp scans/1.png page.png
 /usr/bin/python3 -m img2pdf -o scan.pdf page.png
@@ -66,7 +66,7 @@ export TESSERACT_OPENCL_REPORT=$PWD/report.json
 follow docs/clients.md 'ocrmypdf --jobs'
 test -s scan.txt
 for block in "$(documented docs/clients.md image_to_string)" "$(documented docs/clients.md file_to_text)"; do
-  PYTHONPATH=$(dirname "$(find "$conda" -type d -name pytesseract | sed -n 1p)") /usr/bin/python3 \
+  PYTHONPATH=$(dirname "$(find "$conda" -type d -path "*/site-packages/pytesseract" | sed -n 1p)") /usr/bin/python3 \
     -c "paths = ['page.png']"$'\n'"$block"$'\n'"assert texts[0].strip() == open('stock.txt').read().strip()"
 done
 jq -se 'map(.stages.network) | length >= 3 and all(.device > 0 and .host == 0)' report.json

@@ -65,8 +65,11 @@ until [[ -S $XDG_RUNTIME_DIR/tesseract-opencl.sock ]]; do kill -0 $! && sleep 1;
 export TESSERACT_OPENCL_REPORT=$PWD/report.json
 follow docs/clients.md 'ocrmypdf --jobs'
 test -s scan.txt
+# That package alone, since the others there are for another Python.
+mkdir -p python
+ln -sfn "$(find "$conda" -type d -path '*/site-packages/pytesseract' | sed -n 1p)" python/pytesseract
 for block in "$(documented docs/clients.md image_to_string)" "$(documented docs/clients.md file_to_text)"; do
-  PYTHONPATH=$(dirname "$(find "$conda" -type d -path "*/site-packages/pytesseract" | sed -n 1p)") /usr/bin/python3 \
+  PYTHONPATH=$PWD/python /usr/bin/python3 \
     -c "paths = ['page.png']"$'\n'"$block"$'\n'"assert texts[0].strip() == open('stock.txt').read().strip()"
 done
 jq -se 'map(.stages.network) | length >= 3 and all(.device > 0 and .host == 0)' report.json

@@ -29,8 +29,8 @@ check_DATA += tesseract/patched.stamp
 tesseract/patched.stamp: config.status $(srcdir)/patches/* $(srcdir)/patches/*/* \
   $(srcdir)/patches/glue/*/* $(srcdir)/common/*.h $(srcdir)/common/*.cpp $(srcdir)/include/*/*
 	@echo "Building the patched Tesseract; the first time, this takes a few minutes"
-	$(AM_V_at)MAKE='$(MAKE)' $(srcdir)/build-aux/build-tesseract patched '$(TESSERACT_SOURCE)' \
-	  '$(TESSERACT_TREE)' '$(TESSERACT_PREFIX)' $(tesseract_options)
+	$(AM_V_at)MAKE='$(MAKE)' $(srcdir)/build-aux/build-tesseract $(TRAINING_OPTION) patched \
+	  '$(TESSERACT_SOURCE)' '$(TESSERACT_TREE)' '$(TESSERACT_PREFIX)' $(tesseract_options)
 	$(AM_V_at)touch $@
 endif
 
@@ -39,9 +39,9 @@ check_DATA += tesseract/stock.stamp
 
 tesseract/stock.stamp: config.status
 	@echo "Building the stock Tesseract"
-	$(AM_V_at)MAKE='$(MAKE)' $(srcdir)/build-aux/build-tesseract stock '$(TESSERACT_SOURCE)' \
-	  '$(abs_builddir)/tesseract/stock' '$(abs_builddir)/tesseract/stock-prefix' \
-	  $(tesseract_options)
+	$(AM_V_at)MAKE='$(MAKE)' $(srcdir)/build-aux/build-tesseract $(TRAINING_OPTION) stock \
+	  '$(TESSERACT_SOURCE)' '$(abs_builddir)/tesseract/stock' \
+	  '$(abs_builddir)/tesseract/stock-prefix' $(tesseract_options)
 	$(AM_V_at)touch $@
 endif
 

@@ -17,6 +17,10 @@ AC_DEFUN([TESSOCL_TESSERACT], [
       [the unpatched tesseract of the same version @<:@built from the source@:>@])],
     [STOCK_TESSERACT=$withval
      TESSOCL_ABSOLUTE([STOCK_TESSERACT], [--with-stock-tesseract])])
+  AC_ARG_ENABLE([training-tools],
+    [AS_HELP_STRING([--enable-training-tools],
+      [build the training tools of that Tesseract too, and test them])],
+    [AS_IF([test "$enableval" = yes], [AC_SUBST([TRAINING_OPTION], [--training])])])
   AC_ARG_VAR([TESSERACT_TREE], [the source of a patched Tesseract that is already built])
   AC_ARG_VAR([TESSERACT_TREE_BUILD], [the directory in which it was built])
   AC_ARG_VAR([TESSERACT_CONFIGURE_FLAGS], [more options for the configure script of Tesseract])

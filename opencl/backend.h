@@ -10,6 +10,7 @@
 
 #include "image/descriptor.h"
 #include "network/model.h"
+#include "training/runner.h"
 
 namespace tessocl {
 
@@ -33,6 +34,8 @@ class Backend {
   virtual void PrepareModel(const ModelPtr& model) = 0;
   // Sets `done` in the lines that it computed, also when it throws for the others.
   virtual void RunLines(const ModelPtr& model, TessOclLine* lines, size_t count) = 0;
+
+  virtual training::Runner& Training() { throw Declined("only a device of this process trains"); }
 };
 
 }  // namespace tessocl

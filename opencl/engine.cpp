@@ -12,7 +12,8 @@ namespace tessocl {
 
 Engine::Engine(std::shared_ptr<Device> device, std::string variant)
     : device_(std::move(device)),
-      network_(device_, std::move(variant)),
+      network_(device_, variant),
+      training_(device_, std::move(variant)),
       kept_(std::make_shared<KeptImages>(device_->kept_bytes())) {}
 
 ProgramPtr Engine::ImageProgram(const ImageStage& stage) {

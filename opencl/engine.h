@@ -35,12 +35,14 @@ class Engine : public Backend {
   void RunLines(const ModelPtr& model, TessOclLine* lines, size_t count) override {
     network_.Run(model, lines, count);
   }
+  training::Runner& Training() override { return training_; }
 
  private:
   ProgramPtr ImageProgram(const ImageStage& stage);
 
   std::shared_ptr<Device> device_;
   NetworkRunner network_;
+  training::Runner training_;
   std::shared_ptr<KeptImages> kept_;
   std::mutex image_mutex_;
   std::optional<VerifiedProgram> image_program_;

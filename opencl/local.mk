@@ -13,12 +13,14 @@ noinst_LTLIBRARIES += %D%/libmodule.la
   %D%/session/platform.cpp \
   %D%/session/process.cpp \
   %D%/session/session.cpp \
+  %D%/session/training.cpp \
   %D%/stage_costs.cpp
 %C%_libmodule_la_LIBADD = \
   %D%/image/libimage.la \
   %D%/native/libnative.la \
   %D%/network/libnetwork.la \
-  %D%/runtime/libruntime.la
+  %D%/runtime/libruntime.la \
+  %D%/training/libtraining.la
 if ENABLE_SERVER
 %C%_libmodule_la_LIBADD += %D%/server/libclient.la
 endif

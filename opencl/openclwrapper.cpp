@@ -83,10 +83,7 @@ template <auto kOpen>
 TessOclModel* OpenNetwork(const TessOclNetwork* network, uint32_t size, uint32_t layer_size) {
   return Enter([&] {
     TessOclNetwork known = Sized(network, size);
-    std::vector<TessOclLayer> layers;
-    for (int i = 0; known.layers != nullptr && i < known.layer_count; ++i) {
-      layers.push_back(Sized(known.layers, layer_size, i));
-    }
+    const std::vector<TessOclLayer> layers = AllSized(known.layers, layer_size, known.layer_count);
     known.layers = layers.data();
     return (ThisSession().*kOpen)(known).release();
   });
@@ -116,10 +113,7 @@ void ReadLines(TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t 
   }
   if (model != nullptr && count > 0) {
     Enter([&] {
-      std::vector<TessOclLine> known(count);
-      for (size_t i = 0; i < known.size(); ++i) {
-        known[i] = Sized(lines, line_size, i);
-      }
+      std::vector<TessOclLine> known = AllSized(lines, line_size, count);
       ThisSession().RunLines(*model, known.data(), known.size());
       for (size_t i = 0; i < known.size(); ++i) {
         done(i) = known[i].done;
@@ -153,6 +147,48 @@ void CountHostTime(const char* stage, double size, double milliseconds) {
   Enter([&] { ThisSession().CountHostTime(stage, size, milliseconds); });
 }
 
+TessOclTrainer* OpenTrainer(const TessOclTraining* training) {
+  return Enter([&] {
+    const TessOclTraining known = Sized(training, training->size);
+    TessOclNetwork network = Sized(known.network, known.network_size);
+    const auto layers = AllSized(network.layers, known.layer_size, network.layer_count);
+    network.layers = layers.data();
+    std::unique_ptr<TessOclTrainer> handle = ThisSession().OpenTrainer(
+        network, AllSized(known.states, known.state_size, network.layer_count),
+        known.first_learner);
+    if (handle) {
+      handle->line_size = known.line_size;
+      handle->update_size = known.update_size;
+    }
+    return handle.release();
+  });
+}
+
+int TrainForward(TessOclTrainer* handle, const TessOclLine* line) {
+  return Enter(
+      [&] { return ThisSession().TrainForward(*handle, Sized(line, handle->line_size)) ? 1 : 0; });
+}
+
+int TrainBackward(TessOclTrainer* handle, const float* deltas, const TessOclUpdate* updates) {
+  return Enter([&]() -> int {
+    training::Trainer& trainer = handle->trainer;
+    trainer.Backward(deltas,
+                     AllSized(updates, handle->update_size, trainer.model().network().layer_count));
+    return trainer.on_device() ? TESSOCL_LEARNT_ON_DEVICE : TESSOCL_LEARNT_ON_HOST;
+  });
+}
+
+int CloseTrainer(TessOclTrainer* handle) {
+  return Enter([&] {
+    std::unique_ptr<TessOclTrainer>(handle)->trainer.WriteBack();
+    return 1;
+  });
+}
+
+void CountTraining(int on_device, double work, double milliseconds) {
+  Enter([&] { ThisSession().CountTraining(on_device != 0, work, milliseconds); });
+}
+
 constexpr TessOclTable kTable = {TESSOCL_TABLE_VERSION,
                                  sizeof(TessOclTable),
                                  AcceptsImage,
@@ -175,7 +211,12 @@ constexpr TessOclTable kTable = {TESSOCL_TABLE_VERSION,
                                  RunStage,
                                  OpenNetwork<&Session::OpenModel>,
                                  ReadLines,
-                                 OpenNetwork<&Session::OpenNative>};
+                                 OpenNetwork<&Session::OpenNative>,
+                                 OpenTrainer,
+                                 TrainForward,
+                                 TrainBackward,
+                                 CloseTrainer,
+                                 CountTraining};
 
 }  // namespace
 }  // namespace tessocl

@@ -162,11 +162,50 @@ typedef struct TessOclLine {
   float* outputs;          // `width / pool x` rows, each with the softmax's outputs.
   int32_t width;
   int32_t done;  // Set by run_lines. The caller computes the lines that are left at 0.
+  // The line's own noise, 6 * (width + height) - 4 values, or NULL for the network's.
+  const float* noise;
 } TessOclLine;
 
 #define TESSOCL_NATIVE_LINES 12
 
 typedef struct TessOclModel TessOclModel;
+
+// What training changes in a layer. Each array has the shape of TessOclLayer::weights.
+typedef struct TessOclLayerState {
+  float* weights[4];
+  float* updates[4];
+  float* squares[4];  // NULL if the layer does not use Adam.
+} TessOclLayerState;
+
+// How one line changes a layer. Its gradient times `rate` is added to its updates.
+typedef struct TessOclUpdate {
+  int32_t adam;  // Else `beta` and `epsilon` are not used.
+  float rate;
+  float momentum;
+  float beta;
+  float epsilon;
+} TessOclUpdate;
+
+typedef struct TessOclTraining {
+  // The sizes of this struct and of the five that it leads to.
+  uint32_t size;
+  uint32_t network_size;
+  uint32_t layer_size;
+  uint32_t state_size;
+  uint32_t line_size;
+  uint32_t update_size;
+  const TessOclNetwork* network;    // With float weights. Its noise is not used.
+  const TessOclLayerState* states;  // One for each layer. The arrays must outlive the trainer.
+  int32_t first_learner;            // The layers before it get gradients of 0.
+} TessOclTraining;
+
+typedef struct TessOclTrainer TessOclTrainer;
+
+enum TessOclLesson {
+  TESSOCL_LOST = 0,  // Memory ran out, and the states are undefined.
+  TESSOCL_LEARNT_ON_HOST = 1,
+  TESSOCL_LEARNT_ON_DEVICE = 2
+};
 
 // What a driver, or the use of a server, takes from the process.
 typedef struct TessOclNeeds {
@@ -233,6 +272,20 @@ typedef struct TessOclTable {
   // thread, at once, and is fastest with TESSOCL_NATIVE_LINES lines of like widths. Count them as
   // the host's.
   TessOclModel* (*open_native)(const TessOclNetwork* network, uint32_t size, uint32_t layer_size);
+
+  // Copies the states to a device, or for the native back end. Returns NULL if the caller must
+  // train. A trainer is for one thread at a time, and not for a forked child. If its device fails,
+  // it goes on on the host by itself.
+  TessOclTrainer* (*open_trainer)(const TessOclTraining* training);
+  // Fills the outputs of a line that has its own noise. Returns 0 if the caller must do this line.
+  int (*train_forward)(TessOclTrainer* trainer, const TessOclLine* line);
+  // Learns from the last line's `deltas`, which have the shape of its outputs, with an update for
+  // each layer. Returns a TessOclLesson.
+  int (*train_backward)(TessOclTrainer* trainer, const float* deltas, const TessOclUpdate* updates);
+  // Writes the states back. Returns 0 if memory ran out first.
+  int (*close_trainer)(TessOclTrainer* trainer);
+  // Records a line that was trained on, by a trainer or not. `work` is as for wants_network.
+  void (*count_training)(int on_device, double work, double milliseconds);
 } TessOclTable;
 
 // The module's one symbol. Returns NULL unless the module implements `version`.

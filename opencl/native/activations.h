@@ -14,6 +14,8 @@ namespace tessocl::native::HWY_NAMESPACE {
 
 class Lookups {
  public:
+  static constexpr size_t kCapacity = kRows * kBlock;
+
   explicit Lookups(const Activations& activations) : tables_(activations.tables.data()) {}
 
   // Notes which entries `x` needs. Returns how far it lies between them, with the sign of `x`.
@@ -65,7 +67,7 @@ class Lookups {
   }
 
   const float* tables_;
-  alignas(64) int32_t indices_[kRows * kBlock];
+  alignas(64) int32_t indices_[kCapacity];
 };
 
 // NetworkIO::WriteTimeStepPart. No activation exceeds 1, so there is nothing to clip.

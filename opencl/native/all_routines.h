@@ -8,8 +8,10 @@
 
 #include "native/activations.h"
 #include "native/convolution.h"
+#include "native/learning.h"
 #include "native/products.h"
 #include "native/softmax.h"
+#include "native/tiles.h"
 
 namespace tessocl::native::HWY_NAMESPACE {
 
@@ -22,7 +24,9 @@ Routines RoutinesWith() {
           Convolve,
           Tanh,
           Advance,
-          Softmax};
+          Softmax,
+          ChooseTile,
+          {kLearning<false>, kLearning<true>}};
 }
 
 }  // namespace tessocl::native::HWY_NAMESPACE

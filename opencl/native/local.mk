@@ -5,7 +5,11 @@ noinst_LTLIBRARIES += %D%/libnative.la
   %D%/avx2.cpp \
   %D%/avx512.cpp \
   %D%/instruction_sets.cpp \
+  %D%/learner.cpp \
   %D%/neon.cpp \
   %D%/network.cpp \
   %D%/packing.cpp \
+  %D%/product.cpp \
   %D%/taps.cpp
+
+NATIVE_LIBS = %D%/libnative.la opencl/training/libtraining.la opencl/network/libnetwork.la

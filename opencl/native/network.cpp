@@ -198,7 +198,7 @@ Network::Network(ModelPtr model, const InstructionSet& set)
 void Network::Run(TessOclLine* lines, size_t count) const {
   std::vector<TessOclLine*> taken;
   for (size_t i = 0; i < count; ++i) {
-    if (model_->Takes(lines[i].width) && LevelsAreValid(*model_, lines[i].levels)) {
+    if (model_->Takes(lines[i])) {
       taken.push_back(&lines[i]);
     }
   }

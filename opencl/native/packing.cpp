@@ -39,20 +39,6 @@ uint32_t PopsAt(const DotRule& rule, uint32_t turn) {
   return pops;
 }
 
-std::vector<Segment> PlanSum(const DotRule& rule, uint32_t inputs) {
-  const auto lanes = static_cast<uint32_t>(rule.lanes);
-  const uint32_t tail = inputs % lanes;
-  std::vector<Segment> segments;
-  for (uint32_t turn = 0; inputs >= lanes && turn < lanes; ++turn) {
-    segments.push_back({LaneAt(rule, turn), lanes, inputs / lanes, PopsAt(rule, turn),
-                        turn + 1 < lanes, rule.fused});
-  }
-  if (tail > 0) {
-    segments.push_back({inputs - tail, 1, tail, 0, false, rule.fused_tail});
-  }
-  return segments;
-}
-
 // These two give an output's words in the order of a panel's lines.
 void ReadBytes(const TessOclLayer& layer, int matrix, size_t row, uint8_t byte_offset,
                std::vector<uint32_t>& words) {
@@ -79,6 +65,20 @@ void ReadFloats(const TessOclLayer& layer, int matrix, size_t row,
 }
 
 }  // namespace
+
+std::vector<Segment> PlanSum(const DotRule& rule, uint32_t inputs) {
+  const auto lanes = static_cast<uint32_t>(rule.lanes);
+  const uint32_t tail = inputs % lanes;
+  std::vector<Segment> segments;
+  for (uint32_t turn = 0; inputs >= lanes && turn < lanes; ++turn) {
+    segments.push_back({LaneAt(rule, turn), lanes, inputs / lanes, PopsAt(rule, turn),
+                        turn + 1 < lanes, rule.fused});
+  }
+  if (tail > 0) {
+    segments.push_back({inputs - tail, 1, tail, 0, false, rule.fused_tail});
+  }
+  return segments;
+}
 
 Matrix PackMatrix(const Model& model, const TessOclLayer& layer, const Routines& routines) {
   const auto rows = static_cast<size_t>(layer.rows);

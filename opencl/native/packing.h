@@ -11,6 +11,9 @@
 
 namespace tessocl::native {
 
+// A sum of that many products.
+std::vector<Segment> PlanSum(const DotRule& rule, uint32_t inputs);
+
 // Of an LSTM or of the softmax.
 Matrix PackMatrix(const Model& model, const TessOclLayer& layer, const Routines& routines);
 std::vector<Filters> PackFilters(const Model& model);

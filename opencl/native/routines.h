@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "network/model.h"
+#include "training/job.h"
 
 // GCC misaligns vectors on the stack of Windows.
 #if defined(__x86_64__) && !defined(_WIN32)
@@ -75,6 +76,33 @@ using Filters = std::array<Floats, 11>;
 using Multiply = void(const Matrix& matrix, size_t block, const uint8_t* inputs, size_t stride,
                       size_t rows, Floats* sums, size_t sums_stride);
 
+// Some rows of a product of training. The panel has a line for each product of the segments.
+struct Tile {
+  const float* left;
+  ptrdiff_t left_stride;
+  const float* panel;
+  const float* biases;  // May be null.
+  float* results;
+  ptrdiff_t results_stride;
+};
+constexpr size_t kTileHeight = 6;
+
+struct TileShape {
+  int height;  // kTileHeight or 1.
+  int width;
+  void (*run)(const Tile& tile, const std::vector<Segment>& segments);
+};
+
+// The other steps of training, on the arena `all`. The cells' are for one step after its products.
+struct Learning {
+  void (*pool)(const Activations& activations, const training::Pool& pool, float* all);
+  void (*advance_cells)(const Activations& activations, const training::Advance& advance,
+                        float* all, int sequence, int step);
+  void (*retrace_cells)(const training::Retrace& retrace, float* all, int sequence, int step);
+  // Returns whether all weights are within the limit.
+  bool (*adam)(const training::Update& update, float* all);
+};
+
 struct Routines {
   size_t panel;
   uint8_t byte_offset;
@@ -91,6 +119,8 @@ struct Routines {
                   uint8_t* outputs, size_t stride);
   // In place, on rows that are `stride` apart. What follows a row's `count` inputs is far lower.
   void (*softmax)(Floats* sums, size_t stride, size_t rows, size_t count);
+  TileShape (*choose_tile)(size_t rows, size_t columns);
+  std::array<Learning, 2> learning;  // Unfused and fused.
 };
 
 // Only a processor that has the instructions may call what these return.

@@ -9,7 +9,7 @@
 namespace tessocl::native {
 
 Taps::Taps(const Model& model)
-    : noise_(model.network().noise),
+    : model_(model),
       height_(model.network().height),
       pool_x_(model.layers()[1].x),
       pool_y_(model.layers()[1].y),
@@ -36,10 +36,9 @@ void Taps::ReadLevels(const TessOclLine& line, size_t right) {
   }
 }
 
-// Convolve::Forward draws in raster order: 5 times at a corner, 3 times along an edge.
-Window Taps::AtEdge(size_t x, size_t y, size_t width, float* taps) const {
-  const size_t above = y == 0 ? 0 : 3 * width + 6 * y - 2;
-  const float* noise = noise_ + above + (x == 0 ? 0 : y == 0 || y == height_ - 1 ? 3 * x + 2 : 3);
+Window Taps::AtEdge(const TessOclLine& line, size_t x, size_t y, float* taps) const {
+  const auto width = static_cast<size_t>(line.width);
+  const float* noise = model_.NoiseOf(line) + DrawsBefore(x, y, width, height_);
   for (size_t column = 0; column < 3; ++column) {
     for (size_t row = 0; row < 3; ++row) {
       const size_t tap_x = x + column - 1;
@@ -69,7 +68,7 @@ const Window* Taps::Cut(const TessOclLine& line, size_t first, size_t steps) {
       column[y * pool_x] = {&levels_[(y - 1) * stride + x - 1 - left_], stride};
     }
     for (size_t y = 0; y < height; y = std::max(y + 1, inner), edge += 9) {
-      column[y * pool_x] = AtEdge(x, y, width, edge);
+      column[y * pool_x] = AtEdge(line, x, y, edge);
     }
   }
   return windows_.data();

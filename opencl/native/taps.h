@@ -21,9 +21,9 @@ class Taps {
 
  private:
   void ReadLevels(const TessOclLine& line, size_t right);
-  Window AtEdge(size_t x, size_t y, size_t width, float* taps) const;
+  Window AtEdge(const TessOclLine& line, size_t x, size_t y, float* taps) const;
 
-  const float* noise_;
+  const Model& model_;
   size_t height_;
   size_t pool_x_;
   size_t pool_y_;

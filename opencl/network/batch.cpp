@@ -30,19 +30,25 @@ struct LineRecord {
   uint32_t data;
   uint32_t first_step;
   uint32_t steps;
+  uint32_t noise;
 };
+
+size_t NoiseBytes(const Model& model, const TessOclLine& line) {
+  return line.noise == nullptr ? 0 : NoiseCount(line.width, model.network().height) * sizeof(float);
+}
 
 using SlotBytes = std::array<size_t, kSlotCount>;
 
 // What one line adds to each slot.
-SlotBytes BytesFor(const LoadedModel& loaded, int32_t width) {
+SlotBytes BytesFor(const LoadedModel& loaded, const TessOclLine& line) {
   const Model& model = *loaded.model;
-  const size_t steps = model.Steps(width);
+  const size_t steps = model.Steps(line.width);
   SlotBytes bytes{};
   const auto need = [&](Slot slot, size_t words) {
     bytes[slot] = std::max(bytes[slot], words * kWord);
   };
-  bytes[kLinesSlot] = sizeof(LineRecord) + kGreyLevels * sizeof(float) + model.PixelBytes(width);
+  bytes[kLinesSlot] = sizeof(LineRecord) + kGreyLevels * sizeof(float) +
+                      model.PixelBytes(line.width) + NoiseBytes(model, line);
   for (size_t index = 1; index < model.layers().size(); ++index) {
     const int32_t kind = model.layers()[index].kind;
     const LayerLayout& layer = loaded.layout.layers[index];
@@ -71,7 +77,7 @@ class Batch {
       : lane_(lane), loaded_(loaded), model_(*loaded.model), lines_(lines, lines + count) {
     SlotBytes bytes{};
     for (const TessOclLine& line : lines_) {
-      Add(bytes, BytesFor(loaded, line.width));
+      Add(bytes, BytesFor(loaded, line));
       line_steps_.push_back(model_.Steps(line.width));
       steps_ += line_steps_.back();
     }
@@ -117,10 +123,15 @@ class Batch {
     for (size_t i = 0; i < lines_.size(); ++i) {
       const TessOclLine& line = lines_[i];
       records[i] = {static_cast<uint32_t>(line.width), static_cast<uint32_t>(data),
-                    static_cast<uint32_t>(first_step), static_cast<uint32_t>(line_steps_[i])};
+                    static_cast<uint32_t>(first_step), static_cast<uint32_t>(line_steps_[i]), 0};
       pieces.push_back({line.levels, kGreyLevels * sizeof(float)});
       pieces.push_back({line.pixels, model_.PixelBytes(line.width)});
       data += kGreyLevels + pieces.back().size / kWord;
+      if (line.noise != nullptr) {
+        records[i].noise = static_cast<uint32_t>(data);
+        pieces.push_back({line.noise, NoiseBytes(model_, line)});
+        data += pieces.back().size / kWord;
+      }
       first_step += line_steps_[i];
     }
     lane_.Upload(slots_[kLinesSlot], pieces);
@@ -265,7 +276,7 @@ size_t LinesThatFit(const Lane& lane, const LoadedModel& loaded, const TessOclLi
                     size_t count) {
   SlotBytes bytes{};
   for (size_t taken = 0; taken < count; ++taken) {
-    Add(bytes, BytesFor(loaded, lines[taken].width));
+    Add(bytes, BytesFor(loaded, lines[taken]));
     for (size_t slot = 0; slot < bytes.size(); ++slot) {
       if (bytes[slot] > std::min(lane.Capacity(static_cast<Slot>(slot)), kMaxSlotBytes)) {
         return taken;

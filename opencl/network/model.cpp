@@ -19,8 +19,7 @@ constexpr int kMaxLayers = 16;
 constexpr int kMaxPool = 8;
 constexpr size_t kTableSize = TESSOCL_ACTIVATION_TABLE_SIZE;
 
-// Within these, no sum overflows the index that stock's activations make of it.
-constexpr float kMaxWeight = 1000;
+// Within these and kMaxWeight, no sum overflows the index that stock's activations make of it.
 constexpr float kMaxScale = 0.06F;
 constexpr float kMaxLevel = 1024;
 
@@ -128,9 +127,9 @@ void CheckMatrix(bool integer, const TessOclLayer& layer, int matrix) {
     Require(weights.find('\x80') == std::string_view::npos, kReason);
     Require(AllWithin(layer.scales[matrix], layer.rows, kMaxScale), kReason);
   } else {
-    Require(
-        AllWithin(static_cast<const float*>(layer.weights[matrix]), WeightCount(layer), kMaxWeight),
-        kReason);
+    Require(AllWithin(static_cast<const float*>(layer.weights[matrix]), WeightCount(layer),
+                      Model::kMaxWeight),
+            kReason);
   }
 }
 
@@ -238,9 +237,20 @@ Model::Model(std::string bytes) : bytes_(std::move(bytes)), identity_(Hash(Bytes
   Require(reader.at_end(), "the model has bytes after its end");
 }
 
+bool Model::Fits(int32_t width) const {
+  return Within(width, std::max(layers_[1].x, 2), TESSOCL_MAX_SIDE);
+}
+
 bool Model::Takes(int32_t width) const {
-  return Within(width, std::max(layers_[1].x, 2), TESSOCL_MAX_SIDE) &&
-         NoiseCount(width, network_.height) <= network_.noise_count;
+  return Fits(width) && NoiseCount(width, network_.height) <= network_.noise_count;
+}
+
+bool Model::Takes(const TessOclLine& line) const {
+  return LevelsAreValid(*this, line.levels) &&
+         (line.noise == nullptr
+              ? Takes(line.width)
+              : Fits(line.width) &&
+                    InputsAreValid(integer(), line.noise, NoiseCount(line.width, network_.height)));
 }
 
 size_t Model::PixelBytes(int32_t width) const {

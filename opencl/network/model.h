@@ -78,6 +78,7 @@ class Model {
   static constexpr int kMaxHeight = 256;
   static constexpr int kMaxUnits = 1024;
   static constexpr int kMaxOutputs = 16384;
+  static constexpr float kMaxWeight = 1000;
 
   // Both throw Declined, with the reason, for a network that is malformed or beyond a limit.
   // ProbeHost gives the habits.
@@ -101,8 +102,13 @@ class Model {
   // The positions in a column after the max-pool.
   size_t ColumnSteps() const { return static_cast<size_t>(network_.height / layers_[1].y); }
 
-  // Whether a line of that width can go to a device. The next four hold for those that can.
+  // Whether a line of that width can go to a device. The rest holds for those that can.
   bool Takes(int32_t width) const;
+  // Likewise, with its levels and with the noise that it may have of its own.
+  bool Takes(const TessOclLine& line) const;
+  const float* NoiseOf(const TessOclLine& line) const {
+    return line.noise != nullptr ? line.noise : network_.noise;
+  }
   size_t Steps(int32_t width) const { return static_cast<size_t>(width / layers_[1].x); }
   size_t PixelBytes(int32_t width) const;
   size_t OutputBytes(int32_t width) const { return Steps(width) * outputs() * sizeof(float); }
@@ -111,6 +117,7 @@ class Model {
 
  private:
   explicit Model(std::string bytes);
+  bool Fits(int32_t width) const;
 
   std::string bytes_;
   std::string identity_;
@@ -129,6 +136,12 @@ bool LevelsAreValid(const Model& model, const float* levels);
 // How many taps of the convolution fall outside a line.
 constexpr int32_t NoiseCount(int32_t width, int32_t height) {
   return 6 * width + 6 * height - 4;
+}
+
+// Convolve::Forward draws them in raster order: 5 at a corner, 3 along an edge.
+constexpr size_t DrawsBefore(size_t x, size_t y, size_t width, size_t height) {
+  const size_t above = y == 0 ? 0 : 3 * width + 6 * y - 2;
+  return above + (x == 0 ? 0 : y == 0 || y == height - 1 ? 3 * x + 2 : 3);
 }
 
 constexpr bool IsLstm(int32_t kind) {

@@ -188,7 +188,7 @@ void NetworkRunner::Run(const ModelPtr& model, TessOclLine* lines, size_t count)
   Batcher::Lines taken;
   for (TessOclLine* line = lines; line != lines + count; ++line) {
     line->done = 0;
-    if (model->Takes(line->width) && LevelsAreValid(*model, line->levels)) {
+    if (model->Takes(*line)) {
       taken.push_back(line);
     } else {
       Log(LogLevel::kInfo, "a line stays on the host: its width or contrast is out of range");
@@ -206,7 +206,7 @@ const Batcher& NetworkRunner::batcher() const {
 }
 
 LayerTrace NetworkRunner::Trace(const ModelPtr& model, const TessOclLine& line) {
-  if (!model->Takes(line.width)) {
+  if (!model->Takes(line)) {
     throw Declined("the line's width is out of range");
   }
   const auto trace = std::make_shared<LayerTrace>();

@@ -99,8 +99,16 @@ SampleLines::SampleLines(const Model& model, const std::vector<int>& widths, uin
         pixels_.emplace_back(model.PixelBytes(width) / sizeof(uint32_t));
     std::generate(pixels.begin(), pixels.end(), std::ref(random));
     lines_.push_back({pixels.data(), levels_.emplace_back(supply.Inputs(kGreyLevels)).data(),
-                      outputs_.emplace_back(model.Steps(width) * model.outputs()).data(), width,
-                      0});
+                      outputs_.emplace_back(model.Steps(width) * model.outputs()).data(), width, 0,
+                      nullptr});
+  }
+}
+
+void SampleLines::DrawNoise(const Model& model, uint32_t seed) {
+  Supply supply(model.integer(), seed);
+  for (TessOclLine& line : lines_) {
+    line.noise =
+        noise_.emplace_back(supply.Inputs(NoiseCount(line.width, model.network().height))).data();
   }
 }
 

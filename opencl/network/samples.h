@@ -35,6 +35,9 @@ class SampleLines {
   SampleLines(const SampleLines&) = delete;
   SampleLines& operator=(const SampleLines&) = delete;
 
+  // Gives each line noise of its own.
+  void DrawNoise(const Model& model, uint32_t seed);
+
   std::vector<TessOclLine>& lines() { return lines_; }
   // The outputs' bits, line by line.
   std::vector<std::vector<uint32_t>> OutputBits() const;
@@ -42,6 +45,7 @@ class SampleLines {
  private:
   std::vector<std::vector<uint32_t>> pixels_;
   std::vector<std::vector<float>> levels_;
+  std::vector<std::vector<float>> noise_;
   std::vector<std::vector<float>> outputs_;
   std::vector<TessOclLine> lines_;
 };

@@ -42,7 +42,7 @@ Values Convolve(const Model& model, const TessOclLine& line) {
   const TessOclLayer& layer = model.layers()[0];
   const int height = model.network().height;
   const int row_words = (line.width + 3) / 4;
-  const float* noise = model.network().noise;
+  const float* noise = model.NoiseOf(line);
   const auto tap = [&](int x, int y) {
     if (x < 0 || x >= line.width || y < 0 || y >= height) {
       return *noise++;

@@ -76,19 +76,21 @@ std::vector<std::string> VariantsFor(const DeviceInfo& device, ModelKind kind) {
   return names;
 }
 
-ProgramSource NetworkProgramSource(const DeviceInfo& device, const std::string& variant,
-                                   ModelKind kind) {
-  const Variant& traits = FindVariant(variant);
-  std::string options = "-DLANES=" + std::to_string(traits.lanes) +
+std::string ArithmeticOptions(size_t lanes, ModelKind kind) {
+  std::string options = "-DLANES=" + std::to_string(lanes) +
                         " -DDOT_LANES=" + std::to_string(DotLanes(kind.dot_order));
   const DotRule& rule = RuleOf(kind.dot_order);
   options += rule.fused ? " -DFUSED_LANES" : "";
   options += rule.fused_tail ? " -DFUSED_TAIL" : "";
   options += rule.fold == DotRule::kNeighbours ? " -DPAIRED_LANES" : "";
   options += kind.fused ? " -DFUSED_CELLS" : "";
-  if (kind.integer) {
-    options += " -DINTEGER";
-  }
+  return options + (kind.integer ? " -DINTEGER" : "");
+}
+
+ProgramSource NetworkProgramSource(const DeviceInfo& device, const std::string& variant,
+                                   ModelKind kind) {
+  const Variant& traits = FindVariant(variant);
+  std::string options = ArithmeticOptions(traits.lanes, kind);
   if (kind.integer && traits.resident) {
     // Without PTX, the rest of the variant can be tested on any device.
     options += device.dp4a ? " -DRESIDENT -DPTX" : " -DRESIDENT";

@@ -54,6 +54,9 @@ std::vector<std::string> AllVariants(ModelKind kind);
 // Those that suit the device: the best first, "portable" last.
 std::vector<std::string> VariantsFor(const DeviceInfo& device, ModelKind kind);
 
+// The compiler's options that oclkernels/network.cl reads.
+std::string ArithmeticOptions(size_t lanes, ModelKind kind);
+
 ProgramSource NetworkProgramSource(const DeviceInfo& device, const std::string& variant,
                                    ModelKind kind);
 

@@ -18,8 +18,7 @@ class Packer {
 
   PackedModel Pack() && {
     const TessOclNetwork& network = model_.network();
-    AddTable(network.tanh_table);
-    AddTable(network.logistic_table);
+    words_ = PackTables(network);
     Add(ExpPowers().data(), sizeof ExpPowers());
     ModelLayout layout;
     layout.noise_offset = Add(network.noise, network.noise_count * sizeof(float));
@@ -43,13 +42,6 @@ class Packer {
     const size_t offset = Reserve(bytes / sizeof(uint32_t));
     std::memcpy(words_.data() + offset, data, bytes);
     return offset;
-  }
-
-  void AddTable(const float* table) {
-    for (int i = 0; i + 1 < TESSOCL_ACTIVATION_TABLE_SIZE; ++i) {
-      words_.insert(words_.end(), {BitsOf(table[i]), BitsOf(table[i + 1] - table[i])});
-    }
-    words_.insert(words_.end(), {BitsOf(1), BitsOf(0)});
   }
 
   LayerLayout GivingRows(size_t units) const {
@@ -132,6 +124,17 @@ class Packer {
 };
 
 }  // namespace
+
+std::vector<uint32_t> PackTables(const TessOclNetwork& network) {
+  std::vector<uint32_t> words;
+  for (const float* const table : {network.tanh_table, network.logistic_table}) {
+    for (int i = 0; i + 1 < TESSOCL_ACTIVATION_TABLE_SIZE; ++i) {
+      words.insert(words.end(), {BitsOf(table[i]), BitsOf(table[i + 1] - table[i])});
+    }
+    words.insert(words.end(), {BitsOf(1), BitsOf(0)});
+  }
+  return words;
+}
 
 PackedModel Pack(const Model& model, size_t lanes) {
   return Packer(model, lanes).Pack();

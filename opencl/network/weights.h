@@ -36,6 +36,9 @@ struct PackedModel {
 // Every layer's outputs are padded to this many with zeros.
 constexpr size_t kUnitPadding = 16;
 
+// What a model's buffer starts with.
+std::vector<uint32_t> PackTables(const TessOclNetwork& network);
+
 // `lanes` is the variant's.
 PackedModel Pack(const Model& model, size_t lanes);
 

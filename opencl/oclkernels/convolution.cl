@@ -4,13 +4,15 @@
 // position. Positions run down each column, and columns through all lines of the batch.
 //
 // A batch starts with a Line for each text line. `data` is the offset of its 256 levels, which its
-// pixels follow. Floats serve integer models too: their sums stay below 2^24.
+// pixels follow. `noise` is that of its own noise, or 0. Floats serve integer models too: their
+// sums stay below 2^24.
 
 typedef struct {
   uint width;
   uint data;
   uint first_step;
   uint steps;
+  uint noise;
 } Line;
 
 // No function returns a structure: inlining one leaves an instruction that Oclgrind does not know.
@@ -22,12 +24,6 @@ INLINE uint line_of_step(global const Line* lines, uint count, uint step) {
     count -= skipped;
   }
   return low;
-}
-
-// How many draws Convolve::Forward has made before this pixel: 5 at a corner, 3 along an edge.
-INLINE uint draws_before(uint x, uint y, uint width, uint height) {
-  const uint above = y == 0 ? 0 : 3 * width + 6 * y - 2;
-  return above + (x == 0 ? 0 : y == 0 || y == height - 1 ? 3 * x + 2 : 3);
 }
 
 // For each 16 features the matrix has nine vectors of weights, the biases and the scales.
@@ -45,6 +41,8 @@ kernel void convolve(LAUNCH, uint items, global const uint* model, uint offset, 
   const uint top = item % rows * pool_y;
   global const float* levels = (global const float*)(batch + line.data);
   global const uint* pixels = batch + line.data + 256;
+  global const float* draws =
+      (global const float*)(line.noise != 0 ? batch + line.noise : model + noise_offset);
   const uint row_words = (line.width + 3) / 4;
 
   for (uint first = 0; first < features; first += 16) {
@@ -52,8 +50,7 @@ kernel void convolve(LAUNCH, uint items, global const uint* model, uint offset, 
     float16 best = -MAXFLOAT;
     for (uint y = top; y < top + pool_y; ++y) {
       for (uint x = left; x < left + pool_x; ++x) {
-        global const float* noise =
-            (global const float*)(model + noise_offset) + draws_before(x, y, line.width, height);
+        global const float* noise = draws + draws_before(x, y, line.width, height);
         float taps[9];
 #pragma unroll
         for (uint tap = 0; tap < 9; ++tap) {

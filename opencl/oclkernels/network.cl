@@ -68,6 +68,18 @@ typedef real term;
 #define cell_multiply_add unfused
 #endif
 
+// The sum of DotProduct's running sums, which the macro L gives by their numbers.
+#if DOT_LANES == 16
+#define FOURTH(L, lane) ((L(lane) + L(lane + 8)) + (L(lane + 4) + L(lane + 12)))
+#define FOLD(L) ((FOURTH(L, 0) + FOURTH(L, 2)) + (FOURTH(L, 1) + FOURTH(L, 3)))
+#elif defined(PAIRED_LANES)
+#define FOLD(L) (((L(0) + L(1)) + (L(2) + L(3))) + ((L(4) + L(5)) + (L(6) + L(7))))
+#elif DOT_LANES == 8
+#define FOLD(L) (L(0) + L(1) + L(2) + L(3) + L(4) + L(5) + L(6) + L(7))
+#else
+#define FOLD(L) L(0)
+#endif
+
 // Four matrix rows for each unit of a block: an LSTM's gates, or four blocks of a plain matrix.
 typedef struct __attribute__((aligned(16))) {
   term row[4];
@@ -117,4 +129,10 @@ INLINE real advance_cell(global const uint* model, const real gates[4], real* ce
   const real sum = cell_multiply_add(input, input_gate, kept);
   *cell = sum < -100.0f ? (real)(-100.0f) : sum > 100.0f ? (real)(100.0f) : sum;
   return table_tanh(model, *cell) * output_gate;
+}
+
+// How many draws Convolve::Forward has made before this pixel: 5 at a corner, 3 along an edge.
+INLINE uint draws_before(uint x, uint y, uint width, uint height) {
+  const uint above = y == 0 ? 0 : 3 * width + 6 * y - 2;
+  return above + (x == 0 ? 0 : y == 0 || y == height - 1 ? 3 * x + 2 : 3);
 }

@@ -120,16 +120,7 @@ INLINE void add_products(Quad* sums, global const Quad* weights, uint blocks,
   Quad total;
   EACH_ROW(row) {
 #define L(lane) lanes[lane].row[row]
-#if DOT_LANES == 16
-#define FOURTH(lane) ((L(lane) + L(lane + 8)) + (L(lane + 4) + L(lane + 12)))
-    total.row[row] = (FOURTH(0) + FOURTH(2)) + (FOURTH(1) + FOURTH(3));
-#elif defined(PAIRED_LANES)
-    total.row[row] = ((L(0) + L(1)) + (L(2) + L(3))) + ((L(4) + L(5)) + (L(6) + L(7)));
-#elif DOT_LANES == 8
-    total.row[row] = L(0) + L(1) + L(2) + L(3) + L(4) + L(5) + L(6) + L(7);
-#else
-    total.row[row] = L(0);
-#endif
+    total.row[row] = FOLD(L);
   }
   for (; next < count; ++next) {
     const Quad quad = weights[next * blocks];

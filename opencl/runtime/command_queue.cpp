@@ -110,7 +110,8 @@ cl::Event* CommandQueue::NewCommand() {
   return &pending_.emplace_back().event;
 }
 
-void CommandQueue::Write(const cl::Buffer& buffer, const std::vector<Bytes>& pieces) {
+void CommandQueue::Write(const cl::Buffer& buffer, size_t offset,
+                         const std::vector<Bytes>& pieces) {
   const size_t total = TotalSize(pieces);
   for (size_t start = 0; start < total; start += staging_bytes_) {
     const size_t end = std::min(start + staging_bytes_, total);
@@ -120,8 +121,8 @@ void CommandQueue::Write(const cl::Buffer& buffer, const std::vector<Bytes>& pie
       Gather(pieces, from, to, staging + (from - start));
     };
     const auto send = [&](size_t from, size_t to) {
-      queue_.enqueueWriteBuffer(buffer, CL_FALSE, from, to - from, staging + (from - start),
-                                nullptr, NewCommand());
+      queue_.enqueueWriteBuffer(buffer, CL_FALSE, offset + from, to - from,
+                                staging + (from - start), nullptr, NewCommand());
       queue_.flush();
     };
     const auto send_front = [&] {

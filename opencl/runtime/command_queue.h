@@ -26,7 +26,7 @@ class CommandQueue {
   CommandQueue(const CommandQueue&) = delete;
   CommandQueue& operator=(const CommandQueue&) = delete;
 
-  void Write(const cl::Buffer& buffer, const std::vector<Bytes>& pieces);
+  void Write(const cl::Buffer& buffer, size_t offset, const std::vector<Bytes>& pieces);
   void Read(const cl::Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
   void Copy(const cl::Buffer& from, size_t from_offset, const cl::Buffer& to, size_t to_offset,
             size_t bytes);

@@ -40,6 +40,8 @@ class Device : public std::enable_shared_from_this<Device> {
   // The parts of the memory that are left for Lane::Constant and for Lane::Allocate.
   size_t constant_bytes() const { return memory_bytes_ / 8; }
   size_t kept_bytes() const { return memory_bytes_ / 8; }
+  // A process that trains reads no pages, which leaves most of the other shares unused.
+  size_t training_bytes() const { return memory_bytes_ / 2; }
   bool given_up() const;
 
   // Runs `work` with a lane, under RunWatched, whose rules it must follow. Throws Failure or

@@ -167,9 +167,9 @@ Buffer Lane::Constant(Bytes content) {
   return buffer;
 }
 
-void Lane::Upload(const Buffer& buffer, const std::vector<Bytes>& pieces) {
+void Lane::Upload(const Buffer& buffer, const std::vector<Bytes>& pieces, size_t offset) {
   state_->transferred_bytes += TotalSize(pieces);
-  state_->queue.Write(*buffer, pieces);
+  state_->queue.Write(*buffer, offset, pieces);
 }
 
 void Lane::Download(const Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces) {

@@ -87,7 +87,7 @@ class Lane {
   Buffer Constant(Bytes content);
 
   // The pieces lie one after another in the buffer. Both are done with the pieces on return.
-  void Upload(const Buffer& buffer, const std::vector<Bytes>& pieces);
+  void Upload(const Buffer& buffer, const std::vector<Bytes>& pieces, size_t offset = 0);
   void Download(const Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
 
   // Scratch and Upload in one.

@@ -128,7 +128,8 @@ std::vector<Lines> SplitIntoCalls(const Model& model, TessOclLine* lines, size_t
   std::vector<Lines> calls;
   size_t call_bytes = 0;
   for (TessOclLine* line = lines; line != lines + count; ++line) {
-    if (!model.Takes(line->width) || !LevelsAreValid(model, line->levels)) {
+    // Lines with noise of their own come from training, which lasts too long to need a server.
+    if (line->noise != nullptr || !model.Takes(*line)) {
       continue;
     }
     const size_t bytes = model.PixelBytes(line->width) + model.OutputBytes(line->width);

@@ -175,8 +175,12 @@ void Service::RunLines(const Socket& socket, const Request& request) {
 
   std::vector<TessOclLine> lines(heads.size());
   for (size_t i = 0; i < lines.size(); ++i) {
-    lines[i] = {static_cast<const uint32_t*>(pixels[i].data), heads[i].levels.data(),
-                static_cast<float*>(lease.pieces()[lines.size() + i].data), heads[i].width, 0};
+    lines[i] = {static_cast<const uint32_t*>(pixels[i].data),
+                heads[i].levels.data(),
+                static_cast<float*>(lease.pieces()[lines.size() + i].data),
+                heads[i].width,
+                0,
+                nullptr};
   }
   try {
     InBackend([&] { backend_->RunLines(model, lines.data(), lines.size()); });

@@ -21,6 +21,8 @@ constexpr double kLoadSeconds = 0.03;
 constexpr double kMinImageSeconds = 0.5e-3;
 // The host's own pace is believed after this long.
 constexpr double kMinObservedSeconds = 0.05;
+// A device's in training, whose first launches are short.
+constexpr double kTrialSeconds = 1;
 
 // NVIDIA's driver creates contexts one at a time, and a process that waits in that queue cannot
 // even exit. Two at once keep the queue busy. The others go on on the host, unless they are long.
@@ -96,7 +98,24 @@ void AutoPolicy::CountHostImage(const std::string& stage, double bytes) {
   image_seconds_ += DefaultHostCost(stage).At(bytes) / 1000;
 }
 
+void AutoPolicy::CountTraining(bool on_device, double work, double milliseconds) {
+  const std::lock_guard lock(mutex_);
+  Pace& pace = on_device ? device_training_ : host_training_;
+  pace.work += work;
+  pace.seconds += milliseconds / 1000;
+}
+
+bool AutoPolicy::DeviceTrainsFaster() {
+  const std::lock_guard lock(mutex_);
+  return device_training_.seconds < kTrialSeconds ||
+         device_training_.seconds * host_training_.work <=
+             host_training_.seconds * device_training_.work;
+}
+
 double AutoPolicy::Demand(Kernels kernels) const {
+  if (kernels == Kernels::kTraining) {
+    return host_training_.seconds;
+  }
   if (kernels != Kernels::kImages) {
     return earlier_seconds_ + SecondsLeft(announced_);
   }
@@ -112,7 +131,7 @@ double AutoPolicy::Saving(Kernels kernels) {
   if (Scores() == nullptr) {
     return 0;
   }
-  if (kernels == Kernels::kImages) {
+  if (kernels == Kernels::kImages || kernels == Kernels::kTraining) {
     return Demand(kernels);
   }
   const std::string stage = NetworkName(kernels == Kernels::kIntegerNetwork);

@@ -33,9 +33,12 @@ class AutoPolicy {
   void Announce(bool integer, double work);
   void CountHostLine(double work, double milliseconds);
   void CountHostImage(const std::string& stage, double bytes);
+  void CountTraining(bool on_device, double work, double milliseconds);
 
   // Whether an open device should get such work.
   bool PrefersDevice(const std::string& stage, double size);
+  // By the lines trained so far. A device that has had few is given the benefit of the doubt.
+  bool DeviceTrainsFaster();
   // Whether those kernels are worth preparing now, with the driver if that is not yet started.
   bool Worthwhile(Kernels kernels);
   // Call it before the driver is started. False while too many other processes are starting theirs.
@@ -53,6 +56,11 @@ class AutoPolicy {
   struct Announcement {
     double time = 0;
     double work = 0;
+  };
+
+  struct Pace {
+    double work = 0;
+    double seconds = 0;
   };
 
   // What the cache says.
@@ -84,6 +92,8 @@ class AutoPolicy {
   double host_seconds_ = 0;
   double earlier_seconds_ = 0;  // The host's network time up to the last announcement.
   double image_seconds_ = 0;
+  Pace host_training_;
+  Pace device_training_;
   bool started_ = false;
   bool advised_profile_ = false;
   std::string opened_;  // The device's identity.

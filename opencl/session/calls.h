@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <vector>
 
 #include "image/job.h"
 
@@ -23,6 +24,15 @@ Struct Sized(const Struct* array, size_t size, size_t index = 0) {
   Struct value{};
   std::memcpy(&value, bytes, known);
   return value;
+}
+
+template <typename Struct>
+std::vector<Struct> AllSized(const Struct* array, size_t size, int count) {
+  std::vector<Struct> values;
+  for (int i = 0; array != nullptr && i < count; ++i) {
+    values.push_back(Sized(array, size, i));
+  }
+  return values;
 }
 
 ImageJob JobOf(const TessOclImageJob& job);

@@ -11,6 +11,7 @@
 #include "image/stages.h"
 #include "network/variants.h"
 #include "runtime/drivers.h"
+#include "training/kernels.h"
 
 namespace tessocl {
 namespace {
@@ -30,8 +31,9 @@ std::string EarlierRuns::WarmKey(Kernels kernels) const {
   // The portable source stands for all variants: a new release changes the version.
   const DeviceInfo any;
   const ProgramSource source =
-      kernels == Kernels::kImages
-          ? ImageProgramSource(any)
+      kernels == Kernels::kImages ? ImageProgramSource(any)
+      : kernels == Kernels::kTraining
+          ? training::SourceFor(any, {}, {false})
           : NetworkProgramSource(any, "portable", {kernels == Kernels::kIntegerNetwork});
   return fingerprint_ + "\n" PACKAGE_VERSION "\n" + GetSettings().variant + "\n" +
          std::to_string(static_cast<int>(kernels)) + source.Key(any);

@@ -12,7 +12,7 @@
 namespace tessocl {
 
 // The programs that a job may need. Each is compiled on its own.
-enum class Kernels { kImages, kIntegerNetwork, kFloatNetwork };
+enum class Kernels { kImages, kIntegerNetwork, kFloatNetwork, kTraining };
 
 constexpr Kernels NetworkKernels(bool integer) {
   return integer ? Kernels::kIntegerNetwork : Kernels::kFloatNetwork;

@@ -18,12 +18,21 @@
 #include "session/background.h"
 #include "session/fallback.h"
 #include "session/platform.h"
+#include "training/trainer.h"
 
 // It belongs to no session, so a forked child can go on using it.
 struct TessOclModel {
   tessocl::ModelPtr model;
   void (*softmax)(int count, float* values);
   std::shared_ptr<const tessocl::native::Network> native = nullptr;  // Null if it is for a device.
+};
+
+struct TessOclTrainer {
+  tessocl::training::Trainer trainer;
+  void (*softmax)(int count, float* values);
+  const char* instruction_set;  // Null without the native back end.
+  size_t line_size = 0;
+  size_t update_size = 0;
 };
 
 // It has an identity once a process has given work for it to a device.
@@ -55,6 +64,12 @@ class Session {
   void RunLines(const TessOclModel& handle, TessOclLine* lines, size_t count);
   void CountLine(bool on_device, double work, double host_milliseconds);
   void LogReason(const char* stage, const char* reason) { fallback_.Decline(stage, reason); }
+
+  std::unique_ptr<TessOclTrainer> OpenTrainer(const TessOclNetwork& network,
+                                              std::vector<TessOclLayerState> layers,
+                                              size_t first_learner);
+  bool TrainForward(TessOclTrainer& handle, const TessOclLine& line);
+  void CountTraining(bool on_device, double work, double milliseconds);
 
   void CountHostTime(const char* stage, double size, double milliseconds);
   static void SetHurry(bool hurry);
@@ -100,6 +115,8 @@ class Session {
   bool Attempt(const char* what, const std::function<void()>& call);
   bool Ready(const char* what, const Task& task, bool quick);
   bool ImageReady(const ImageJob& job);
+  // Null if the host is to train.
+  std::unique_ptr<training::Machine> OpenTrainingDevice(const ModelPtr& model);
 
   const Settings settings_;
   const Platform platform_;
@@ -125,6 +142,7 @@ class Session {
   Task opening_;
   std::map<const ImageStage*, Task> image_stages_;
   std::map<std::string, SharedModel> models_;
+  std::map<std::string, Task> trainings_;  // By ModelKind.
   std::set<Kernels> begun_;
 
   std::mutex natives_mutex_;

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <iostream>
+#include <optional>
 
 #include "runtime/log.h"
 #include "stage_costs.h"
 #include "tool/bench_jobs.h"
+#include "tool/bench_training.h"
 #include "tool/common.h"
 #include "tool/printing.h"
 #include "tool/stage_times.h"
@@ -58,6 +60,22 @@ std::vector<BenchMode> ChooseModes(const BenchOptions& options, bool have_device
     throw std::runtime_error("give the pages to read; only '--mode stages' needs none");
   }
   return modes;
+}
+
+JsonValue TimeTraining(const BenchOptions& options, const std::string& device) {
+  JsonValue rows = JsonValue::array();
+  std::optional<BenchTraining> training;
+  for (const TrainingMode& mode : kTrainingModes) {
+    if (!Asked(options, mode.name)) {
+      continue;
+    }
+    if (mode.on_device && device.empty()) {
+      throw std::runtime_error(std::string("the mode ") + mode.name +
+                               " needs a device; see 'tesseract-opencl devices'");
+    }
+    rows.push_back((training ? *training : training.emplace(options, device)).Run(mode));
+  }
+  return rows;
 }
 
 JsonValue StageRow(const std::string& stage, const JsonValue& host_ms, double device_ms,
@@ -125,6 +143,17 @@ void Print(const JsonValue& results) {
               {"ratio", "speed-up", 1},
               {"same", "same"}},
              results["stages"]);
+  PrintTable({{"mode", "mode"},
+              {"lines", "lines"},
+              {"stock_threads", "stock threads"},
+              {"stock_seconds", "stock s", 2},
+              {"seconds", "patched s", 2},
+              {"ratio", "speed-up", 2},
+              {"same", "same"},
+              {"stock_peak_mb", "stock MB"},
+              {"peak_mb", "patched MB"},
+              {"device_lines", "device lines"}},
+             results["training"]);
 }
 
 bool AllSame(const JsonValue& rows) {
@@ -134,11 +163,14 @@ bool AllSame(const JsonValue& rows) {
 
 }  // namespace
 
-std::vector<std::string> BenchModeNames() {
+std::vector<std::string> BenchModeNames(bool with_training) {
   std::vector<std::string> names(kBenchModes.size());
   std::transform(kBenchModes.begin(), kBenchModes.end(), names.begin(),
                  [](const BenchMode& mode) { return mode.name; });
   names.emplace_back(kStagesMode);
+  for (size_t i = 0; with_training && i < kTrainingModes.size(); ++i) {
+    names.emplace_back(kTrainingModes[i].name);
+  }
   return names;
 }
 
@@ -156,7 +188,8 @@ int RunBench(const BenchOptions& options) {
                        {"cores", options.cores},
                        {"arguments", ArgumentsFor(options.passed)},
                        {"jobs", JsonValue::array()},
-                       {"stages", JsonValue::array()}};
+                       {"stages", JsonValue::array()},
+                       {"training", TimeTraining(options, device.is_null() ? "" : number)}};
   if (!modes.empty()) {
     // `auto` may use the device too, and then needs the same warm cache.
     const bool warm =
@@ -178,7 +211,7 @@ int RunBench(const BenchOptions& options) {
   }
   AddNetworkStage(results["jobs"], results["stages"]);
   options.json ? PrintJson(results) : Print(results);
-  if (!AllSame(results["jobs"]) || !AllSame(results["stages"])) {
+  if (!AllSame(results["jobs"]) || !AllSame(results["stages"]) || !AllSame(results["training"])) {
     throw std::runtime_error("some outputs differ from stock's");
   }
   return 0;

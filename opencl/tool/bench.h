@@ -22,6 +22,8 @@ struct BenchOptions {
   std::string device = GetSettings().device;
   TesseractOptions passed;
   std::string label;
+  std::string model;
+  int iterations = 300;
   int cores = 1;
   int repeat = 1;
   int parallel_repeat = 0;  // 0: as often as keeps the last page from setting the time.
@@ -30,7 +32,7 @@ struct BenchOptions {
   bool json = false;
 };
 
-std::vector<std::string> BenchModeNames();
+std::vector<std::string> BenchModeNames(bool with_training);
 
 int RunBench(const BenchOptions& options);
 

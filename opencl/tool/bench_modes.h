@@ -58,6 +58,21 @@ constexpr std::array<BenchMode, 11> kBenchModes = {{
 // The mode that times single stages, and needs no pages.
 constexpr const char* kStagesMode = "stages";
 
+// These take .lstmf files and a model. Stock has its best number of threads, and ours all cores.
+struct TrainingMode {
+  const char* name;
+  const char* title;
+  bool trains;  // Else it evaluates.
+  bool on_device;
+};
+
+constexpr std::array<TrainingMode, 4> kTrainingModes = {{
+    {"training", "lstmtraining; needs --model and .lstmf files", true, true},
+    {"training-no-device", "the same with no device", true, false},
+    {"evaluation", "lstmeval; needs --model and .lstmf files", false, true},
+    {"evaluation-no-device", "the same with no device", false, false},
+}};
+
 }  // namespace tessocl
 
 #endif  // TESSOCL_TOOL_BENCH_MODES_H_

@@ -25,6 +25,7 @@ bin_PROGRAMS += %D%/tesseract-opencl
   %D%/bench.cpp \
   %D%/bench_jobs.cpp \
   %D%/bench_pages.cpp \
+  %D%/bench_training.cpp \
   %D%/chart.cpp \
   %D%/common.cpp \
   %D%/devices.cpp \

@@ -85,9 +85,12 @@ void AddSelftest(CLI::App& app) {
   auto [command, options] = AddCommand(
       app, "selftest", "Forget past failures, and test the kernels on known answers", RunSelftest);
   AddDevice(command, options.device, "all");
-  AddList(command, "--stage", options.stages, StageNames(), "Test only these");
+  AddList(command, "--stage", options.stages, SelftestNames(),
+          "Test these; by default, all but training");
   command.add_flag("--all-variants", options.all_variants,
                    "Test every variant of the network's kernels that the device may try");
+  command.add_flag("--fused", options.fused,
+                   "Test the kernels for a Tesseract that fuses multiply-adds, as on ARM64");
   AddJson(command, options.json);
 }
 
@@ -174,13 +177,16 @@ std::string BenchFooter() {
       "That is text and hOCR, unless you give formats, config files or words after --.\n\n"
       "Modes (* runs by default, where this host can):\n";
   const auto add = [&](bool by_default, std::string name, const char* title) {
-    name.resize(18, ' ');
+    name.resize(22, ' ');
     text += (by_default ? "  * " : "    ") + name + title + '\n';
   };
   for (const BenchMode& mode : kBenchModes) {
     add(mode.by_default, mode.name, mode.title);
   }
   add(true, kStagesMode, "each image stage alone; needs no pages");
+  for (const TrainingMode& mode : kTrainingModes) {
+    add(false, mode.name, mode.title);
+  }
   return text +
          "\nExample:\n  tesseract-opencl bench --mode one-thread --psm 1 --format pdf scan.tif";
 }
@@ -198,10 +204,12 @@ void AddBench(CLI::App& app, const std::string& tool, const std::vector<std::str
         ->type_name("N");
   };
   command.footer(BenchFooter());
-  command.add_option("pages", options.pages, "Image files; a TIFF may hold many pages")
+  command
+      .add_option("pages", options.pages,
+                  "Image files, of which a TIFF may hold many; or .lstmf files to train on")
       ->type_name("FILE")
       ->default_str("");
-  AddList(command, "--mode", options.modes, BenchModeNames(), "")
+  AddList(command, "--mode", options.modes, BenchModeNames(/*with_training=*/true), "")
       ->description("The modes to run, with commas between; see below");
   command.add_option("--stock", options.stock, "The unpatched program of the same version");
   AddTesseract(command, options.tesseract, tool);
@@ -213,6 +221,10 @@ void AddBench(CLI::App& app, const std::string& tool, const std::vector<std::str
       ->default_str("");
   add_count("--runs", options.runs, 10000, "How often each patched job runs; the median counts");
   add_count("--stock-runs", options.stock_runs, 10000, "How often each stock job runs");
+  command.add_option("--model", options.model, "The float .traineddata to fine-tune or evaluate")
+      ->check(CLI::ExistingFile.description(""))
+      ->type_name("FILE");
+  add_count("--iterations", options.iterations, 10000000, "How many lines are trained on");
   command.add_option("--label", options.label, "A name for the pages, in the JSON and the chart");
   AddJson(command, options.json);
   AddPassedOptions(command, options.passed, "Options for both Tesseracts");
@@ -225,7 +237,8 @@ void AddChart(CLI::App& app) {
       ->required()
       ->check(CLI::ExistingFile)
       ->default_str("");
-  AddList(command, "--mode", options.modes, BenchModeNames(), "Draw only these");
+  AddList(command, "--mode", options.modes, BenchModeNames(/*with_training=*/false),
+          "Draw only these");
 }
 
 #ifdef TESSOCL_WITH_SERVER

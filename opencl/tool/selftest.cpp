@@ -32,9 +32,15 @@ class Selftest {
         rows_.back()["reached_by"] =
             image->reached_by != nullptr ? JsonValue(image->reached_by) : JsonValue();
       }
-      for (const ModelKind kind : ModelKind::All()) {
+      for (const ModelKind kind : ModelKind::All(options_.fused)) {
         if (stage == NetworkName(kind.integer)) {
           TestNetwork(stage, kind);
+        }
+        if (stage == training::kStageName && !kind.integer) {
+          Try(stage, kind.Name(), "", [&](Engine& engine) {
+            engine.Training().Prepare(kind);
+            return "";
+          });
         }
       }
     }
@@ -88,6 +94,12 @@ class Selftest {
 };
 
 }  // namespace
+
+std::vector<std::string> SelftestNames() {
+  std::vector<std::string> names = StageNames();
+  names.emplace_back(training::kStageName);
+  return names;
+}
 
 int RunSelftest(const SelftestOptions& options) {
   const Cache cache;

@@ -12,10 +12,14 @@
 
 namespace tessocl {
 
+// The stages of a page, and training.
+std::vector<std::string> SelftestNames();
+
 struct SelftestOptions {
   std::string device;  // Empty for all that are usable.
   std::vector<std::string> stages = StageNames();
   bool all_variants = false;
+  bool fused = false;
   bool json = false;
 };
 

@@ -27,24 +27,8 @@ os::Command CommandFor(const TesseractJob& job, const os::Scratch& scratch,
   os::Command command{
       {job.program, input, base + "/out"}, job.variables, base + ".out", base + ".err"};
   command.arguments.insert(command.arguments.end(), job.options.begin(), job.options.end());
-  for (const char* name :
-       {"TESSERACT_OPENCL_DEVICE", "TESSERACT_OPENCL_STRICT", "TESSERACT_OPENCL_SERVER",
-        "TESSERACT_THREADS", "OMP_THREAD_LIMIT", "OMP_NUM_THREADS"}) {
-    command.variables.emplace(name, "");
-  }
-  command.variables["TESSERACT_OPENCL_REPORT"] = scratch / kReport;
+  Isolate(command, scratch / kReport);
   return command;
-}
-
-std::string WriteList(const std::vector<std::string>& pages, const fs::path& file) {
-  std::ofstream list(file);
-  for (const std::string& page : pages) {
-    list << page << '\n';
-  }
-  if (!list.flush()) {
-    throw std::runtime_error("cannot write " + file.string());
-  }
-  return file;
 }
 
 os::Usage RunQueue(const TesseractJob& job, const os::Scratch& scratch,
@@ -103,6 +87,26 @@ std::string DefaultTesseract(const std::string& tool) {
   const fs::path own = os::FindProgram(tool);
   const fs::path beside = own.empty() ? own : os::FindProgram(own.parent_path() / "tesseract");
   return beside.empty() ? "tesseract" : beside.lexically_normal().string();
+}
+
+std::string WriteList(const std::vector<std::string>& pages, const fs::path& file) {
+  std::ofstream list(file);
+  for (const std::string& page : pages) {
+    list << page << '\n';
+  }
+  if (!list.flush()) {
+    throw std::runtime_error("cannot write " + file.string());
+  }
+  return file;
+}
+
+void Isolate(os::Command& command, const fs::path& report) {
+  for (const char* name :
+       {"TESSERACT_OPENCL_DEVICE", "TESSERACT_OPENCL_STRICT", "TESSERACT_OPENCL_SERVER",
+        "TESSERACT_THREADS", "OMP_THREAD_LIMIT", "OMP_NUM_THREADS"}) {
+    command.variables.emplace(name, "");
+  }
+  command.variables["TESSERACT_OPENCL_REPORT"] = report;
 }
 
 JobResult RunJob(const TesseractJob& job) {

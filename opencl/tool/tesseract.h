@@ -56,6 +56,13 @@ struct JobResult {
   std::string messages;  // The first process's standard error.
 };
 
+// Returns the file's name.
+std::string WriteList(const std::vector<std::string>& pages, const std::filesystem::path& file);
+
+// Has the command write a report, and leaves it only those of the variables that choose devices and
+// threads which it sets itself.
+void Isolate(os::Command& command, const std::filesystem::path& report);
+
 // Throws if a process fails.
 JobResult RunJob(const TesseractJob& job);
 

@@ -5,33 +5,41 @@
 #include "module/stage_caller.h"
 #include "network/arithmetic.h"
 #include "network/twin.h"
+#include "training/samples.h"
+#include "training/twin.h"
 
 namespace tessocl {
 namespace {
 
-const Model& SmallModel() {
+template <bool kInteger>
+const ModelPtr& SmallModel() {
   static const ModelPtr model = [] {
     SampleShape shape;
+    shape.integer = kInteger;
     shape.height = 9;
     shape.column_units = 16;
     shape.line_units = {-16};
     shape.outputs = 12;
+    shape.habits.dot_order = kInteger ? DotOrder::kSequential : DotOrder::kSixteenFused;
     shape.max_width = 400;
     return SampleModel(shape, 1);
   }();
-  return *model;
+  return model;
 }
 
 // As libtesseract would hand it over.
+template <bool kInteger>
 TessOclNetwork CallersNetwork() {
-  TessOclNetwork network = SmallModel().network();
+  TessOclNetwork network = SmallModel<kInteger>()->network();
   network.arithmetic = {
-      [](float x) { return Tanh(SmallModel().network(), false, x); },
-      [](float x) { return Logistic(SmallModel().network(), false, x); },
+      [](float x) { return Tanh(SmallModel<kInteger>()->network(), false, x); },
+      [](float x) { return Logistic(SmallModel<kInteger>()->network(), false, x); },
       [](float state, float forget, float input, float gate) {
         return state * forget + input * gate;
       },
-      [](const float* u, const float* v, int n) { return Dot(DotOrder::kSequential, u, v, n); },
+      [](const float* u, const float* v, int n) {
+        return Dot(SmallModel<kInteger>()->habits().dot_order, u, v, n);
+      },
       [](int count, float* values) { Softmax(values, count); }};
   return network;
 }
@@ -45,15 +53,55 @@ Job::Job(int width, int height, const std::vector<int>& line_widths) : line_widt
         images_.emplace_back(Image{job, SampleSource(job, images_.size()), ImageResults(job)});
     RunTwin(image.expected.Call(job, image.source.data()));
   }
-  SampleLines lines(SmallModel(), line_widths, 2);
+  SampleLines lines(*SmallModel<true>(), line_widths, 2);
   for (const TessOclLine& line : lines.lines()) {
-    RunLineOnHost(SmallModel(), line);
+    RunLineOnHost(*SmallModel<true>(), line);
   }
   expected_lines_ = lines.OutputBits();
 }
 
+Job::Job(const std::vector<int>& line_widths) : line_widths_(line_widths) {
+  const ModelPtr& model = SmallModel<false>();
+  const training::Plan plan(model, 0);
+  training::Twin twin(model);
+  training::TrainOnSamples(plan, twin, line_widths);
+  const training::SampleState state(*model);
+  plan.Unpack(twin.Save(), state.layers());
+  expected_state_ = state.Bits();
+}
+
+// As TrainOnSamples does.
+void Job::Train(const TessOclTable& table, Outcome& outcome) const {
+  const Model& model = *SmallModel<false>();
+  const training::SampleState state(model);
+  SampleLines sample(model, line_widths_, 1);
+  sample.DrawNoise(model, 2);
+  const TessOclNetwork network = CallersNetwork<false>();
+  TessOclTraining training{};
+  training.network = &network;
+  training.states = state.layers().data();
+  TessOclTrainer* const trainer = table.open_trainer(&training);
+  for (size_t i = 0; i < line_widths_.size(); ++i) {
+    if (trainer == nullptr || table.train_forward(trainer, &sample.lines()[i]) == 0) {
+      ++outcome.on_host;
+      break;
+    }
+    const int lesson =
+        table.train_backward(trainer, training::SampleDeltas(model, line_widths_[i], i).data(),
+                             training::SampleUpdates(model, i).data());
+    ++(lesson == TESSOCL_LEARNT_ON_DEVICE ? outcome.on_device : outcome.on_host);
+  }
+  if (trainer == nullptr || table.close_trainer(trainer) == 0 || state.Bits() != expected_state_) {
+    outcome.wrong += "training ";
+  }
+}
+
 Job::Outcome Job::Run(const TessOclTable& table) const {
   Outcome outcome;
+  if (!expected_state_.empty()) {
+    Train(table, outcome);
+    return outcome;
+  }
   for (const Image& image : images_) {
     ImageResults found(image.job);
     StageCaller caller(image.job, image.source.data(), &found);
@@ -74,9 +122,9 @@ Job::Outcome Job::Run(const TessOclTable& table) const {
 }
 
 void Job::RunLines(const TessOclTable& table, Outcome& outcome) const {
-  SampleLines sample(SmallModel(), line_widths_, 2);
+  SampleLines sample(*SmallModel<true>(), line_widths_, 2);
   std::vector<TessOclLine>& lines = sample.lines();
-  const TessOclNetwork network = CallersNetwork();
+  const TessOclNetwork network = CallersNetwork<true>();
   if (TessOclModel* const model =
           table.open_network(&network, sizeof network, sizeof(TessOclLayer))) {
     table.read_lines(model, lines.data(), static_cast<int32_t>(lines.size()), sizeof(TessOclLine));

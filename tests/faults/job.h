@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A small job for the module's table: every image stage, then a batch of lines.
+// A small job for the module's table: every image stage and then a batch of lines, or training.
 
 #ifndef TESSOCL_TESTS_FAULTS_JOB_H_
 #define TESSOCL_TESTS_FAULTS_JOB_H_
@@ -24,6 +24,9 @@ class Job {
 
   Job(int width, int height, const std::vector<int>& line_widths);
 
+  // It trains on the lines.
+  explicit Job(const std::vector<int>& line_widths);
+
   Outcome Run(const TessOclTable& table) const;
 
  private:
@@ -34,10 +37,12 @@ class Job {
   };
 
   void RunLines(const TessOclTable& table, Outcome& outcome) const;
+  void Train(const TessOclTable& table, Outcome& outcome) const;
 
   std::vector<Image> images_;
   std::vector<int> line_widths_;
   std::vector<std::vector<uint32_t>> expected_lines_;
+  std::vector<uint32_t> expected_state_;
 };
 
 }  // namespace tessocl

@@ -17,6 +17,7 @@
 #include "network/variants.h"
 #include "runtime/device.h"
 #include "runtime/watch.h"
+#include "training/kernels.h"
 
 namespace tessocl {
 namespace {
@@ -54,6 +55,10 @@ std::vector<ProgramSource> AllPrograms() {
   }
   // Fusing changes the same few lines in every variant.
   add(NetworkProgramSource(Devices().back(), "portable", {false, DotOrder::kEightPaired, true}));
+  add(training::SourceFor(Devices().back(), {nullptr, 1, true},
+                          {false, DotOrder::kEightPaired, true}));
+  add(training::SourceFor(Devices().front(), {nullptr, 16, false},
+                          {false, DotOrder::kSixteenFused}));
   return programs;
 }
 
@@ -76,6 +81,7 @@ void Build(size_t device_number) {
       return !able && source.options.find(option) != std::string::npos;
     };
     if (!lacks("-DPTX", info.dp4a) && !lacks("-DEXACT_DIVISION", info.exact_division) &&
+        !lacks("-DDOUBLES", info.HasExtension("cl_khr_fp64")) &&
         !lacks("-DDOT_PRODUCT", info.HasExtension(kDotProductExtension))) {
       device->Execute([device, source](Lane&) { device->Build(source); }, kBuildPatience);
       std::printf("%s\n", source.options.c_str());

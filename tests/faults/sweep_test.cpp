@@ -7,6 +7,7 @@
 #include <set>
 
 #include "faults/trial.h"
+#include "native/instruction_sets.h"
 #include "runtime/verified_program.h"
 
 namespace tessocl {
@@ -43,12 +44,14 @@ class SweepTest : public FaultTest, public testing::WithParamInterface<std::stri
   }
 
   // False if the job has too few calls to meet the fault.
-  bool Check(const std::string& plan) const {
+  bool Check(const std::string& plan) {
     SCOPED_TRACE(plan);
     const bool lasting = GetParam() == "always" || GetParam() == "lost";
-    const Trial trial = Try(plan, TinyJob(), lasting ? kPagesToGiveUp + 1 : 1);
+    const Trial trial = Try(plan, UsualJob(), lasting ? kPagesToGiveUp + 1 : 1);
     const std::vector<std::string> struck = trial.Logged("injected");
-    if (trial.pages.size() > 1 && IsVital(struck[0])) {
+    split_jobs_ += trial.pages[0].on_device > 0 && trial.pages[0].on_host > 0 ? 1 : 0;
+    // A trainer that fails as it closes has no line left to show it.
+    if (trial.pages.size() > 1 && IsVital(struck[0]) && &UsualJob() != &TinyTraining()) {
       EXPECT_GT(trial.pages[0].on_host, 0) << struck[0] << " failed unnoticed";
     }
     if (lasting && trial.pages.size() > 1) {
@@ -62,6 +65,7 @@ class SweepTest : public FaultTest, public testing::WithParamInterface<std::stri
   }
 
   int faults_ = 0;
+  int split_jobs_ = 0;  // Those that the device and the host shared.
 };
 
 TEST_P(SweepTest, WithTheKernelsCached) {
@@ -75,6 +79,30 @@ TEST_P(SweepTest, DuringTheSelfTests) {
   Sweep("", GetParam() == "event" ? 7 : 151, GetParam() == "event" ? 37 : 401,
         [&] { ClearVerdicts(cache()); });
   EXPECT_GT(faults_, 0);
+}
+
+class TrainingSweepTest : public SweepTest {
+ protected:
+  void SetUp() override {
+    if (native::InstructionSets().empty()) {
+      GTEST_SKIP() << "the native back end has no code for this processor";
+    }
+    SweepTest::SetUp();
+  }
+  const Job& UsualJob() const override { return TinyTraining(); }
+};
+
+TEST_P(TrainingSweepTest, EndsWithTheSameState) {
+  Sweep("", GetParam() == "always" ? 9 : 1, GetParam() == "event" ? 3 : 23, [] {});
+  EXPECT_GT(split_jobs_, 2);
+}
+
+TEST_F(TrainingSweepTest, ADeviceWithoutDoublesLeavesOnlyTheUpdate) {
+  const Trial trial = Try("double=0", UsualJob());
+  const std::vector<std::string> kernels = trial.Logged("launch");
+  EXPECT_EQ(trial.pages[0].on_host, 0);
+  EXPECT_GT(std::count(kernels.begin(), kernels.end(), "retrace"), 0);
+  EXPECT_EQ(std::count(kernels.begin(), kernels.end(), "update"), 0);
 }
 
 class BuildSweepTest : public SweepTest {};
@@ -93,6 +121,8 @@ std::string NameOf(const testing::TestParamInfo<std::string>& info) {
 
 INSTANTIATE_TEST_SUITE_P(Faults, SweepTest, testing::Values("once", "always", "lost", "event"),
                          NameOf);
+INSTANTIATE_TEST_SUITE_P(Faults, TrainingSweepTest,
+                         testing::Values("once", "always", "lost", "event"), NameOf);
 INSTANTIATE_TEST_SUITE_P(Faults, BuildSweepTest, testing::Values("once", "always"), NameOf);
 
 }  // namespace

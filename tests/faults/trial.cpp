@@ -40,6 +40,24 @@ TessOclTable TableOfTheSession() {
     session->RunLines(*model, lines, count);
   };
   table.count_line = [](int, double, double) {};
+  table.open_trainer = [](const TessOclTraining* training) {
+    const TessOclNetwork& network = *training->network;
+    return session
+        ->OpenTrainer(network, {training->states, training->states + network.layer_count}, 0)
+        .release();
+  };
+  table.train_forward = [](TessOclTrainer* handle, const TessOclLine* line) {
+    return session->TrainForward(*handle, *line) ? 1 : 0;
+  };
+  table.train_backward = [](TessOclTrainer* handle, const float* deltas,
+                            const TessOclUpdate* updates) -> int {
+    handle->trainer.Backward(deltas, {updates, updates + handle->trainer.model().layers().size()});
+    return handle->trainer.on_device() ? TESSOCL_LEARNT_ON_DEVICE : TESSOCL_LEARNT_ON_HOST;
+  };
+  table.close_trainer = [](TessOclTrainer* handle) {
+    std::unique_ptr<TessOclTrainer>(handle)->trainer.WriteBack();
+    return 1;
+  };
   return table;
 }
 
@@ -87,6 +105,11 @@ const Job& FaultTest::TinyJob() {
   return job;
 }
 
+const Job& FaultTest::TinyTraining() {
+  static const Job job({6, 30});
+  return job;
+}
+
 void FaultTest::SetUp() {
   const std::string layer = Getenv("TEST_FAULT_LAYER");
   ASSERT_TRUE(fs::exists(layer)) << "source tests/env.sh first";
@@ -98,7 +121,7 @@ void FaultTest::SetUp() {
     return;
   }
   cache_ = std::make_shared<Cache>();
-  const Trial clean = Try("", TinyJob());
+  const Trial clean = Try("", UsualJob());
   ASSERT_EQ(clean.pages[0].on_host, 0);
   if (clean.log.empty()) {
     ASSERT_EQ(Getenv("TEST_DEVICE_REQUIRED"), "");

@@ -39,6 +39,9 @@ class FaultTest : public DeviceTest {
 
   const Cache& cache() const { return *cache_; }
   static const Job& TinyJob();
+  static const Job& TinyTraining();
+  // The one whose kernels the cache holds.
+  virtual const Job& UsualJob() const { return TinyJob(); }
 
  private:
   std::shared_ptr<const Cache> cache_;

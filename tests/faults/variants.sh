@@ -9,12 +9,13 @@ need_device
 programs=$TEST_BUILD/tests/faults/programs
 export TMPDIR=$scratch
 
-# compiles TARGET FILE OPTION...: with no warning and no double.
+# compiles TARGET FILE OPTION...: with no warning, and with no double unless they ask for it.
 compiles() {
-  local target=$1 file=$2
+  local target=$1 file=$2 doubles=(-Xclang -cl-ext=-cl_khr_fp64 -Wdouble-promotion)
   shift 2
-  clang -x cl --target="$target" -Xclang -cl-ext=-cl_khr_fp64 -Wall -Wextra -Wdouble-promotion \
-    -Wno-psabi -O0 -S -emit-llvm -o code.ll "$@" "$file" && ! grep -w double code.ll
+  [[ $* != *-DDOUBLES* ]] || doubles=()
+  clang -x cl --target="$target" "${doubles[@]}" -Wall -Wextra -Wno-psabi -O0 -S -emit-llvm \
+    -o code.ll "$@" "$file" && { [[ $* == *-DDOUBLES* ]] || ! grep -w double code.ll; }
 }
 
 rejects() {
@@ -60,6 +61,6 @@ check "every switch in the kernels is among the options" every_switch_is_set
 driver_compiles() {
   TESSERACT_OPENCL_LOG=debug "$programs" build "${TEST_DEVICE:-1}" >built 2>messages ||
     { cat messages; return 1; }
-  (($(wc -l <built) >= $(grep -cvE -- '-D(PTX|EXACT_DIVISION|DOT_PRODUCT)' list)))
+  (($(wc -l <built) >= $(grep -cvE -- '-D(PTX|EXACT_DIVISION|DOT_PRODUCT|DOUBLES)' list)))
 }
 check "the driver compiles them all without a warning" driver_compiles

@@ -17,10 +17,10 @@ $(%C%_stand_ins_test_OBJECTS): $(TESSERACT_READY)
 
 check_PROGRAMS += %D%/network_bits_test
 TESTS += %D%/network_bits_test
-%C%_network_bits_test_SOURCES = %D%/network_bits_test.cpp
+%C%_network_bits_test_SOURCES = %D%/network_bits_test.cpp %D%/training_bits_test.cpp
 %C%_network_bits_test_CPPFLAGS = $(TREE_CPPFLAGS) $(AM_CPPFLAGS)
 %C%_network_bits_test_LDFLAGS = -no-install
-%C%_network_bits_test_LDADD = opencl/native/libnative.la opencl/network/libnetwork.la \
+%C%_network_bits_test_LDADD = $(NATIVE_LIBS) \
   $(TEST_LIBS) $(PATCHED_LIBS)
 $(%C%_network_bits_test_OBJECTS): $(TESSERACT_READY)
 endif

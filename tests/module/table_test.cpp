@@ -27,7 +27,9 @@ TEST(Table, KeepsItsFunctionsInPlace) {
         offsetof(TessOclTable, count_host_time), offsetof(TessOclTable, open_page),
         offsetof(TessOclTable, close_page),      offsetof(TessOclTable, run_stage),
         offsetof(TessOclTable, open_network),    offsetof(TessOclTable, read_lines),
-        offsetof(TessOclTable, open_native)}) {
+        offsetof(TessOclTable, open_native),     offsetof(TessOclTable, open_trainer),
+        offsetof(TessOclTable, train_forward),   offsetof(TessOclTable, train_backward),
+        offsetof(TessOclTable, close_trainer),   offsetof(TessOclTable, count_training)}) {
     EXPECT_EQ(offset, expected);
     expected += sizeof(void*);
   }
@@ -58,6 +60,10 @@ TEST(Table, KeepsTheLastMembersOfTheOthersInPlace) {
   EXPECT_EQ(offsetof(TessOclNetwork, arithmetic), 16 + 4 * kPointer);
   EXPECT_EQ(sizeof(TessOclArithmetic), 5 * kPointer);
   EXPECT_EQ(offsetof(TessOclLine, done), 4 + 3 * kPointer);
+  EXPECT_EQ(offsetof(TessOclLine, noise), 8 + 3 * kPointer);
+  EXPECT_EQ(offsetof(TessOclLayerState, squares), 8 * kPointer);
+  EXPECT_EQ(offsetof(TessOclUpdate, epsilon), 16U);
+  EXPECT_EQ(offsetof(TessOclTraining, first_learner), 24 + 2 * kPointer);
   EXPECT_EQ(offsetof(TessOclResult, keep_as), 2 * kPointer);
   EXPECT_EQ(offsetof(TessOclCall, result_count), 48 + 5 * kPointer);
 }

@@ -51,7 +51,7 @@ void TwinBackend::RunLines(const ModelPtr& model, TessOclLine* lines, size_t cou
   PrepareModel(model);
   EXPECT_LE(count, protocol::kMaxLines);
   for (TessOclLine* line = lines; line != lines + count; ++line) {
-    ASSERT_TRUE(model->Takes(line->width) && LevelsAreValid(*model, line->levels));
+    ASSERT_TRUE(model->Takes(*line));
     before_work();
     RunLineOnHost(*model, *line);
     line->done = 1;

@@ -24,8 +24,8 @@ class LayerList {
  public:
   // The list points into the recognizer's network.
   explicit LayerList(const tesseract::LSTMRecognizer& recognizer);
-  // For what CopyWithFloats has returned.
-  explicit LayerList(const tesseract::Network& floats) : LayerList(floats, false, false) {}
+  // For a copy, or for a caller who knows what else a network in training does.
+  LayerList(const tesseract::Network& root, bool integer) : LayerList(root, integer, false) {}
 
   // Why only Tesseract's own code can run the network. The rest is of use only if this is empty.
   const std::string& obstacle() const { return obstacle_; }

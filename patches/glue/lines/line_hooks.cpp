@@ -231,7 +231,7 @@ LineReader& ReaderOf(tesseract::LSTMRecognizer& recognizer) {
     }
   }
   if (!entry->reader) {
-    entry->reader = std::make_unique<LineReader>(recognizer);
+    entry->reader = std::make_unique<LineReader>(recognizer, LayerList(recognizer));
   }
   return *entry->reader;
 }
@@ -318,8 +318,7 @@ void ForgetRecognizer(const tesseract::LSTMRecognizer* recognizer) {
 bool RecognizeLine(const tesseract::Tesseract& language, tesseract::LSTMRecognizer& recognizer,
                    const tesseract::WERD_RES* line, double worst_dictionary_certainty,
                    tesseract::PointerVector<tesseract::WERD_RES>* words) {
-  const TessOclTable* const table = Table();
-  if (table == nullptr && ProcessThreads() == 1) {
+  if (Table() == nullptr && ProcessThreads() == 1) {
     return false;
   }
   LineReader& reader = ReaderOf(recognizer);
@@ -331,15 +330,7 @@ bool RecognizeLine(const tesseract::Tesseract& language, tesseract::LSTMRecogniz
   if (result && result->state == State::kLeft) {
     return false;  // It is too small for the network, so it is counted nowhere.
   }
-  if (table != nullptr) {
-    if (!result) {
-      table->count_line(0, 0, 0);
-    } else if (result->host_work > 0) {
-      table->count_line(0, result->host_work, result->host_milliseconds);
-    } else {
-      table->count_line(1, result->device_work, 0);
-    }
-  }
+  CountLine(result.get());
   if (result) {
     words->move(&result->words);
   }

@@ -76,13 +76,28 @@ struct LineReader::Attempt {
   TextLine* line = nullptr;
   PixPtr grey;
   Levels levels{};
+  std::vector<float> noise;
   Outputs outputs;
   bool done = false;
 };
 
-LineReader::LineReader(tesseract::LSTMRecognizer& recognizer)
+void CountLine(const TextLine* line) {
+  const TessOclTable* const table = Table();
+  if (table == nullptr) {
+    return;
+  }
+  if (line == nullptr) {
+    table->count_line(0, 0, 0);
+  } else if (line->host_work > 0) {
+    table->count_line(0, line->host_work, line->host_milliseconds);
+  } else {
+    table->count_line(1, line->device_work, 0);
+  }
+}
+
+LineReader::LineReader(tesseract::LSTMRecognizer& recognizer, LayerList layers)
     : recognizer_(recognizer),
-      layers_(recognizer),
+      layers_(std::move(layers)),
       seeded_(NetworkAccess::SeededGenerator(recognizer)),
       times_floats_(Settings::FromEnvironment().time_floats),
       table_(Table()) {
@@ -234,6 +249,9 @@ void LineReader::ForEach(size_t count, const ReadingRules& rules,
 }
 
 void LineReader::Prepare(TextLine& line, const ReadingRules& rules) const {
+  if (line.state != State::kNew) {
+    return;
+  }
   line.state = State::kLeft;
   std::unique_ptr<tesseract::ImageData> cutting = rules.cut(&line);
   // Leptonica complains if scaling leaves no column. Two are still fewer than a network takes.
@@ -260,7 +278,10 @@ void LineReader::BeginAttempt(const TextLine& line, Attempt& attempt) const {
   attempt.grey.reset(pixGetDepth(image) == 8 ? pixClone(image) : pixConvertTo8(image, 0));
   FindLevels(attempt.grey.get(), layers_.integer(), &attempt.levels);
   attempt.outputs = std::make_unique<tesseract::NetworkIO>();
-  attempt.outputs->Resize2d(false, pixGetWidth(image) / layers_.step(), layers_.outputs());
+  SizeOutputs(layers_, pixGetWidth(image), attempt.outputs.get());
+  if (std::optional<tesseract::TRand> generator = line.generator) {
+    attempt.noise = DrawNoise(*generator, layers_, pixGetWidth(image));
+  }
 }
 
 std::vector<LineReader::Attempt*> LineReader::Pending(std::vector<Attempt>& attempts) {
@@ -278,8 +299,9 @@ void LineReader::RunInModule(TessOclModel* model, const std::vector<Attempt*>& a
   jobs.reserve(attempts.size());
   for (Attempt* const attempt : attempts) {
     Pix* const grey = attempt->grey.get();
-    jobs.push_back(
-        {pixGetData(grey), attempt->levels.data(), attempt->outputs->f(0), pixGetWidth(grey), 0});
+    jobs.push_back({pixGetData(grey), attempt->levels.data(), attempt->outputs->f(0),
+                    pixGetWidth(grey), 0,
+                    attempt->noise.empty() ? nullptr : attempt->noise.data()});
   }
   table_->read_lines(model, jobs.data(), static_cast<int32_t>(jobs.size()), sizeof(TessOclLine));
   for (size_t index = 0; index < jobs.size(); ++index) {
@@ -302,7 +324,7 @@ void LineReader::EndAttempt(Attempt& attempt, Worker& worker, const ReadingRules
 void LineReader::TimeWithFloats(const std::vector<Attempt*>& attempts) const {
   tesseract::TRand generator;
   const std::unique_ptr<tesseract::Network> network = layers_.CopyWithFloats(&generator);
-  const Model model = Open(/*native=*/true, LayerList(*network));
+  const Model model = Open(/*native=*/true, LayerList(*network, /*integer=*/false));
   if (!model) {
     TimeWithFloats(*attempts[0]->line);
     return;
@@ -339,7 +361,8 @@ LineReader::Outputs LineReader::RunOnHost(TextLine& line, Worker& worker) const 
   }
   tesseract::Network& network = worker.network ? *worker.network : NetworkAccess::Root(recognizer_);
   tesseract::TRand& generator =
-      worker.network ? worker.generator = seeded_ : NetworkAccess::SeededGenerator(recognizer_);
+      worker.network ? worker.generator : NetworkAccess::SeededGenerator(recognizer_);
+  generator = line.generator.value_or(seeded_);
 
   const auto start = std::chrono::steady_clock::now();
   tesseract::NetworkIO inputs;
@@ -374,7 +397,7 @@ void LineReader::Judge(TextLine& line, Outputs outputs, const ReadingRules& rule
 }
 
 void LineReader::Decode(TextLine& line, Worker& worker, const ReadingRules& rules) const {
-  if (line.state != State::kScored) {
+  if (line.state != State::kScored || !rules.search) {
     return;
   }
   if (!worker.search) {

@@ -35,7 +35,8 @@ struct TextLine {
   const tesseract::BLOCK* block = nullptr;
   tesseract::TBOX word_box;
   size_t likely_steps = 0;
-  tesseract::TBOX box;  // What was cut out for it.
+  std::optional<tesseract::TRand> generator;  // Of its noise, if that is not every line's.
+  tesseract::TBOX box;                        // What was cut out for it.
   std::unique_ptr<tesseract::ImageData> cutting;
   float scale = 0;
   PixPtr image;
@@ -50,7 +51,7 @@ struct TextLine {
 };
 
 struct ReadingRules {
-  // Cuts a line out of the page, and sets its box to what was cut. Any thread may call it.
+  // Cuts a kNew line out of the page, and sets its box to what was cut. Any thread may call it.
   std::function<std::unique_ptr<tesseract::ImageData>(TextLine*)> cut;
   bool keep_cuttings = false;
   uint64_t line_bytes = 0;  // The most that reading one line takes.
@@ -60,12 +61,16 @@ struct ReadingRules {
   int choice_iterations = 0;
   // Whether a device's lines stop at kScored, because they may never be wanted.
   bool defer_search = false;
+  bool search = true;  // If not, all lines stop there.
 };
+
+// For the report. Null is a line that Tesseract reads itself.
+void CountLine(const TextLine* line);
 
 class LineReader {
  public:
   // The recognizer must outlive it.
-  explicit LineReader(tesseract::LSTMRecognizer& recognizer);
+  LineReader(tesseract::LSTMRecognizer& recognizer, LayerList layers);
   ~LineReader();
   LineReader(const LineReader&) = delete;
   LineReader& operator=(const LineReader&) = delete;

@@ -90,25 +90,34 @@ std::array<const void*, 2> ChosenRoutines() {
   return {reinterpret_cast<const void*>(tesseract::DotProduct), IntSimdMatrix::intSimdMatrix};
 }
 
-ModelExport::ModelExport(tesseract::LSTMRecognizer& recognizer, const LayerList& layers,
-                         int widest) {
-  // The taps of a 3 by 3 window that fall outside the widest line.
-  const int draws = 6 * widest + 6 * layers.height() - 4;
-  tesseract::NetworkIO noise;
-  noise.Resize2d(layers.integer(), 1, draws);
-  noise.Randomize(0, 0, draws, &NetworkAccess::SeededGenerator(recognizer));
-  noise_.resize(draws);
-  CopyFirstStep(noise, noise_.data());
-
+ModelExport::ModelExport(tesseract::LSTMRecognizer& recognizer, const LayerList& layers, int widest)
+    : noise_(DrawNoise(NetworkAccess::SeededGenerator(recognizer), layers, widest)) {
   network_.integer = layers.integer() ? 1 : 0;
   network_.height = layers.height();
   network_.layer_count = static_cast<int32_t>(layers.layers().size());
   network_.layers = layers.layers().data();
-  network_.noise_count = draws;
+  network_.noise_count = static_cast<int32_t>(noise_.size());
   network_.noise = noise_.data();
   network_.tanh_table = AsFloats(tesseract::TanhTable);
   network_.logistic_table = AsFloats(tesseract::LogisticTable);
   network_.arithmetic = OwnArithmetic();
+}
+
+std::vector<float> DrawNoise(tesseract::TRand& generator, const LayerList& layers, int width) {
+  // The taps of a 3 by 3 window that fall outside the line.
+  const int draws = 6 * width + 6 * layers.height() - 4;
+  tesseract::NetworkIO drawn;
+  drawn.Resize2d(layers.integer(), 1, draws);
+  drawn.Randomize(0, 0, draws, &generator);
+  std::vector<float> noise(draws);
+  CopyFirstStep(drawn, noise.data());
+  return noise;
+}
+
+void SizeOutputs(const LayerList& layers, int width, tesseract::NetworkIO* outputs) {
+  tesseract::StrideMap shape;
+  shape.SetStride({{1, width / layers.step()}});
+  outputs->ResizeToMap(false, shape, layers.outputs());
 }
 
 void FindLevels(Pix* line, bool integer, Levels* levels) {

@@ -13,6 +13,10 @@
 
 struct Pix;
 
+namespace tesseract {
+class NetworkIO;
+}  // namespace tesseract
+
 namespace tessocl::glue {
 
 // Why no device can give this library's bits for the layers, or null.
@@ -36,6 +40,12 @@ class ModelExport {
   std::vector<float> noise_;
   TessOclNetwork network_{};
 };
+
+// What the convolution finds beyond the edges of a line of that width, or of any narrower one.
+std::vector<float> DrawNoise(tesseract::TRand& generator, const LayerList& layers, int width);
+
+// Gives them the shape that the network would, for a line of that width.
+void SizeOutputs(const LayerList& layers, int width, tesseract::NetworkIO* outputs);
 
 using Levels = std::array<float, 256>;
 

@@ -26,12 +26,17 @@ namespace tesseract {
 void FindBlackAndWhite(Image pix, float* black, float* white);
 
 struct NetworkAccess {
+  struct Training;
+
   static Network& Root(const LSTMRecognizer& recognizer) { return *recognizer.network_; }
   // The generator that the recognizer's own network draws from, as it is at the start of each line.
   static TRand& SeededGenerator(LSTMRecognizer& recognizer) {
     recognizer.SetRandomSeed();
     return recognizer.randomizer_;
   }
+
+  static float Momentum(const LSTMRecognizer& recognizer) { return recognizer.momentum_; }
+  static float AdamBeta(const LSTMRecognizer& recognizer) { return recognizer.adam_beta_; }
 
   static std::pair<int, int> Window(const Convolve& layer) {
     return {2 * layer.half_x_ + 1, 2 * layer.half_y_ + 1};

@@ -9,6 +9,7 @@
 #include <memory>
 #include <new>
 #include <string_view>
+#include <vector>
 
 namespace tessocl::glue {
 namespace {
@@ -74,6 +75,29 @@ int RunAsImageJob(const TessOclCall* call) {
                                                                           : TESSOCL_LEFT;
 }
 
+// The lines of release 1.0.0 end before their noise.
+void ReadAsShorterLines(TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t /*size*/) {
+  struct Shorter {
+    const uint32_t* pixels;
+    const float* levels;
+    float* outputs;
+    int32_t width;
+    int32_t done;
+  };
+  std::vector<Shorter> plain;
+  for (const TessOclLine* line = lines; line != lines + count; ++line) {
+    if (line->noise == nullptr) {
+      plain.push_back({line->pixels, line->levels, line->outputs, line->width, 0});
+    }
+  }
+  older.load()->run_lines(model, reinterpret_cast<TessOclLine*>(plain.data()),
+                          static_cast<int32_t>(plain.size()));
+  auto next = plain.begin();
+  for (TessOclLine* line = lines; line != lines + count; ++line) {
+    line->done = line->noise == nullptr ? next++->done : 0;
+  }
+}
+
 }  // namespace
 
 const TessOclTable* Completed(const TessOclTable& table) {
@@ -90,11 +114,13 @@ const TessOclTable* Completed(const TessOclTable& table) {
   copy->run_stage = RunAsImageJob;
   copy->open_network = [](const TessOclNetwork* network, uint32_t /*size*/,
                           uint32_t /*layer_size*/) { return older.load()->open_model(network); };
-  copy->read_lines = [](TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t /*size*/) {
-    older.load()->run_lines(model, lines, count);
-  };
+  copy->read_lines = ReadAsShorterLines;
   copy->open_native = [](const TessOclNetwork* /*network*/, uint32_t /*size*/,
                          uint32_t /*layer_size*/) -> TessOclModel* { return nullptr; };
+  copy->open_trainer = [](const TessOclTraining* /*training*/) -> TessOclTrainer* {
+    return nullptr;
+  };
+  copy->count_training = [](int /*on_device*/, double /*work*/, double /*milliseconds*/) {};
   std::memcpy(copy, &table, table.size);
   return copy;
 }

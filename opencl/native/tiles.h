@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The products of training, whose matrices change with every line and may have any shape.
+
+#ifndef TESSOCL_NATIVE_TILES_H_
+#define TESSOCL_NATIVE_TILES_H_
+
+#include "native/vectors.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tessocl::native::HWY_NAMESPACE {
+
+#define TESSOCL_EACH_SUM(row, vector) TESSOCL_EACH(row, kHeight) TESSOCL_EACH(vector, kVectors)
+
+template <size_t kHeight, size_t kWidth>
+struct TileOf {
+  static constexpr size_t kVectors = kWidth / kLanes;
+  using Sums = FloatVector[kHeight][kVectors];
+
+  template <bool kFused>
+  static HWY_INLINE void AddProducts(const Tile& tile, const Segment& segment, const float*& line,
+                                     Sums& sums) {
+    const float* values = tile.left + segment.first;
+    const ptrdiff_t stride = tile.left_stride;
+    const size_t step = segment.stride;
+    const float* const end = line + segment.count * kWidth;
+    do {
+      FloatVector weights[kVectors];
+      TESSOCL_EACH(vector, kVectors) {
+        weights[vector] = hn::Load(kFloat, line + vector * kLanes);
+      }
+      TESSOCL_EACH(row, kHeight) {
+        const FloatVector value = hn::Set(kFloat, values[row * stride]);
+        TESSOCL_EACH(vector, kVectors) {
+          sums[row][vector] = MultiplyAdd<kFused>(weights[vector], value, sums[row][vector]);
+        }
+      }
+      line += kWidth;
+      values += step;
+    } while (line != end);
+  }
+
+  static HWY_NOINLINE void Run(const Tile& tile, const std::vector<Segment>& segments) {
+    Sums stack[kStackDepth + 1];
+    Sums* top = stack;
+    Sums sums;
+    TESSOCL_EACH_SUM(row, vector) {
+      sums[row][vector] = hn::Zero(kFloat);
+    }
+    const float* line = tile.panel;
+    for (const Segment& segment : segments) {
+      if (segment.count != 0) {
+        segment.fused ? AddProducts<true>(tile, segment, line, sums)
+                      : AddProducts<false>(tile, segment, line, sums);
+      }
+      for (uint32_t pops = segment.pops; pops > 0; --pops) {
+        --top;
+        TESSOCL_EACH_SUM(row, vector) {
+          sums[row][vector] = hn::Add(sums[row][vector], (*top)[row][vector]);
+        }
+      }
+      if (segment.push) {
+        TESSOCL_EACH_SUM(row, vector) {
+          (*top)[row][vector] = sums[row][vector];
+          sums[row][vector] = hn::Zero(kFloat);
+        }
+        ++top;
+      }
+    }
+    const float* const biases = tile.biases;
+    float* const results = tile.results;
+    const ptrdiff_t stride = tile.results_stride;
+    TESSOCL_EACH_SUM(row, vector) {
+      const FloatVector sum = sums[row][vector];
+      hn::Store(biases != nullptr ? hn::Add(sum, hn::Load(kFloat, biases + vector * kLanes)) : sum,
+                kFloat, results + row * stride + vector * kLanes);
+    }
+  }
+};
+
+#undef TESSOCL_EACH_SUM
+
+// A tall tile is as wide as the registers allow.
+inline TileShape ChooseTile(size_t rows, size_t columns) {
+  const bool tall = rows >= kTileHeight;
+  if constexpr (kLanes == kUnits) {
+    if (tall && columns % 64 == 0) {
+      return {kTileHeight, 64, TileOf<kTileHeight, 64>::Run};
+    }
+    if (tall && columns % 48 == 0) {
+      return {kTileHeight, 48, TileOf<kTileHeight, 48>::Run};
+    }
+  }
+  if (tall) {
+    return {kTileHeight, 16, TileOf<kTileHeight, 16>::Run};
+  }
+  if (columns % 64 == 0) {
+    return {1, 64, TileOf<1, 64>::Run};
+  }
+  return columns % 48 == 0 ? TileShape{1, 48, TileOf<1, 48>::Run}
+                           : TileShape{1, 16, TileOf<1, 16>::Run};
+}
+
+}  // namespace tessocl::native::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // TESSOCL_NATIVE_TILES_H_

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The steps of training, for the kernels and for the host. All work on one array of floats, the
+// arena, and a place is an index into it.
+//
+// A matrix has a row for each input and then one of biases, and a column for each output. Outputs
+// are padded to a multiple of 16 with weights of 0. An LSTM's four gates lie side by side.
+
+// Row r starts at `at + r * stride`. The stride is negative between LSTMs of unlike directions.
+struct Rows {
+  int at;
+  int stride;
+};
+
+// Gives each pixel, in raster order, the nine inputs of the convolution.
+struct CutTaps {
+  int width;
+  int height;
+  int image;
+  int noise;
+  int taps;
+};
+
+// Each result is stock's DotProduct of a row of `left` and a column of `right`.
+struct Multiply {
+  int rows;
+  int columns;
+  int depth;
+  struct Rows left;
+  int left_step;  // Within a row.
+  struct Rows right;
+  struct Rows results;
+  int biased;  // Whether the next row of `right` is added.
+  // With several parts, a product starts at every `part_depth` terms, and they are summed.
+  int parts;
+  int part_depth;
+};
+
+// The convolution's tanh, and the max-pool. Its positions are columns from top to bottom.
+struct Pool {
+  int width;
+  int height;
+  int x;
+  int y;
+  int features;
+  int sums;  // By pixel.
+  struct Rows outputs;
+  int winners;  // For each position and feature, the pixel's number in its window, by columns.
+};
+
+// The way back through both. The errors replace the sums.
+struct Unpool {
+  struct Pool pool;
+  int deltas;
+};
+
+// What an LSTM keeps of a line. Each place has a row for each step of one sequence after another.
+struct Lstm {
+  int sequences;
+  int steps;
+  int inputs;
+  int units;
+  int padded;
+  int summary;         // Whether only a sequence's last step has an output.
+  struct Rows source;  // The inputs, and then the last step's outputs.
+  int gates;           // After their activations. Their errors replace them.
+  int cells;
+  int squashed;  // Tanh of the cells.
+};
+
+struct Advance {
+  struct Lstm lstm;
+  int weights;
+  struct Rows outputs;
+};
+
+// The way back through an LSTM's steps.
+struct Retrace {
+  struct Lstm lstm;
+  int weights;  // The recurrent ones, transposed.
+  struct Rows deltas;
+  // For each sequence: room for as many numbers as it has gates, and the cells' errors.
+  int feedback;
+  int carried;
+};
+
+// Column c of `from` becomes row c of `to`, and is padded with zeros to the stride.
+struct Transpose {
+  int rows;
+  int columns;
+  struct Rows from;
+  struct Rows to;
+};
+
+// Adds up all rows, one after another.
+struct SumRows {
+  int rows;
+  int columns;
+  int from;
+  int to;
+};
+
+// See TessOclUpdate. The weights' updates, squares and gradients follow them `plane` apart.
+struct Update {
+  int weights;
+  int count;
+  int plane;
+  int adam;
+  float rate;
+  float momentum;
+  float beta;
+  float epsilon;
+  // It is set to 1 if a weight grows beyond `limit`.
+  int alarm;
+  float limit;
+};

@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: Apache-2.0
+
+noinst_LTLIBRARIES += %D%/libtraining.la
+%C%_libtraining_la_SOURCES = \
+  %D%/kernels.cpp \
+  %D%/plan.cpp \
+  %D%/runner.cpp \
+  %D%/samples.cpp \
+  %D%/trainer.cpp \
+  %D%/twin.cpp
+
+KERNEL_FILES += \
+  opencl/oclkernels/training.cl \
+  opencl/oclkernels/training_steps.cl
+$(%C%_libtraining_la_OBJECTS): $(EMBEDDED_KERNELS)

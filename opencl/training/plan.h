@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Where a network and a line lie in the arena, and the steps that train the one on the other.
+
+#ifndef TESSOCL_TRAINING_PLAN_H_
+#define TESSOCL_TRAINING_PLAN_H_
+
+#include <vector>
+
+#include "network/model.h"
+#include "training/job.h"
+
+namespace tessocl::training {
+
+class Plan {
+ public:
+  // The model gives the shapes. The layers before `first_learner` get gradients of 0.
+  Plan(ModelPtr model, size_t first_learner);
+
+  const Model& model() const { return *model_; }
+
+  // Between the caller's arrays, one entry for each layer, and a Machine's state.
+  std::vector<float> Pack(const std::vector<TessOclLayerState>& layers) const;
+  void Unpack(const std::vector<float>& state, const std::vector<TessOclLayerState>& layers) const;
+
+  // For a line that the model takes. Throws Declined if it needs too large an arena.
+  Job Forward(const TessOclLine& line) const;
+  // Takes that job's output, and gives the line the softmax's inputs. Returns false if the weights
+  // have left the range in which our arithmetic is stock's.
+  bool ReadOutput(const std::vector<float>& output, const TessOclLine& line) const;
+  // It follows the forward job of a line of that width.
+  Job Backward(int width, const float* deltas, const std::vector<TessOclUpdate>& updates) const;
+
+ private:
+  struct Matrix {
+    int at = 0;
+    int padded = 0;  // One gate's columns.
+    int columns = 0;
+    int size = 0;
+  };
+  struct Places;
+
+  template <typename Visit>
+  void EachNumber(const std::vector<TessOclLayerState>& layers, const Visit& visit) const;
+  Places Place(int width) const;
+  void PassBack(size_t layer, const Places& places, Job& job) const;
+  void FindGradients(size_t layer, const Places& places, Job& job) const;
+  int Alarm() const { return 4 * plane_; }
+
+  ModelPtr model_;
+  size_t first_learner_;
+  std::vector<Matrix> matrices_;  // By layer.
+  int plane_ = 0;
+};
+
+}  // namespace tessocl::training
+
+#endif  // TESSOCL_TRAINING_PLAN_H_

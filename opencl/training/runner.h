@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Training on one device: its tested programs, and the machines that use them.
+
+#ifndef TESSOCL_TRAINING_RUNNER_H_
+#define TESSOCL_TRAINING_RUNNER_H_
+
+#include <exception>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "runtime/device.h"
+#include "training/kernels.h"
+
+namespace tessocl::training {
+
+using ArenaPtr = std::shared_ptr<std::optional<DeviceArena>>;
+
+// Any thread may call any function. They, and their machines' functions, throw Declined or Failure.
+class Runner {
+ public:
+  // An empty `variant` means the one that suits the device.
+  Runner(std::shared_ptr<Device> device, std::string variant);
+
+  // Builds the kernels and tests them against the twin.
+  Kernels Prepare(ModelKind kind);
+  std::unique_ptr<Machine> Open(const ModelPtr& model);
+
+ private:
+  Kernels Build(ModelKind kind) const;
+
+  const std::shared_ptr<Device> device_;
+  const std::string variant_;
+  std::mutex mutex_;
+  std::map<std::string, Kernels> built_;
+  std::map<std::string, std::exception_ptr> refusals_;
+  // A driver that has been given up must not be called, even to free a machine's memory.
+  std::list<ArenaPtr> arenas_;
+};
+
+}  // namespace tessocl::training
+
+#endif  // TESSOCL_TRAINING_RUNNER_H_

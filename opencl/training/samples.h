@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A seeded course of training, for the self-test and the tests.
+
+#ifndef TESSOCL_TRAINING_SAMPLES_H_
+#define TESSOCL_TRAINING_SAMPLES_H_
+
+#include <deque>
+#include <vector>
+
+#include "training/plan.h"
+
+namespace tessocl::training {
+
+// A float model's weights, with updates and squares of 0.
+class SampleState {
+ public:
+  explicit SampleState(const Model& model);
+  SampleState(const SampleState&) = delete;
+  SampleState& operator=(const SampleState&) = delete;
+
+  const std::vector<TessOclLayerState>& layers() const { return layers_; }
+  std::vector<uint32_t> Bits() const;
+
+ private:
+  std::deque<std::vector<float>> arrays_;
+  std::vector<TessOclLayerState> layers_;
+};
+
+// What a line of that width is to learn from.
+std::vector<float> SampleDeltas(const Model& model, int width, uint32_t seed);
+// By turns Adam, plain momentum, and a line of a batch, with another rate for each layer.
+std::vector<TessOclUpdate> SampleUpdates(const Model& model, size_t line);
+
+// Trains a fresh state on a line of each width. Returns the bits of all outputs, and of the state.
+std::vector<uint32_t> TrainOnSamples(const Plan& plan, Machine& machine,
+                                     const std::vector<int>& widths);
+
+}  // namespace tessocl::training
+
+#endif  // TESSOCL_TRAINING_SAMPLES_H_

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The steps on the host, in plain loops. It is the measure of the kernels and of the native code,
+// which keeps the steps that only move numbers.
+
+#ifndef TESSOCL_TRAINING_TWIN_H_
+#define TESSOCL_TRAINING_TWIN_H_
+
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "network/model.h"
+#include "training/job.h"
+
+namespace tessocl::training {
+
+class Twin : public Machine {
+ public:
+  // The model gives the activations and the caller's habits.
+  explicit Twin(ModelPtr model) : model_(std::move(model)) {}
+
+  void Load(const std::vector<float>& state) override;
+  std::vector<float> Run(const Job& job) override;
+  std::vector<float> Save() override;
+
+ protected:
+  virtual void RunSteps(const std::vector<Step>& steps);
+
+  void Do(const CutTaps& step);
+  void Do(const Multiply& step);
+  void Do(const Pool& step);
+  void Do(const Unpool& step);
+  void Do(const Advance& step);
+  void Do(const Retrace& step);
+  void Do(const Transpose& step);
+  void Do(const SumRows& step);
+  void Do(const Update& step);
+
+  const Model& model() const { return *model_; }
+  float* arena() { return reinterpret_cast<float*>(arena_.data()); }
+
+ private:
+  struct alignas(64) Block : std::array<float, kPadding> {};
+
+  void AdvanceCell(const Advance& advance, int sequence, int step, int unit);
+  void RetraceCell(const Retrace& retrace, int sequence, int step, int unit);
+
+  ModelPtr model_;
+  size_t state_floats_ = 0;
+  std::vector<Block> arena_;
+};
+
+}  // namespace tessocl::training
+
+#endif  // TESSOCL_TRAINING_TWIN_H_

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The lines of .lstmf files before their turn, and as the network sees them. Nothing here prints,
+// or changes what a cache holds, since Tesseract has messages about that.
+
+#ifndef TESSOCL_GLUE_TRAINING_LSTMF_H_
+#define TESSOCL_GLUE_TRAINING_LSTMF_H_
+
+#include <memory>
+#include <vector>
+
+#include "base/pix_ptr.h"
+#include "imagedata.h"
+#include "rect.h"
+
+namespace tessocl::glue {
+
+using SamplePtr = std::unique_ptr<tesseract::ImageData>;
+
+// A copy of the sample with that serial number, or null if the cache has not loaded it.
+SamplePtr LoadedSample(const tesseract::DocumentCache& cache, int serial);
+
+// Copies of `count` samples from `first` on, read from their files if need be. It stops before the
+// first that can't be had.
+std::vector<SamplePtr> ReadSamples(const tesseract::DocumentCache& cache, int first, int count);
+
+// Null if Tesseract's own scaling would fail.
+PixPtr ScaledImage(const tesseract::ImageData& sample, int height);
+
+// Whether a network in training takes a scaled image.
+bool IsLearnable(Pix* image, int step);
+
+// Only lines without boxes are tried inverted.
+float InvertThreshold(const tesseract::ImageData& sample);
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_TRAINING_LSTMF_H_

@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "training/module_trainer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+
+#include "base/pix_ptr.h"
+#include "lines/model_export.h"
+#include "plumbing.h"
+
+namespace tesseract {
+
+struct NetworkAccess::Training {
+  static std::vector<float>& Rates(Plumbing& layer) { return layer.learning_rates_; }
+
+  // Empty for a layer without weights.
+  static std::vector<WeightMatrix*> Matrices(Network& layer) {
+    if (layer.type() == NT_LSTM || layer.type() == NT_LSTM_SUMMARY) {
+      WeightMatrix* const gates = static_cast<LSTM&>(layer).gate_weights_;
+      return {&gates[LSTM::CI], &gates[LSTM::GI], &gates[LSTM::GF1], &gates[LSTM::GO]};
+    }
+    if (layer.type() == NT_TANH || layer.type() == NT_SOFTMAX) {
+      return {&static_cast<FullyConnected&>(layer).weights_};
+    }
+    return {};
+  }
+
+  static bool UsesAdam(const WeightMatrix& matrix) { return matrix.use_adam_; }
+
+  // Its weights, its updates and, with Adam, its squares.
+  static std::vector<GENERIC_2D_ARRAY<TFloat>*> Arrays(WeightMatrix& matrix) {
+    if (matrix.use_adam_) {
+      return {&matrix.wf_, &matrix.updates_, &matrix.dw_sq_sum_};
+    }
+    return {&matrix.wf_, &matrix.updates_};
+  }
+
+  static void NoteNewWeights(WeightMatrix& matrix) { matrix.wf_t_.Transpose(matrix.wf_); }
+};
+
+}  // namespace tesseract
+
+namespace tessocl::glue {
+namespace {
+
+using tesseract::Network;
+using tesseract::WeightMatrix;
+using Access = tesseract::NetworkAccess::Training;
+
+constexpr size_t kPoolLayer = 1;
+
+const std::vector<Network*>& Children(Network& layer) {
+  static const std::vector<Network*> none;
+  return layer.IsPlumbingType() ? static_cast<tesseract::Plumbing&>(layer).stack() : none;
+}
+
+// All but the input, which learns nothing. A parent comes before its children.
+void AddLayers(Network& layer, std::vector<Network*>* layers) {  // NOLINT(misc-no-recursion)
+  if (layer.type() != tesseract::NT_INPUT) {
+    layers->push_back(&layer);
+  }
+  for (Network* const child : Children(layer)) {
+    AddLayers(*child, layers);
+  }
+}
+
+std::vector<Network*> AllLayers(Network& root) {
+  std::vector<Network*> layers;
+  AddLayers(root, &layers);
+  return layers;
+}
+
+std::vector<WeightMatrix*> AllMatrices(Network& root) {
+  std::vector<WeightMatrix*> all;
+  for (Network* const layer : AllLayers(root)) {
+    const std::vector<WeightMatrix*> own = Access::Matrices(*layer);
+    all.insert(all.end(), own.begin(), own.end());
+  }
+  return all;
+}
+
+// Follows Network::Backward: counts the layers with weights that it reaches, and returns whether it
+// goes on below this one.
+bool Descend(Network& layer, int* reached) {  // NOLINT(misc-no-recursion)
+  const std::vector<Network*>& children = Children(layer);
+  for (auto child = children.rbegin(); child != children.rend(); ++child) {
+    if (!Descend(**child, reached)) {
+      return false;
+    }
+  }
+  const bool weighted = !Access::Matrices(layer).empty();
+  *reached += weighted ? 1 : 0;
+  return (!weighted && layer.type() != tesseract::NT_SERIES) || layer.needs_to_backprop();
+}
+
+// Follows WeightMatrix::Update.
+TessOclUpdate UpdateOf(const WeightMatrix& matrix, Pace pace) {
+  constexpr int kCorrectedSamples = 200000;
+  if (!Access::UsesAdam(matrix) || !(pace.momentum > 0) || pace.samples <= 0) {
+    return {0, pace.rate, pace.momentum, 0, 0};
+  }
+  if (pace.samples < kCorrectedSamples) {
+    pace.rate = static_cast<float>(pace.rate * std::sqrt(1 - std::pow(pace.beta, pace.samples)));
+    pace.rate = static_cast<float>(pace.rate / (1 - std::pow(pace.momentum, pace.samples)));
+  }
+  return {1, pace.rate * (1 - pace.momentum), pace.momentum, pace.beta, pace.rate * 1e-8F};
+}
+
+// Follows Plumbing::Update, which records a layer's rate when it first needs it.
+// NOLINTNEXTLINE(misc-no-recursion)
+void AddUpdates(Network& layer, Pace pace, bool record, std::vector<TessOclUpdate>* updates) {
+  if (const std::vector<WeightMatrix*> own = Access::Matrices(layer); !own.empty()) {
+    updates->push_back(UpdateOf(*own[0], pace));
+  }
+  const std::vector<Network*>& children = Children(layer);
+  for (size_t index = 0; index < children.size(); ++index) {
+    std::vector<float>& rates = Access::Rates(static_cast<tesseract::Plumbing&>(layer));
+    if (layer.TestFlag(tesseract::NF_LAYER_SPECIFIC_LR)) {
+      if (index < rates.size()) {
+        pace.rate = rates[index];
+      } else if (record) {
+        rates.push_back(pace.rate);
+      }
+    }
+    AddUpdates(*children[index], pace, record, updates);
+  }
+}
+
+// Tesseract's own code would have run out before, and have ended the process too.
+[[noreturn]] void RunOutOfMemory() {
+  std::fputs("tesseract-opencl: out of memory in training\n", stderr);
+  std::abort();
+}
+
+}  // namespace
+
+const char* TrainingObstacle(Network& root) {
+  for (Network* const layer : AllLayers(root)) {
+    if (!layer->IsTraining()) {
+      return "a layer of the network is frozen";
+    }
+    const std::vector<WeightMatrix*> matrices = Access::Matrices(*layer);
+    for (WeightMatrix* const matrix : matrices) {
+      const auto arrays = Access::Arrays(*matrix);
+      if (Access::UsesAdam(*matrix) != Access::UsesAdam(*matrices[0]) ||
+          std::any_of(arrays.begin(), arrays.end(), [&](const auto* array) {
+            return array->dim1() != arrays[0]->dim1() || array->dim2() != arrays[0]->dim2();
+          })) {
+        return "the optimiser's state does not fit the weights";
+      }
+    }
+  }
+  int reached = 0;
+  Descend(root, &reached);
+  // The convolution's weights come first, and Tesseract has a message for errors that go past them.
+  const std::vector<Network*> layers = AllLayers(root);
+  const auto weighted = [](Network* layer) { return !Access::Matrices(*layer).empty(); };
+  return reached == std::count_if(layers.begin(), layers.end(), weighted) &&
+                 (*std::find_if(layers.begin(), layers.end(), weighted))->needs_to_backprop()
+             ? "the network passes errors back to its input"
+             : nullptr;
+}
+
+bool IsUsual(Network& root, const Pace& pace) {
+  std::vector<TessOclUpdate> updates;
+  AddUpdates(root, pace, /*record=*/false, &updates);
+  return std::all_of(updates.begin(), updates.end(), [](const TessOclUpdate& update) {
+    return update.rate >= 0 && update.rate <= 1 && update.momentum < 1 &&
+           (update.adam == 0 || (update.epsilon > 0 && update.beta >= 0 && update.beta < 1));
+  });
+}
+
+ModuleTrainer::ModuleTrainer(const TessOclTable& table, tesseract::LSTMRecognizer& recognizer,
+                             Network& root)
+    : table_(table), root_(root), layers_(root, /*integer=*/false) {
+  std::vector<TessOclLayerState> states;
+  for (Network* const layer : AllLayers(root)) {
+    TessOclLayerState state{};
+    size_t gate = 0;
+    for (WeightMatrix* const matrix : Access::Matrices(*layer)) {
+      const auto arrays = Access::Arrays(*matrix);
+      // Only a build with single precision comes here.
+      const auto floats = [&](size_t index) {
+        return index < arrays.size() ? reinterpret_cast<float*>((*arrays[index])[0]) : nullptr;
+      };
+      state.weights[gate] = floats(0);
+      state.updates[gate] = floats(1);
+      state.squares[gate++] = floats(2);
+    }
+    if (gate > 0 || layer->type() == tesseract::NT_MAXPOOL) {
+      states.push_back(state);
+    }
+  }
+  int reached = 0;
+  Descend(root, &reached);
+  const int first_learner = static_cast<int>(states.size()) - reached;
+  const ModelExport exported(recognizer, layers_, layers_.height());
+  const TessOclTraining training = {sizeof(TessOclTraining),
+                                    sizeof(TessOclNetwork),
+                                    sizeof(TessOclLayer),
+                                    sizeof(TessOclLayerState),
+                                    sizeof(TessOclLine),
+                                    sizeof(TessOclUpdate),
+                                    &exported.network(),
+                                    states.data(),
+                                    first_learner == kPoolLayer ? 0 : first_learner};
+  handle_ = table.open_trainer(&training);
+}
+
+ModuleTrainer::~ModuleTrainer() {
+  if (handle_ == nullptr) {
+    return;
+  }
+  if (table_.close_trainer(handle_) == 0) {
+    RunOutOfMemory();
+  }
+  for (WeightMatrix* const matrix : AllMatrices(root_)) {
+    Access::NoteNewWeights(*matrix);
+  }
+}
+
+bool ModuleTrainer::Forward(Pix* image, tesseract::TRand generator, tesseract::NetworkIO* outputs) {
+  const PixPtr grey(pixGetDepth(image) == 8 ? pixClone(image) : pixConvertTo8(image, 0));
+  if (!grey) {
+    return false;
+  }
+  const int width = pixGetWidth(image);
+  Levels levels{};
+  FindLevels(grey.get(), /*integer=*/false, &levels);
+  const std::vector<float> noise = DrawNoise(generator, layers_, width);
+  SizeOutputs(layers_, width, outputs);
+  const TessOclLine line = {
+      pixGetData(grey.get()), levels.data(), outputs->f(0), width, 0, noise.data()};
+  return table_.train_forward(handle_, &line) != 0;
+}
+
+bool ModuleTrainer::Backward(const tesseract::NetworkIO& deltas, const Pace& pace) {
+  std::vector<TessOclUpdate> updates;
+  AddUpdates(root_, pace, /*record=*/true, &updates);
+  updates.insert(updates.begin() + kPoolLayer, TessOclUpdate{});
+  const int lesson = table_.train_backward(handle_, deltas.f(0), updates.data());
+  if (lesson == TESSOCL_LOST) {
+    RunOutOfMemory();
+  }
+  return lesson == TESSOCL_LEARNT_ON_DEVICE;
+}
+
+std::vector<uint32_t> LearntBits(Network& root) {
+  std::vector<uint32_t> bits;
+  for (WeightMatrix* const matrix : AllMatrices(root)) {
+    for (const auto* const array : Access::Arrays(*matrix)) {
+      const size_t count = array->num_elements();
+      bits.resize(bits.size() + count);
+      std::memcpy(&bits[bits.size() - count], (*array)[0], count * sizeof(uint32_t));
+    }
+  }
+  return bits;
+}
+
+}  // namespace tessocl::glue

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// One network's training in the module.
+
+#ifndef TESSOCL_GLUE_TRAINING_MODULE_TRAINER_H_
+#define TESSOCL_GLUE_TRAINING_MODULE_TRAINER_H_
+
+#include <vector>
+
+#include "lines/layer_list.h"
+#include "lines/network_access.h"
+#include "training/training_hooks.h"
+
+namespace tessocl::glue {
+
+// Why the module can't train the network, or null. It needs a LayerList without an obstacle.
+const char* TrainingObstacle(tesseract::Network& root);
+// Whether the pace, with the layers' own rates, keeps all numbers finite.
+bool IsUsual(tesseract::Network& root, const Pace& pace);
+
+class ModuleTrainer {
+ public:
+  // The network is the recognizer's or a copy of it, and has no obstacle. Its weights are out of
+  // date until this is destroyed.
+  ModuleTrainer(const TessOclTable& table, tesseract::LSTMRecognizer& recognizer,
+                tesseract::Network& root);
+  ~ModuleTrainer();
+  ModuleTrainer(const ModuleTrainer&) = delete;
+  ModuleTrainer& operator=(const ModuleTrainer&) = delete;
+
+  // If not, the module has logged why.
+  bool is_open() const { return handle_ != nullptr; }
+  const LayerList& layers() const { return layers_; }
+
+  // Pads the image with the generator's noise. Returns false if the module leaves the line.
+  bool Forward(Pix* image, tesseract::TRand generator, tesseract::NetworkIO* outputs);
+  // Returns whether a device did it.
+  bool Backward(const tesseract::NetworkIO& deltas, const Pace& pace);
+
+ private:
+  const TessOclTable& table_;
+  tesseract::Network& root_;
+  const LayerList layers_;
+  TessOclTrainer* handle_ = nullptr;
+};
+
+// The weights, updates and squares of all layers, as bits.
+std::vector<uint32_t> LearntBits(tesseract::Network& root);
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_TRAINING_MODULE_TRAINER_H_

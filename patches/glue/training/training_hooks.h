@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// What Tesseract's trainer and tester call.
+
+#ifndef TESSOCL_GLUE_TRAINING_TRAINING_HOOKS_H_
+#define TESSOCL_GLUE_TRAINING_TRAINING_HOOKS_H_
+
+#include <tesseract/export.h>
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace tesseract {
+class DocumentCache;
+class ImageData;
+class LSTMRecognizer;
+class NetworkIO;
+}  // namespace tesseract
+
+namespace tessocl::glue {
+
+class Evaluation;
+class Training;
+
+// While it is open, the trainer's weights may be in the module, and its own copy out of date.
+// Within a scope for the same trainer, it does nothing.
+class TESS_API TrainingScope {
+ public:
+  // `samples` has the lines that come next, and may be null.
+  TrainingScope(tesseract::LSTMRecognizer& trainer, const tesseract::DocumentCache* samples);
+  ~TrainingScope();
+  TrainingScope(const TrainingScope&) = delete;
+  TrainingScope& operator=(const TrainingScope&) = delete;
+
+  void Close();
+
+ private:
+  std::unique_ptr<Training> training_;
+  Training* outer_;
+};
+
+// Clips the outputs and finds their targets, or returns false. Any thread may call it.
+using FindTargets = bool (*)(const std::vector<int>& labels, int null_char,
+                             tesseract::NetworkIO* outputs, tesseract::NetworkIO* targets);
+
+// While it lives, RecognizeSample works ahead on the `count` samples to come. The trainer's
+// iteration is one more than a sample's serial number.
+class TESS_API EvaluationScope {
+ public:
+  EvaluationScope(tesseract::LSTMRecognizer& trainer, const tesseract::DocumentCache& samples,
+                  int count, FindTargets find_targets);
+  ~EvaluationScope();
+  EvaluationScope(const EvaluationScope&) = delete;
+  EvaluationScope& operator=(const EvaluationScope&) = delete;
+
+ private:
+  std::unique_ptr<Evaluation> evaluation_;
+  Evaluation* outer_;
+};
+
+// Stands in for the trainer's call of RecognizeLine, but gives `inputs` only their size. If it
+// returns false, it has printed nothing, and Tesseract's own code does the work.
+TESS_API bool RecognizeSample(tesseract::LSTMRecognizer& trainer,
+                              const tesseract::ImageData& sample, bool debug, bool upside_down,
+                              tesseract::NetworkIO* inputs, tesseract::NetworkIO* outputs);
+
+// Stands in for FindTargets, if an evaluation has called that ahead.
+TESS_API bool RecallTargets(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
+                            tesseract::NetworkIO* targets);
+
+// The arguments of Network::Update.
+struct Pace {
+  float rate;
+  float momentum;
+  float beta;
+  int samples;
+};
+
+// Learns from the last sample in the module if it went forward there, and else by `own_code`.
+// It needs a TrainingScope.
+TESS_API void Learn(const tesseract::NetworkIO& deltas, const Pace& pace,
+                    const std::function<void()>& own_code);
+
+// Runs the two side by side if there is a thread to spare.
+TESS_API void RunBoth(const std::function<void()>& first, const std::function<void()>& second);
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_TRAINING_TRAINING_HOOKS_H_

@@ -21,10 +21,10 @@ constexpr double kActivationCost = 20;
 }  // namespace
 
 ProgramSource SourceFor(const DeviceInfo& device, const Kernels& kernels, ModelKind kind) {
-  return ProgramSource::Assemble(
-      device, kind.Name() + " training",
-      {kernels::kNetwork, kernels::kTrainingSteps, kernels::kTraining},
-      ArithmeticOptions(kernels.lanes, kind) + (kernels.doubles ? " -DDOUBLES" : ""));
+  return ProgramSource::Assemble(device, kind.Name() + " training",
+                                 {kernels::kNetwork, kernels::kTrainingSteps, kernels::kTraining,
+                                  kernels.doubles ? kernels::kTrainingUpdate : ""},
+                                 ArithmeticOptions(kernels.lanes, kind));
 }
 
 class DeviceArena::Launcher {

@@ -11,5 +11,6 @@ noinst_LTLIBRARIES += %D%/libtraining.la
 
 KERNEL_FILES += \
   opencl/oclkernels/training.cl \
-  opencl/oclkernels/training_steps.cl
+  opencl/oclkernels/training_steps.cl \
+  opencl/oclkernels/training_update.cl
 $(%C%_libtraining_la_OBJECTS): $(EMBEDDED_KERNELS)

@@ -81,7 +81,8 @@ void Build(size_t device_number) {
       return !able && source.options.find(option) != std::string::npos;
     };
     if (!lacks("-DPTX", info.dp4a) && !lacks("-DEXACT_DIVISION", info.exact_division) &&
-        !lacks("-DDOUBLES", info.HasExtension("cl_khr_fp64")) &&
+        (info.HasExtension("cl_khr_fp64") ||
+         source.text.find("cl_khr_fp64") == std::string::npos) &&
         !lacks("-DDOT_PRODUCT", info.HasExtension(kDotProductExtension))) {
       device->Execute([device, source](Lane&) { device->Build(source); }, kBuildPatience);
       std::printf("%s\n", source.options.c_str());

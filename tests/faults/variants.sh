@@ -9,13 +9,13 @@ need_device
 programs=$TEST_BUILD/tests/faults/programs
 export TMPDIR=$scratch
 
-# compiles TARGET FILE OPTION...: with no warning, and with no double unless they ask for it.
+# compiles TARGET FILE OPTION...: with no warning, and with no double unless the file asks for it.
 compiles() {
   local target=$1 file=$2 doubles=(-Xclang -cl-ext=-cl_khr_fp64 -Wdouble-promotion)
   shift 2
-  [[ $* != *-DDOUBLES* ]] || doubles=()
+  ! grep -q cl_khr_fp64 "$file" || doubles=()
   clang -x cl --target="$target" "${doubles[@]}" -Wall -Wextra -Wno-psabi -O0 -S -emit-llvm \
-    -o code.ll "$@" "$file" && { [[ $* == *-DDOUBLES* ]] || ! grep -w double code.ll; }
+    -o code.ll "$@" "$file" && { ((${#doubles[@]} == 0)) || ! grep -w double code.ll; }
 }
 
 rejects() {
@@ -61,6 +61,6 @@ check "every switch in the kernels is among the options" every_switch_is_set
 driver_compiles() {
   TESSERACT_OPENCL_LOG=debug "$programs" build "${TEST_DEVICE:-1}" >built 2>messages ||
     { cat messages; return 1; }
-  (($(wc -l <built) >= $(grep -cvE -- '-D(PTX|EXACT_DIVISION|DOT_PRODUCT|DOUBLES)' list)))
+  (($(wc -l <built) >= $(grep -cvE -- '-D(PTX|EXACT_DIVISION|DOT_PRODUCT)' list)))
 }
 check "the driver compiles them all without a warning" driver_compiles

@@ -35,10 +35,11 @@ patched() {
   TEST_PATCHED=${TEST_PATCHED%/*}/$1 run_patched "${@:2}"
 }
 
-# Whether all the lines of the last run were done there: on the device, or in the native back end.
+# Whether all the lines of the last run were done there: on the device, but for $lines_left, or in the
+# native back end.
 ran() {
   if [[ $1 == device ]]; then
-    on_device "$2"
+    equal "true ${lines_left-0}" "$(report ".stages.$2 | \"\\(.device > 0) \\(.host)\"")"
   else
     equal "0 true true" "$(report "\"\\(.stages.$2.device) \\(.stages.$2.host > 0) \\(.stages.network.native != \"none\")\"")"
   fi
@@ -68,3 +69,31 @@ trains() {
 
 both=device
 [[ -z $(instruction_sets) ]] || both+=" native"
+
+# Bytes as Tesseract serializes them.
+number() {
+  printf '%b' "$(printf '\\x%02x' $(($1 & 255)) $(($1 >> 8 & 255)) $(($1 >> 16 & 255)) 0)"
+}
+
+# unboxed IMAGE TRUTH: a line of an .lstmf file, without boxes, which `tesseract` never writes.
+unboxed() {
+  printf '\1' && number 0 && number 0 && number "$(wc -c <"$1")" && cat "$1"
+  number 0 && number "$(printf %s "$2" | wc -c)" && printf %s "$2" && number 0 && number 0 && printf '\0'
+}
+
+odd_lines() {
+  local line
+  line=$(page 8 1 4 pnm)
+  { head -n 4 "$line" && tail -n +5 "$line" | LC_ALL=C tr '\000-\377' "$(printf '\\%03o' {255..0})"; } >inverted.pnm
+  {
+    number 8
+    unboxed "$line" "Some words"
+    unboxed inverted.pnm "Other words"
+    unboxed "$(flat 3000 20 200)" "wide"
+    unboxed "$(flat 2 60 200)" "narrow"
+    unboxed "$(flat 1 12 200)" "thin"
+    unboxed "$line" "漢字"
+    unboxed "$(flat 40 40 100)" "more letters than there are steps for"
+    unboxed "$(flat 300 30 377)" "blank"
+  } >odd.lstmf
+}

@@ -40,6 +40,17 @@ struct NetworkAccess::Training {
     return {&matrix.wf_, &matrix.updates_};
   }
 
+  static bool HasOldTranspose(const WeightMatrix& matrix) {
+    const TransposedArray& turned = matrix.wf_t_;
+    bool same = turned.dim1() == matrix.wf_.dim2() && turned.dim2() == matrix.wf_.dim1();
+    for (int column = 0; same && column < turned.dim1(); ++column) {
+      for (int row = 0; same && row < turned.dim2(); ++row) {
+        same = turned[column][row] == matrix.wf_[row][column];
+      }
+    }
+    return !same;
+  }
+
   static void NoteNewWeights(WeightMatrix& matrix) { matrix.wf_t_.Transpose(matrix.wf_); }
 };
 
@@ -164,6 +175,11 @@ const char* TrainingObstacle(Network& root) {
                  (*std::find_if(layers.begin(), layers.end(), weighted))->needs_to_backprop()
              ? "the network passes errors back to its input"
              : nullptr;
+}
+
+bool AwaitsUpdate(Network& root) {
+  const std::vector<WeightMatrix*> matrices = AllMatrices(root);
+  return !matrices.empty() && Access::HasOldTranspose(*matrices.back());
 }
 
 bool IsUsual(Network& root, const Pace& pace) {

@@ -15,6 +15,9 @@ namespace tessocl::glue {
 
 // Why the module can't train the network, or null. It needs a LayerList without an obstacle.
 const char* TrainingObstacle(tesseract::Network& root);
+// WeightMatrix::RemapOutputs leaves the last layer to pass errors back through weights of 0, until
+// its first update.
+bool AwaitsUpdate(tesseract::Network& root);
 // Whether the pace, with the layers' own rates, keeps all numbers finite.
 bool IsUsual(tesseract::Network& root, const Pace& pace);
 

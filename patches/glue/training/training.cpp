@@ -50,7 +50,7 @@ const char* Training::Obstacle() {
 }
 
 bool Training::Open() {
-  if (module_ || !asks_module_) {
+  if (module_ || !asks_module_ || AwaitsUpdate(root_)) {
     return module_.has_value();
   }
   const char* const obstacle = Obstacle();

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/freed_memory.h"
-#include "base/parallel_for.h"
 #include "base/system.h"
 #include "training/evaluation.h"
 #include "training/training.h"
@@ -94,10 +93,6 @@ bool RecallTargets(const std::vector<int>& labels, tesseract::NetworkIO* outputs
 void Learn(const tesseract::NetworkIO& deltas, const Pace& pace,
            const std::function<void()>& own_code) {
   current_training->Learn(deltas, pace, own_code);
-}
-
-void RunBoth(const std::function<void()>& first, const std::function<void()>& second) {
-  ParallelFor(2, 2, [&](size_t index, int /*worker*/) { (index == 0 ? first : second)(); });
 }
 
 }  // namespace tessocl::glue

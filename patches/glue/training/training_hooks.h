@@ -82,9 +82,6 @@ struct Pace {
 TESS_API void Learn(const tesseract::NetworkIO& deltas, const Pace& pace,
                     const std::function<void()>& own_code);
 
-// Runs the two side by side if there is a thread to spare.
-TESS_API void RunBoth(const std::function<void()>& first, const std::function<void()>& second);
-
 }  // namespace tessocl::glue
 
 #endif  // TESSOCL_GLUE_TRAINING_TRAINING_HOOKS_H_

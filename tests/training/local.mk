@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: Apache-2.0
+
+check_PROGRAMS += %D%/training_test
+TESTS += %D%/training_test %D%/checkpoints.sh %D%/evaluation.sh %D%/long_runs.sh
+OCLGRIND_TESTS += %D%/training_test
+UNIT_TESTS += %D%/training_test
+%C%_training_test_SOURCES = %D%/training_test.cpp
+%C%_training_test_LDADD = $(NATIVE_LIBS) $(TEST_LIBS)

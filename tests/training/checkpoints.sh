@@ -77,7 +77,7 @@ left_to_tesseract() {
     --max_iterations 10 "${@:2}")
   stock lstmtraining "${options[@]}"
   TESSERACT_OPENCL_LOG=info patched lstmtraining "${options[@]}"
-  grep -q "^tesseract-opencl: training: .*$1" patched/stderr || { cat patched/stderr && return 1; }
+  grep -q "^tesseract-opencl: training runs on the processor: .*$1" patched/stderr || { cat patched/stderr && return 1; }
   sed -i '/^tesseract-opencl: /d' patched/stderr
   same_results && equal "0 10 none" \
     "$(report '.stages | "\(.training.device) \(.training.host) \(.network.native)"')"

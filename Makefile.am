@@ -9,7 +9,7 @@ AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/opencl -Iopencl -I$(srcdir)/patche
   $(OPENCL_CFLAGS) $(LEPTONICA_CFLAGS) $(XXHASH_CFLAGS) $(JSON_CFLAGS) $(CLI11_CFLAGS) \
   $(HIGHWAY_CFLAGS) $(GTEST_CFLAGS)
 AM_CFLAGS = -Wall -Wextra $(WERROR_FLAGS)
-AM_CXXFLAGS = $(AM_CFLAGS) -pthread $(EXACT_CXXFLAGS)
+AM_CXXFLAGS = $(AM_CFLAGS) -pthread $(EXACT_CXXFLAGS) $(SYSTEM_CXXFLAGS)
 
 bin_PROGRAMS =
 check_DATA =

@@ -86,7 +86,7 @@ DeviceChoice ChooseNamed(const std::string& setting, const Devices& devices) {
       return ChooseByProperties(devices);
     }
     if (*number == devices.size() + 1) {
-      return {Outcome::kNone, nullptr, "the number after the last device's means the host"};
+      return {Outcome::kNone, nullptr, "the number after the last device's means none"};
     }
     if (setting.size() <= kMaxIndexDigits) {
       return Meaningless(devices);
@@ -111,9 +111,9 @@ DeviceChoice ChooseAutomatically(const Devices& devices, const Profile* profile)
   const DeviceInfo* const device = Best(devices, [&](const DeviceInfo& info) {
     return fastest != nullptr && info.unusable.empty() && info.Identity() == fastest->identity;
   });
-  return device != nullptr
-             ? Take(*device, "it is the fastest in the profile")
-             : DeviceChoice{Outcome::kNone, nullptr, "the profile has no GPU that beats the host"};
+  return device != nullptr ? Take(*device, "it is the fastest in the profile")
+                           : DeviceChoice{Outcome::kNone, nullptr,
+                                          "the profile has no GPU that beats the processor"};
 }
 
 }  // namespace
@@ -151,15 +151,15 @@ std::string WhyAutoRefuses(const DeviceInfo& device, const Profile* profile) {
     return device.unusable;
   }
   if (device.cpu) {
-    return "it runs on the host's own cores, with threads and memory of its own";
+    return "it runs on the processor, with threads and memory of its own";
   }
   if (profile == nullptr) {
-    return device.gpu ? "" : "it is no GPU, and no profile shows that it beats the host";
+    return device.gpu ? "" : "it is no GPU, and no profile shows that it beats the processor";
   }
   const DeviceScores* const scores = profile->Find(device.Identity());
   return scores != nullptr && profile->PageSaving(*scores) > 0
              ? ""
-             : "the profile shows no stage in which it beats the host";
+             : "the profile shows no stage in which it beats the processor";
 }
 
 bool Describes(const Profile& profile, const Devices& devices) {

@@ -15,8 +15,7 @@
 #include "network/model.h"
 #include "training/job.h"
 
-// GCC misaligns vectors on the stack of Windows.
-#if defined(__x86_64__) && !defined(_WIN32)
+#if defined(__x86_64__) && !defined(TESSOCL_MISALIGNED_STACK)
 #define TESSOCL_NATIVE_X86
 #elif defined(__AARCH64EL__)
 #define TESSOCL_NATIVE_NEON

@@ -151,7 +151,8 @@ struct NetworkRunner::State {
             if (job->fitting > 0) {
               RunBatch(lane, loaded, &job->lines[first], job->fitting, nullptr);
             } else {
-              Log(LogLevel::kInfo, "a line stays on the host: it does not fit the device's memory");
+              Log(LogLevel::kInfo,
+                  "a line is read on the processor: it does not fit the device's memory");
             }
           });
       if (job->fitting > 0) {
@@ -191,7 +192,8 @@ void NetworkRunner::Run(const ModelPtr& model, TessOclLine* lines, size_t count)
     if (model->Takes(*line)) {
       taken.push_back(line);
     } else {
-      Log(LogLevel::kInfo, "a line stays on the host: its width or contrast is out of range");
+      Log(LogLevel::kInfo,
+          "a line is read on the processor: its width or contrast is out of range");
     }
   }
   if (!taken.empty()) {

@@ -43,7 +43,7 @@ std::string WhyUnusable(const cl::Device& device, const DeviceInfo& info) {
     return "the driver has no compiler";
   }
   if ((device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() != CL_FALSE) != HostIsLittleEndian()) {
-    return "its byte order is not the host's";
+    return "its byte order is not the processor's";
   }
   // Of what the embedded profile may leave out, the kernels need these two.
   if (Trimmed(device.getInfo<CL_DEVICE_PROFILE>()) != "FULL_PROFILE") {

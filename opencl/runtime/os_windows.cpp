@@ -72,11 +72,16 @@ fs::path CacheHome() {
   return path.is_absolute() ? path : fs::path();
 }
 
+// Each user has temporary files of their own. Its short name is one that any program can open.
 fs::path SpareDirectory() {
-  return {};
+  std::array<wchar_t, MAX_PATH + 1> path{};
+  if (GetTempPathW(path.size(), path.data()) == 0) {
+    return {};
+  }
+  GetShortPathNameW(path.data(), path.data(), path.size());
+  return fs::path(path.data()) / "tesseract-opencl";
 }
 
-// Display drivers register their OpenCL library with the adapter, and all others in this key.
 fs::path VendorDirectory() {
   return {};
 }
@@ -104,6 +109,7 @@ int AboveStandardStreams(int descriptor) {
   return descriptor;
 }
 
+// Display drivers register their OpenCL library with the adapter, and all others in this key.
 std::string HostIdentity() {
   std::set<std::string> drivers;
   DISPLAY_DEVICEA adapter{};

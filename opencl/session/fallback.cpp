@@ -14,6 +14,13 @@ namespace {
 // Reasons may hold sizes, and a process may live for long.
 constexpr size_t kMaxRemembered = 100;
 
+// What comes before a reason. Two subjects are no work that a device could have done.
+std::string Lead(const std::string& what) {
+  return what == "pages"    ? "the pages are read "
+         : what == "device" ? "no device is used: "
+                            : what + " runs on the processor: ";
+}
+
 }  // namespace
 
 Fallback::Fallback(Report& report, bool strict, std::function<void()> before_dying)
@@ -35,7 +42,7 @@ bool Fallback::Attempt(const char* what, const std::function<void()>& work) {
 
 bool Fallback::Decline(const char* what, const char* reason) {
   if (GetSettings().log >= LogLevel::kInfo) {
-    const std::string message = std::string(what) + ": left to the host: " + reason;
+    const std::string message = Lead(what) + reason;
     const std::lock_guard lock(mutex_);
     if (logged_.size() == kMaxRemembered) {
       logged_.clear();
@@ -58,7 +65,7 @@ void Fallback::Fail(const char* what, const char* error) {
     // Not exit(), which would take the driver apart under other threads.
     std::_Exit(EXIT_FAILURE);
   }
-  Log(LogLevel::kError, message + "; the host takes over");
+  Log(LogLevel::kError, message + "; the processor takes over");
 }
 
 }  // namespace tessocl

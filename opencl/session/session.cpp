@@ -229,7 +229,7 @@ bool Session::ImageReady(const ImageJob& job) {
   }
   const auto bytes = static_cast<double>(CheckJob(job).source);
   if (!named_ && !policy_.PrefersDevice(stage, bytes)) {
-    return fallback_.Decline(stage, "the host is faster for such an image");
+    return fallback_.Decline(stage, "that is faster for such an image");
   }
   std::unique_lock lock(mutex_);
   const Task task = PrepareImageStage(*job.stage);

@@ -35,7 +35,7 @@ std::unique_ptr<training::Machine> Session::OpenTrainingDevice(const ModelPtr& m
   if (named_ || policy_.DeviceTrainsFaster()) {
     Attempt(kTraining, [&] { machine = backend_->Training().Open(model); });
   } else {
-    fallback_.Decline(kTraining, "the host has proved faster");
+    fallback_.Decline(kTraining, "that has proved faster");
   }
   return machine;
 }

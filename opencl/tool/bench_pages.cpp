@@ -50,7 +50,7 @@ BenchPages::BenchPages(const std::vector<std::string>& files) {
       Split(file, count);
       continue;
     }
-    const std::string& path = pages_.emplace_back(fs::absolute(file));
+    const std::string& path = pages_.emplace_back(fs::absolute(file).string());
     if (path.find_first_of("\r\n") != std::string::npos) {
       throw std::runtime_error(Printable(file) + ": Tesseract's lists cannot hold a line break");
     }

@@ -17,12 +17,13 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string Beside(const std::string& tesseract, const char* name) {
-  const fs::path program = os::FindProgram(os::FindProgram(tesseract).parent_path() / name);
+  const fs::path program =
+      os::FindProgram((os::FindProgram(tesseract).parent_path() / name).string());
   if (program.empty()) {
     throw std::runtime_error(std::string("there is no ") + name + " beside " + tesseract +
                              "; './quickstart --training' builds the training tools");
   }
-  return program;
+  return program.string();
 }
 
 }  // namespace
@@ -58,7 +59,7 @@ BenchTraining::Result BenchTraining::RunOnce(const std::string& tesseract, bool 
                          "--train_listfile",
                          scratch_ / "list",
                          "--model_output",
-                         folder / "out",
+                         (folder / "out").string(),
                          "--max_iterations",
                          std::to_string(iterations)};
   } else {

@@ -25,23 +25,13 @@ constexpr double kBarHeight = 20;
 struct Bar {
   std::string title;
   double ratio;
+  const char* colour;
 };
 
 struct Chart {
   std::set<std::string> hosts;
   std::vector<Bar> bars;
 };
-
-std::string Escaped(const std::string& text) {
-  std::string escaped;
-  for (const char letter : Printable(text)) {
-    escaped += letter == '&'   ? "&amp;"
-               : letter == '<' ? "&lt;"
-               : letter == '>' ? "&gt;"
-                               : std::string(1, letter);
-  }
-  return escaped;
-}
 
 void AddResults(const JsonValue& results, const std::vector<std::string>& modes, Chart& chart) {
   const std::string label = results.at("label");
@@ -59,7 +49,8 @@ void AddResults(const JsonValue& results, const std::vector<std::string>& modes,
     if (job.at("same") != true) {
       throw std::runtime_error("the outputs of " + name + " differ from stock's");
     }
-    chart.bars.push_back({(label.empty() ? label : label + ", ") + mode->title, ratio});
+    chart.bars.push_back({(label.empty() ? label : label + ", ") + mode->title, ratio,
+                          mode->setup == Setup::kHost ? "#8fb8de" : "#2a6fb0"});
     const JsonValue& device = results.at("device");
     chart.hosts.insert(results.at("tesseract").get<std::string>() + ", " +
                        (device.is_null() ? "no device" : device.get<std::string>()) + ", " +
@@ -72,8 +63,8 @@ std::string Attribute(const char* name, double value) {
 }
 
 void Text(double x, double y, const char* style, const std::string& text) {
-  std::cout << "<text" << Attribute("x", x) << Attribute("y", y) << style << '>' << Escaped(text)
-            << "</text>\n";
+  std::cout << "<text" << Attribute("x", x) << Attribute("y", y) << style << '>'
+            << XmlText(Printable(text)) << "</text>\n";
 }
 
 void Box(double x, double y, double width, double height, const char* colour) {
@@ -82,7 +73,7 @@ void Box(double x, double y, double width, double height, const char* colour) {
 }
 
 void Draw(Chart chart) {
-  chart.bars.insert(chart.bars.begin(), {"stock", 1});
+  chart.bars.insert(chart.bars.begin(), {"stock", 1, "#999"});
   double longest = 0;
   for (const Bar& bar : chart.bars) {
     longest = std::max(longest, bar.ratio);
@@ -105,7 +96,7 @@ void Draw(Chart chart) {
     const double length = kLongestBar * bar.ratio / longest;
     const double baseline = top + kBarHeight * 3 / 4;
     Text(kBarsLeft - 8, baseline, R"( text-anchor="end")", bar.title);
-    Box(kBarsLeft, top, length, kBarHeight, top == kBarsTop ? "#999" : "#2a6fb0");
+    Box(kBarsLeft, top, length, kBarHeight, bar.colour);
     Text(kBarsLeft + length + 6, baseline, "", Decimal(bar.ratio, 1) + "\xc3\x97");
     top += kRowHeight;
   }

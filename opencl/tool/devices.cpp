@@ -70,22 +70,23 @@ JsonValue ToolDevice(const std::string& setting, const Devices& devices) {
 
 }  // namespace
 
-int RunDevices(const DevicesOptions& options) {
+JsonValue DescribeDevices(const std::string& setting) {
   std::vector<std::string> problems;
   const Devices devices = ListDevices(Cache(), &problems);
   const std::optional<Profile> stored = LoadProfileFor(Cache(), devices);
   const Profile* const profile = stored ? &*stored : nullptr;
-  DeviceChoice choice = ChooseDevice(options.device, devices, profile);
-  bool automatic = ModeOf(options.device) == DeviceMode::kAuto;
+  DeviceChoice choice = ChooseDevice(setting, devices, profile);
+  bool automatic = ModeOf(setting) == DeviceMode::kAuto;
   std::string summary;
   if (choice.outcome == DeviceChoice::Outcome::kMeaningless) {
     summary = choice.reason + ". ";
     choice = ChooseDevice("auto", devices, profile);
     automatic = true;
   }
-  summary += choice.device == nullptr ? "Tesseract works on the host: " + choice.reason + "."
-                                      : "Tesseract uses " + choice.device->name +
-                                            (automatic ? " when a job is long enough." : ".");
+  summary += choice.device == nullptr
+                 ? "Tesseract works on the processor alone: " + choice.reason + "."
+                 : "Tesseract uses " + choice.device->name +
+                       (automatic ? " when a job is long enough." : ".");
   JsonValue rows = JsonValue::array();
   for (const DeviceInfo& device : devices) {
     JsonValue& row = rows.emplace_back(Properties(device));
@@ -97,16 +98,22 @@ int RunDevices(const DevicesOptions& options) {
          device.shares_host_memory == choice.device->shares_host_memory);
     row["reason"] = Reason(device, choice, automatic, profile);
   }
-  const std::string advice = Advice(devices, profile != nullptr);
+  return {{"devices", rows},
+          {"profiled", profile != nullptr},
+          {"tool_device", ToolDevice(setting, devices)},
+          {"driver_problems", problems},
+          {"summary", summary},
+          {"advice", Advice(devices, profile != nullptr)}};
+}
+
+int RunDevices(const DevicesOptions& options) {
+  const JsonValue found = DescribeDevices(options.device);
   if (options.json) {
-    PrintJson({{"devices", rows},
-               {"profiled", profile != nullptr},
-               {"tool_device", ToolDevice(options.device, devices)},
-               {"driver_problems", problems},
-               {"summary", summary},
-               {"advice", advice}});
+    PrintJson(found);
     return 0;
   }
+  const JsonValue& rows = found["devices"];
+  const std::string advice = found["advice"];
   PrintTable({{"number", "#"},
               {"name", "device"},
               {"type", "type"},
@@ -116,10 +123,10 @@ int RunDevices(const DevicesOptions& options) {
               {"reason", "why"}},
              rows);
   std::cout << (rows.empty() ? "There is no OpenCL device.\n" : "\n");
-  for (const std::string& problem : problems) {
+  for (const JsonValue& problem : found["driver_problems"]) {
     std::cout << "Note: " << Printable(problem) << ".\n";
   }
-  std::cout << Printable(summary) << '\n' << advice << (advice.empty() ? "" : "\n");
+  std::cout << Printable(found["summary"]) << '\n' << advice << (advice.empty() ? "" : "\n");
   return 0;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/settings.h"
+#include "runtime/json.h"
 
 namespace tessocl {
 
@@ -16,6 +17,9 @@ struct DevicesOptions {
   std::string device = GetSettings().device;
   bool json = false;
 };
+
+// What `devices --json` prints for that value of TESSERACT_OPENCL_DEVICE.
+JsonValue DescribeDevices(const std::string& setting);
 
 int RunDevices(const DevicesOptions& options);
 

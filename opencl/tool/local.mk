@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
 
-if !OS_WINDOWS
 bin_PROGRAMS += %D%/tesseract-opencl
 %C%_tesseract_opencl_SOURCES = \
   %D%/batch/bare_scans.cpp \
@@ -20,7 +19,6 @@ bin_PROGRAMS += %D%/tesseract-opencl
   %D%/batch/recipe.cpp \
   %D%/batch/run.cpp \
   %D%/batch/servers.cpp \
-  %D%/batch/system_posix.cpp \
   %D%/batch/workspace.cpp \
   %D%/bench.cpp \
   %D%/bench_jobs.cpp \
@@ -29,6 +27,8 @@ bin_PROGRAMS += %D%/tesseract-opencl
   %D%/chart.cpp \
   %D%/common.cpp \
   %D%/devices.cpp \
+  %D%/doctor.cpp \
+  %D%/library.cpp \
   %D%/main.cpp \
   %D%/output_digest.cpp \
   %D%/printing.cpp \
@@ -50,10 +50,20 @@ CLEANFILES += $(bashcompletion_DATA)
 %D%/completion/tesseract-opencl: %D%/tesseract-opencl.bash
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $(srcdir)/%D%/tesseract-opencl.bash $@
 
+%C%_tesseract_opencl_LDADD =
 if ENABLE_SERVER
 %C%_tesseract_opencl_SOURCES += %D%/serve.cpp
-%C%_tesseract_opencl_LDADD = opencl/server/libserver.la opencl/libmodule.la
+%C%_tesseract_opencl_LDADD += opencl/server/libserver.la
+endif
+%C%_tesseract_opencl_LDADD += opencl/libmodule.la
+
+if OS_WINDOWS
+%C%_tesseract_opencl_SOURCES += %D%/batch/system_windows.cpp %D%/programs_windows.cpp
+%C%_tesseract_opencl_LDADD += %D%/manifest.$(OBJEXT)
+CLEANFILES += %D%/manifest.$(OBJEXT)
+%D%/manifest.$(OBJEXT): %D%/tesseract-opencl.manifest
+	$(AM_V_GEN)echo '1 24 "$(srcdir)/%D%/tesseract-opencl.manifest"' | $(WINDRES) -J rc -O coff -o $@
 else
-%C%_tesseract_opencl_LDADD = opencl/libmodule.la
+%C%_tesseract_opencl_SOURCES += %D%/batch/system_posix.cpp %D%/programs_posix.cpp
 endif
-endif
+EXTRA_DIST += %D%/tesseract-opencl.manifest

@@ -17,6 +17,7 @@
 #include "tool/bench_modes.h"
 #include "tool/chart.h"
 #include "tool/devices.h"
+#include "tool/doctor.h"
 #include "tool/profile.h"
 #include "tool/sample.h"
 #include "tool/selftest.h"
@@ -78,6 +79,16 @@ void AddDevices(CLI::App& app) {
   auto [command, options] =
       AddCommand(app, "devices", "List the devices, and say which is used and why", RunDevices);
   AddDevice(command, options.device, "TESSERACT_OPENCL_DEVICE");
+  AddJson(command, options.json);
+}
+
+void AddDoctor(CLI::App& app, const std::string& tool) {
+  auto [command, options] = AddCommand(
+      app, "doctor", "Say which Tesseract a program uses, and what to do next", RunDoctor);
+  options.own_tesseract = DefaultTesseract(tool);
+  command.footer("The status is 0 if that library is patched and its module loads, else 1.");
+  command.add_option("program", options.program,
+                     "One that is linked with libtesseract, or a Python with tesserocr");
   AddJson(command, options.json);
 }
 
@@ -302,6 +313,7 @@ int Main(int argc, char** argv) {
     argc = static_cast<int>(dashes - argv);
   }
   AddBatch(app, tool);
+  AddDoctor(app, tool);
   AddDevices(app);
   AddSelftest(app);
   AddProfile(app, tool);

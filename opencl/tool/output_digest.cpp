@@ -17,7 +17,7 @@ void Extend(std::string& hash, const std::string& part) {
   hash = Hash(BytesOf(hash + part));
 }
 
-bool StartsWith(const std::string& line, std::string_view start) {
+bool OpensWith(const std::string& line, std::string_view start) {
   return line.compare(std::min(line.find_first_not_of(" \t"), line.size()), start.size(), start) ==
          0;
 }
@@ -36,9 +36,9 @@ void DropNumbersAfter(std::string& line, std::string_view marker) {
 }
 
 bool TellsTime(const std::string& format, const std::string& line) {
-  return format == "pdf" ? StartsWith(line, "/CreationDate ")
+  return format == "pdf" ? OpensWith(line, "/CreationDate ")
                          : format == "page.xml" &&
-                               (StartsWith(line, "<Created>") || StartsWith(line, "<LastChange>"));
+                               (OpensWith(line, "<Created>") || OpensWith(line, "<LastChange>"));
 }
 
 void AddExact(const std::string& format, std::istream& file, std::string& hash) {
@@ -96,12 +96,12 @@ void AddLines(const std::string& format, std::istream& file, std::string& hash) 
   const std::string frame = format == "hocr" ? "body>" : format == "xml" ? "Layout>" : "";
   bool inside = frame.empty() && format != "tsv";
   for (std::string line; std::getline(file, line);) {
-    inside = inside && (frame.empty() || !StartsWith(line, "</" + frame));
+    inside = inside && (frame.empty() || !OpensWith(line, "</" + frame));
     if (inside) {
       Unnumber(format, line);
       Extend(hash, line);
     }
-    inside = inside || frame.empty() || StartsWith(line, "<" + frame);
+    inside = inside || frame.empty() || OpensWith(line, "<" + frame);
   }
 }
 
@@ -109,7 +109,7 @@ void AddLines(const std::string& format, std::istream& file, std::string& hash) 
 
 void OutputDigest::Add(const fs::path& directory) {
   for (const fs::path& path : fs::directory_iterator(directory)) {
-    const std::string name = path.filename();
+    const std::string name = path.filename().string();
     const std::string format = name.substr(name.find('.') + 1);
     std::ifstream file(path, std::ios::binary);
     if (!file) {

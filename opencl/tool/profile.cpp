@@ -94,7 +94,7 @@ void MeasureStages(const DeviceInfo& device, const std::vector<std::string>& sta
       }
     } catch (const std::runtime_error& error) {
       scores.costs.erase(stage);
-      Warn(Printable(device.name) + ": " + stage + " stays on the host: " + error.what());
+      Warn(Printable(device.name) + ": " + stage + " stays on the processor: " + error.what());
     }
   }
 }
@@ -159,7 +159,7 @@ void Print(const Profile& profile, const ProfileOptions& options) {
              rows);
   std::cout
       << "\nTimes are for a letter page at 300 dpi. A CPU driver's are summed over its threads.\n"
-      << (fastest == nullptr ? "No GPU beats the host, so 'auto' uses none.\n"
+      << (fastest == nullptr ? "No GPU beats the processor, so 'auto' uses none.\n"
                              : "'auto' uses " + Printable(fastest->name) + ", which starts in " +
                                    Decimal(fastest->start_ms, 0) + " ms.\n");
 }

@@ -45,7 +45,9 @@ class Child {
   Usage Stop();
 
  private:
-  void Reap(int flags);
+  void Reap(bool wait);
+  void AskToEnd() const;
+  static std::string Describe(int status);
   void ThrowIfFailed() const;
 
   Command command_;
@@ -62,7 +64,7 @@ class Scratch {
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
 
-  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+  std::string operator/(const std::string& name) const { return (path_ / name).string(); }
 
  private:
   std::filesystem::path path_;
@@ -70,6 +72,12 @@ class Scratch {
 
 // The file that `name` runs, searching PATH as a shell does. Empty if there is none.
 std::filesystem::path FindProgram(const std::string& name);
+
+// The files of the shared libraries that a program, or a Python's tesserocr, would load here.
+std::vector<std::string> LibrariesOf(const std::string& program);
+
+// Loads the library for good. Throws, with the cause, if it can't.
+void* LoadLibrarySymbol(const std::string& library, const char* symbol);
 
 // Empty if the file cannot be read.
 std::string ReadFile(const std::filesystem::path& path);

@@ -60,7 +60,7 @@ void Warm(Engine& engine) {
       step();
       useful = true;
     } catch (const std::runtime_error& error) {
-      Warn(what + " stays on the host: " + error.what());
+      Warn(what + " stays on the processor: " + error.what());
     }
   };
   for (const ImageStage* const stage : ImageStages()) {

@@ -3,28 +3,18 @@
 #include "tool/stock_variables.h"
 
 #include <algorithm>
-#include <fstream>
 #include <sstream>
 
 #include "common/settings.h"
+#include "tool/library.h"
 
 namespace tessocl {
 namespace {
 
 namespace fs = std::filesystem;
 
-// The glue reads this variable, and stock has no such text.
 bool IsPatchedLibrary(const fs::directory_entry& entry) {
-  if (entry.path().filename().string().rfind("libtesseract.", 0) != 0) {
-    return false;
-  }
-  std::ifstream library(entry.path(), std::ios::binary);
-  for (std::string text; std::getline(library, text, '\0');) {
-    if (text.find("TESSERACT_OPENCL_MODULE") != std::string::npos) {
-      return true;
-    }
-  }
-  return false;
+  return IsTesseractLibrary(entry.path()) && ExamineLibrary(entry.path()).patched;
 }
 
 std::string WithoutPatched(const std::string& search_path) {

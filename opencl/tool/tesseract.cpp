@@ -85,7 +85,8 @@ void AddReport(const JsonValue& report, ReportTotals& totals) {
 
 std::string DefaultTesseract(const std::string& tool) {
   const fs::path own = os::FindProgram(tool);
-  const fs::path beside = own.empty() ? own : os::FindProgram(own.parent_path() / "tesseract");
+  const fs::path beside =
+      own.empty() ? own : os::FindProgram((own.parent_path() / "tesseract").string());
   return beside.empty() ? "tesseract" : beside.lexically_normal().string();
 }
 
@@ -97,7 +98,7 @@ std::string WriteList(const std::vector<std::string>& pages, const fs::path& fil
   if (!list.flush()) {
     throw std::runtime_error("cannot write " + file.string());
   }
-  return file;
+  return file.string();
 }
 
 void Isolate(os::Command& command, const fs::path& report) {
@@ -106,7 +107,7 @@ void Isolate(os::Command& command, const fs::path& report) {
         "TESSERACT_THREADS", "OMP_THREAD_LIMIT", "OMP_NUM_THREADS"}) {
     command.variables.emplace(name, "");
   }
-  command.variables["TESSERACT_OPENCL_REPORT"] = report;
+  command.variables["TESSERACT_OPENCL_REPORT"] = report.string();
 }
 
 JobResult RunJob(const TesseractJob& job) {

@@ -41,8 +41,8 @@ includes() {
   grep -rE "#include \"($2)/" "$TEST_SOURCE/patches/glue/$1"
 }
 check "the glue's rooms depend one way" equal "" \
-  "$(for room in base beam layout legacy scale; do includes $room 'module|lines|pages'; done
-    includes module 'lines|pages'; includes lines pages)"
+  "$(for room in base beam layout legacy scale; do includes $room 'module|lines|pages|training'; done
+    includes module 'lines|pages|training'; includes lines 'pages|training'; includes pages training)"
 
 "$apply_series" --without pages --quilt no-pages 5.3.0
 check "the page threads can be left out" equal "" "$(grep -rl 'openclglue/pages/' no-pages)"
@@ -50,6 +50,7 @@ check "the page threads can be left out" equal "" "$(grep -rl 'openclglue/pages/
 check "a patch takes its dependants with it" \
   equal "host-edge-offsets.patch host-word-setup.patch host-defer-ambigs.patch host-unused-grey.patch hooks-page.patch" \
   "$(grep -vxFf fewer/series 5.3.0/series | xargs)"
+check "the library will know" grep -q '^+#define TESSOCL_LEFT_OUT " host/edge-offsets host/word-setup .* hooks/page"$' fewer/glue.patch
 check "which are named" grep -q 'host/word-setup is left out: it needs host/edge-offsets' message
 check "an unknown name is refused" refuses "no patch or part" --without nothing --quilt none 5.3.0
 check "so is an unknown release" refuses "give its tree" --quilt none 4.1.3

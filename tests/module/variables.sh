@@ -56,7 +56,7 @@ check "log error is silent when all is well" \
   gives "device host device driver" 0 "DEVICE=$device" LOG=error
 check "log info" gives "device host device driver" any "DEVICE=$device" "LOG=INFO "
 check "it names the device" says "using $name"
-check "and says why a stage stayed on the host" says "threshold: left to the host: "
+check "and says why a stage stayed on the host" says "threshold runs on the processor: "
 
 file="$scratch/a \"report\" \$(here)"
 gives "device host device driver" 0 "DEVICE=$device" "REPORT=$file"

@@ -17,6 +17,7 @@ bars() { sed -n 's/^<rect .* width="\([0-9]*\)" height="20".*/\1/p' out | xargs;
 
 check "chart" tool chart a.json
 check "bars are in proportion, after stock's" equal "38 380 95" "$(bars)"
+check "each has the colour of its kind" equal 3 "$(grep -o 'height="20" fill=.*' out | sort -u | wc -l)"
 check "a device's name stays text" prints "R&amp;D &lt;GPU&gt;, 16 cores"
 check "a file from a DOS editor" equal "$(<out)" "$("$TEST_TOOL" chart dos.json)"
 tool chart --mode no-device a.json b.json

@@ -26,7 +26,7 @@ check "devices" tool devices --json
 check "it lists what clinfo does" \
   equal "$(clinfo --list | sed -n 's/.*Device #[0-9]*: //p')" "$(jq -r '.devices[].name' out)"
 check "a CPU driver is unused" holds 'all(.devices[] | select(.type == "cpu");
-  (.used | not) and (.reason | test("own cores")))'
+  (.used | not) and (.reason | test("on the processor")))'
 TESSERACT_OPENCL_DEVICE=1 tool devices --json
 check "a named device is used" holds '.devices[0].used and .tool_device == 1'
 TESSERACT_OPENCL_DEVICE=quantum tool devices

@@ -2,12 +2,15 @@
 
 #include "tool/batch/reading.h"
 
+#include <filesystem>
+
 #include "common/settings.h"
 #include "tool/batch/contents.h"
 #include "tool/batch/draft.h"
 #include "tool/batch/errors.h"
 #include "tool/batch/page_images.h"
 #include "tool/batch/tally.h"
+#include "tool/printing.h"
 
 namespace tessocl::batch {
 namespace {
@@ -21,20 +24,9 @@ std::string Unmistakable(std::string path) {
   return option || path == "stdin" ? "./" + path : path;
 }
 
-std::string XmlText(const std::string& text) {
-  constexpr std::string_view kSpecial = "<>&\"'";
-  constexpr const char* kEntities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
-  std::string escaped;
-  for (const char letter : text) {
-    const size_t index = kSpecial.find(letter);
-    escaped += index == kSpecial.npos ? std::string(1, letter) : kEntities[index];
-  }
-  return escaped;
-}
-
-// Puts the PDF's path in place of those of its pages' temporary images.
-Sink NamingThePdf(const std::string& pdf, const Folder& images, Draft& draft) {
-  return ByLine([&draft, name = XmlText(pdf),
+// Puts the input's path in place of those of its temporary images.
+Sink NamingTheInput(const std::string& input, const Folder& images, Draft& draft) {
+  return ByLine([&draft, name = XmlText(input),
                  prefixes = std::vector{XmlText(images / "page-"), images / "page-"}](
                     std::string_view view) {
     std::string line(view);
@@ -71,8 +63,7 @@ class Reading {
     ThrowIfStopped();
     const Folder folder(job_.temporary / number_);
     try {
-      Recognize(contents.pdf ? ListOfImages(poppler, pdf_pages, folder) : path_, folder,
-                contents.pdf);
+      Recognize(contents.pdf ? ListOfImages(poppler, pdf_pages, folder) : Openable(folder), folder);
     } catch (const BadFile&) {
       if (contents.pdf) {
         CheckRoom(folder);
@@ -102,7 +93,16 @@ class Reading {
     return list;
   }
 
-  void Recognize(const std::string& source, const Folder& folder, bool pdf) {
+  std::string Openable(const Folder& folder) const {
+    if (TesseractCanOpen(path_)) {
+      return path_;
+    }
+    std::string copy = folder / "page-1.img";
+    std::filesystem::copy_file(std::filesystem::u8path(path_), std::filesystem::u8path(copy));
+    return copy;
+  }
+
+  void Recognize(const std::string& source, const Folder& folder) {
     const Recipe& recipe = job_.recipe;
     if (!recipe.pages_side_by_side) {
       share_.Keep(1);
@@ -130,8 +130,8 @@ class Reading {
                            .try_emplace(extension, job_.drafts / (number_ + extension + ".part"),
                                         Join(job_.options.output, task_.base + extension))
                            .first->second;
-        sink = pdf && QuotesPath(extension)
-                   ? NamingThePdf(task_.input.path, folder, draft)
+        sink = source != path_ && QuotesPath(extension)
+                   ? NamingTheInput(task_.input.path, folder, draft)
                    : Sink([&draft](std::string_view bytes) { draft.Write(bytes); });
       }
     }

@@ -48,6 +48,9 @@ class NewFile {
   int file_;
 };
 
+// Whether `tesseract` can open a path. On Windows it has only the letters of a code page.
+bool TesseractCanOpen(const std::string& path);
+
 bool MeansFullDisk(const std::error_code& error);
 
 // Of standard error; 0 if that is no terminal.
@@ -77,7 +80,8 @@ struct Invocation {
   std::map<std::string, std::string> variables = {};
   Sink output = {};
   Sink messages = {};
-  // By path. What the program writes to such a file comes here, and reaches no disk.
+  // By path. What the program writes to such a file comes here. Only on Windows does it reach a
+  // disk.
   std::map<std::string, Sink> files = {};
 };
 

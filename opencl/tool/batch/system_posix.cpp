@@ -155,6 +155,10 @@ void NewFile::Flush() {
   }
 }
 
+bool TesseractCanOpen(const std::string& /*path*/) {
+  return true;
+}
+
 bool MeansFullDisk(const std::error_code& error) {
   return error.value() == ENOSPC || error.value() == EDQUOT;
 }

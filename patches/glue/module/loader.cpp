@@ -13,7 +13,13 @@
 #include "base/system.h"
 #include "common/resources.h"
 #include "common/settings.h"
+#include "module/left_out.h"
 #include "module/older_module.h"
+
+// Empty in a build without OpenCL.
+#ifndef TESSOCL_MODULE_FILE
+#define TESSOCL_MODULE_FILE ""
+#endif
 
 namespace tessocl::glue {
 namespace {
@@ -54,13 +60,9 @@ void ReportNoModule(const Settings& settings, const std::string& reason) {
   }
 }
 
-// Empty in a build without OpenCL.
-std::string ModuleFile([[maybe_unused]] const Settings& settings) {
-#ifdef TESSOCL_MODULE_FILE
-  return settings.module.empty() ? TESSOCL_MODULE_FILE : settings.module;
-#else
-  return "";
-#endif
+std::string ModuleFile(const Settings& settings) {
+  const std::string installed = TESSOCL_MODULE_FILE;
+  return settings.module.empty() || installed.empty() ? installed : settings.module;
 }
 
 // A driver cannot be retried: it ends the process, or leaves Tesseract without what it needs.
@@ -82,6 +84,12 @@ const char* ClaimForModule(const TessOclNeeds* needs) {
 }
 
 const TessOclTable* Load(const Settings& settings) {
+  if (settings.log == LogLevel::kDebug) {
+    // `tesseract-opencl doctor` reads this text from the library's file.
+    std::fputs("tesseract-opencl: patches left out:" TESSOCL_LEFT_OUT
+               "; installed module: " TESSOCL_MODULE_FILE "\n",
+               stderr);
+  }
   const std::string file = ModuleFile(settings);
   std::string error = "this Tesseract was built without --enable-opencl";
   if (void* const entry = file.empty() ? nullptr : LoadSymbol(file, TESSOCL_ENTRY_POINT, &error)) {

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// What the file of a libtesseract says about its patches. It is read, not loaded, since it may
+// belong to other libraries than ours.
+
+#ifndef TESSOCL_TOOL_LIBRARY_H_
+#define TESSOCL_TOOL_LIBRARY_H_
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tessocl {
+
+struct Library {
+  bool tesseract = false;
+  bool patched = false;
+  std::optional<std::vector<std::string>> left_out;  // Release 1.0.0 does not say.
+  std::string module;                                // Empty if it was built to load none.
+};
+
+// By its name alone.
+bool IsTesseractLibrary(const std::filesystem::path& file);
+
+// The file may also be a program with the library in it.
+Library ExamineLibrary(const std::filesystem::path& file);
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_TOOL_LIBRARY_H_

@@ -51,18 +51,23 @@ make_configure() {
   [[ -x $top/configure ]] || autoreconf --install "$top"
 }
 
-# private_apt STATE TYPE SUITE [ARCHITECTURE]: sets `apt` to an apt-get command that sees only that
-# suite of the system's own mirror, and keeps its state in STATE. It needs no privileges.
+# apt_with_state STATE OPTION...: sets `apt` to an apt-get command that keeps its state in STATE. It
+# needs no privileges.
+apt_with_state() {
+  mkdir -p "$1"/{lists,cache/archives}/partial
+  : >"$1/status"
+  apt=(apt-get -qq -o "Dir::State::Lists=$1/lists" -o "Dir::State::Status=$1/status"
+    -o "Dir::Cache=$1/cache" -o "APT::Sandbox::User=$(id -un)" -o Acquire::Retries=3 "${@:2}")
+}
+
+# private_apt STATE TYPE SUITE [ARCHITECTURE]: such a command that sees only that suite of the
+# system's Debian mirror.
 private_apt() {
-  local state=$1 architecture=${4:-$(dpkg --print-architecture)}
-  mkdir -p "$state"/{lists,cache/archives}/partial
-  : >"$state/status"
-  echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_mirror) $3 main" \
-    >"$state/sources.list"
-  apt=(apt-get -qq -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=-
-    -o "Dir::State::Lists=$state/lists" -o "Dir::State::Status=$state/status"
-    -o "Dir::Cache=$state/cache" -o "APT::Sandbox::User=$(id -un)" -o Acquire::Retries=3
-    -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture")
+  local architecture=${4:-$(dpkg --print-architecture)} mirror
+  mirror=$(debian_mirror) || exit
+  apt_with_state "$1" -o "Dir::Etc::SourceList=$1/sources.list" -o Dir::Etc::SourceParts=- \
+    -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture"
+  echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $3 main" >"$1/sources.list"
   "${apt[@]}" --error-on=any update
 }
 
@@ -71,3 +76,16 @@ debian_mirror() {
   apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p | grep . ||
     die "apt knows no Debian mirror; on Debian, run apt-get update"
 }
+
+# put_in_place STAGE PREFIX: copies a tree over another. Each file is whole at all times, those that
+# are as before keep their dates, and Ctrl-C waits for the end.
+put_in_place() (
+  local file
+  trap '' HUP INT TERM
+  umask 022
+  { find "$1" -type f -printf '%P\n' && find "$1" -type l -printf '%P\n'; } | while read -r file; do
+    [[ ! -L $1/$file ]] && cmp -s "$1/$file" "$2/$file" && continue
+    mkdir -p "$(dirname "$2/$file")"
+    cp -P --preserve=mode "$1/$file" "$2/$file.new" && mv -fT "$2/$file.new" "$2/$file" || exit
+  done
+)

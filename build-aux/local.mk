@@ -29,8 +29,9 @@ check_DATA += tesseract/patched.stamp
 tesseract/patched.stamp: config.status $(srcdir)/patches/* $(srcdir)/patches/*/* \
   $(srcdir)/patches/glue/*/* $(srcdir)/common/*.h $(srcdir)/common/*.cpp $(srcdir)/include/*/*
 	@echo "Building the patched Tesseract; the first time, this takes a few minutes"
-	$(AM_V_at)MAKE='$(MAKE)' $(srcdir)/build-aux/build-tesseract $(TRAINING_OPTION) patched \
-	  '$(TESSERACT_SOURCE)' '$(TESSERACT_TREE)' '$(TESSERACT_PREFIX)' $(tesseract_options)
+	$(AM_V_at)MAKE='$(MAKE)' $(srcdir)/build-aux/build-tesseract $(TRAINING_OPTION) \
+	  $(STAGE_OPTION) patched '$(TESSERACT_SOURCE)' '$(TESSERACT_TREE)' '$(TESSERACT_PREFIX)' \
+	  $(tesseract_options)
 	$(AM_V_at)touch $@
 endif
 
@@ -46,6 +47,22 @@ tesseract/stock.stamp: config.status
 endif
 
 patched-tesseract: $(TESSERACT_READY)
+
+# With the layout that apply-series expects, for a Tesseract package to build on. The glue of
+# another release must not stay behind.
+install-data-local: uninstall-local
+	$(srcdir)/build-aux/list-sources | grep -v '\.mk$$' | \
+	  grep -E '^(common|include|patches)/|^build-aux/(apply-series|common.sh|fingerprint)$$' | \
+	  while read -r file; do \
+	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/series/$${file%/*}" && case $$file in \
+	      build-aux/*.sh | [!b]*) $(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/series/$$file";; \
+	      *) $(INSTALL_SCRIPT) "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/series/$$file";; \
+	    esac || exit; \
+	  done
+	ln -s series/build-aux/apply-series '$(DESTDIR)$(pkgdatadir)/apply-series'
+
+uninstall-local:
+	rm -rf '$(DESTDIR)$(pkgdatadir)/series' '$(DESTDIR)$(pkgdatadir)/apply-series'
 
 clean-local:
 	rm -rf tesseract tests/cache

@@ -7,8 +7,9 @@ AC_DEFUN([TESSOCL_TESSDATA], [
     [AS_HELP_STRING([--with-tessdata=DIR], [the directory with eng.traineddata and configs/])],
     [TESSDATA_DIR=${withval%/}
      TESSOCL_ABSOLUTE([TESSDATA_DIR], [--with-tessdata])],
-    [for TESSDATA_DIR in /usr/share/tesseract-ocr/5/tessdata /usr/share/tesseract/tessdata \
-         /usr/share/tessdata /usr/local/share/tessdata ""; do
+    [for TESSDATA_DIR in ${CONDA_PREFIX:+"$CONDA_PREFIX/share/tessdata"} \
+         /usr/share/tesseract-ocr/5/tessdata /usr/share/tesseract/tessdata /usr/share/tessdata \
+         /usr/local/share/tessdata ""; do
        test -f "$TESSDATA_DIR/eng.traineddata" && break
      done])
   AS_CASE([$TESSDATA_DIR], [*/tessdata], [TESSDATA_OPTION="--datadir='${TESSDATA_DIR%/*}'"])

@@ -5,6 +5,7 @@
 
 . "$(dirname "$0")/lib.sh"
 install_packages services docs
+"$top/quickstart" --training >/dev/null
 make_plain all install tests/support/draw_page
 from_conda pytesseract
 unpack_release source
@@ -53,8 +54,21 @@ follow docs/benchmarks.md 'bench --stock'
 follow docs/threads.md pages.txt
 LD_LIBRARY_PATH='' /usr/bin/tesseract pages.txt - | cmp - book.txt
 follow docs/clients.md 'cc -o reader'
+follow docs/clients.md 'tesseract-opencl doctor'
 follow docs/batch.md 'batch scans'
 cmp text/1.txt stock.txt
+
+if [[ -f ${TEST_CORPUS-}/models/fra_best.traineddata ]]; then
+  mkdir -p training/truth && cp page.png training && cp "$TEST_CORPUS/models/fra_best.traineddata" training/fra.traineddata
+  (
+    cd training
+    for seed in {1..10}; do
+      tesseract-opencl sample "truth/$seed.png" --lines 1 --seed "$seed" --text >"truth/$seed.gt.txt"
+    done
+    follow docs/training.md lstmtraining
+    test -s page.txt
+  )
+fi
 
 follow docs/server.md 'tesseract page.png page'
 cmp page.txt stock.txt

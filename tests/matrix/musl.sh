@@ -1,7 +1,25 @@
 # SPDX-License-Identifier: Apache-2.0
 # shellcheck shell=bash
 #
-# The module, the tool and the glue compile with musl's headers.
+# Everything, built for musl with Zig's compiler, against a stock build. Debian has musl's loader,
+# but no C++ library and no OpenCL driver for it.
 
-. "$(dirname "$0")/support/cross.sh"
-compile_with_zig x86_64-linux-musl x86_64-linux-musl OPENCL_CFLAGS=' ' OPENCL_LIBS=-lOpenCL
+host=x86_64-linux-musl system=Linux
+. "$(dirname "$0")/support/from_source.sh"
+install_packages musl
+from_conda zig
+# Libtool would leave out the C++ library, which it cannot name.
+for driver in cc c++; do
+  # shellcheck disable=SC2016 # The wrapper expands them.
+  printf '#!/bin/bash\nfor word; do [[ $word == -nostdlib ]] || words+=("$word"); done\nexec %q %s -target %s -dynamic -mcpu=x86_64 -fno-sanitize=undefined "${words[@]}"\n' \
+    "$conda/bin/zig" $driver $host >$host-$driver
+  chmod +x $host-$driver
+done
+export CC=$PWD/$host-cc CXX=$PWD/$host-c++ ZIG_GLOBAL_CACHE_DIR=$PWD/zig-cache
+flags[2]+=" -Wl,-rpath,$root/lib"
+build_all "${flags[2]}"
+readelf --program-headers patched/bin/tesseract | grep -q ld-musl
+unset CC CXX PKG_CONFIG_LIBDIR
+PATH=$PWD/bin:$PATH
+mkdir -p bin && ln -sf /usr/bin/musl-ldd bin/ldd
+compare_by other_system "$PWD/patched/bin/tesseract" "$PWD/stock/bin/tesseract" "$PWD/patched/bin/tesseract-opencl" no-driver

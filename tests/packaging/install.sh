@@ -27,5 +27,8 @@ check "the tool runs from there" \
 check "the module exports one symbol" equal tessocl_table "$(nm -D --defined-only "$module" | cut -d' ' -f3)"
 check "the module needs neither libtiff nor libtesseract" \
   equal "" "$(readelf -d "$module" | grep -E 'NEEDED.*(tiff|tesseract)')"
+"$TEST_SOURCE/build-aux/apply-series" --quilt from-source 5.3.0
+check "the installed series can be applied" "$(find root -type l -name apply-series)" --quilt installed 5.3.0
+check "and is the source's" diff -r from-source installed
 check "make uninstall" run_make uninstall
 check "nothing is left" equal "" "$(find root ! -type d)"

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 
-TESTS += %D%/docs.sh %D%/scripts.sh %D%/sources.sh
+TESTS += %D%/docs.sh %D%/installers.sh %D%/scripts.sh %D%/sources.sh
 if ENABLE_OPENCL
 TESTS += %D%/install.sh
 endif

@@ -24,3 +24,17 @@ eval "$(documented README.md 'export PATH')"
 test "$(command -v tesseract)" = "$PWD/_build/prefix/bin/tesseract"
 /usr/bin/tesseract scans/2.png - | cmp - text/2.txt
 test -s text/2.pdf
+
+[[ ! -e _build/prefix/share/configs ]]
+PATH=${PATH#*:}
+/usr/bin/tesseract scans/3.png stock
+find /usr/local ! -type d >before
+eval "$(documented docs/installing.md --install | sed -n 1p)"
+hash -r
+test "$(command -v tesseract)" = /usr/local/bin/tesseract
+tesseract-opencl doctor /usr/bin/tesseract
+TESSERACT_OPENCL_REPORT=report.json tesseract scans/3.png - | cmp - stock.txt
+test -s report.json
+eval "$(documented docs/installing.md --install | sed -n 2p)"
+find /usr/local ! -type d | diff before -
+/usr/bin/tesseract scans/3.png - | cmp - stock.txt

@@ -11,8 +11,9 @@ need_program oclgrind
 # The check for uninitialised values does not know all instructions that the optimizer makes.
 simulate() {
   local checks=(--check-api --data-races)
-  # That check crashes Oclgrind 21.10 where vectors are joined, as in the cpu variant.
-  [[ $* == */cpu_* ]] || checks+=(--uninitialized)
+  # That check crashes Oclgrind 21.10 where vectors are joined, as in the cpu variant. Training
+  # uploads to parts of one buffer, which it cannot follow either; see below.
+  [[ $* == @(*/cpu_*|*/training_test*) ]] || checks+=(--uninitialized)
   : >findings
   TEST_CACHE=$scratch/cache TEST_DEVICE=1 TEST_DEVICE_REQUIRED=1 TESSERACT_OPENCL_TIMEOUT=600 \
     oclgrind "${checks[@]}" --num-threads 1 --max-errors 10 --build-options -cl-opt-disable \

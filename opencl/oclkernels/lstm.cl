@@ -14,6 +14,17 @@ typedef struct {
   uint steps;
 } Sequence;
 
+// One step of LSTM::Forward after the products. Returns the output.
+INLINE real advance_cell(global const uint* model, const real gates[4], real* cell) {
+  const real input = table_tanh(model, gates[0]);
+  const real input_gate = table_logistic(model, gates[1]);
+  const real kept = *cell * table_logistic(model, gates[2]);
+  const real output_gate = table_logistic(model, gates[3]);
+  const real sum = cell_multiply_add(input, input_gate, kept);
+  *cell = sum < -100.0f ? (real)(-100.0f) : sum > 100.0f ? (real)(100.0f) : sum;
+  return table_tanh(model, *cell) * output_gate;
+}
+
 // With `sums`, which `multiply` has made from the inputs, only the recurrent half is left to do.
 INLINE void run_lstm(global const uint* model, uint offset, uint blocks, uint input_stride,
                      uint input_words, uint output_stride, uint output_words,

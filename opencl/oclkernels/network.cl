@@ -120,17 +120,6 @@ INLINE real table_logistic(global const uint* model, real x) {
   return x < 0.0f ? 1.0f - upper : upper;
 }
 
-// One step of LSTM::Forward after the products. Returns the output.
-INLINE real advance_cell(global const uint* model, const real gates[4], real* cell) {
-  const real input = table_tanh(model, gates[0]);
-  const real input_gate = table_logistic(model, gates[1]);
-  const real kept = *cell * table_logistic(model, gates[2]);
-  const real output_gate = table_logistic(model, gates[3]);
-  const real sum = cell_multiply_add(input, input_gate, kept);
-  *cell = sum < -100.0f ? (real)(-100.0f) : sum > 100.0f ? (real)(100.0f) : sum;
-  return table_tanh(model, *cell) * output_gate;
-}
-
 // How many draws Convolve::Forward has made before this pixel: 5 at a corner, 3 along an edge.
 INLINE uint draws_before(uint x, uint y, uint width, uint height) {
   const uint above = y == 0 ? 0 : 3 * width + 6 * y - 2;

@@ -6,7 +6,9 @@
 // takes it through the turns `from` to `to`.
 
 #define TRAINING global float *all, global const uint *tables, global const uint *steps, uint at
-#define STEP(type) const struct type step = *(global const struct type*)(steps + at)
+#define STEP(type) \
+  (void)tables;    \
+  const struct type step = *(global const struct type*)(steps + at)
 #define ROW(rows, row) ((rows).at + (row) * (rows).stride)
 #define GET(place) load_block(0, all + (place))
 #define PUT(place, lanes) store_block(lanes, 0, all + (place))
@@ -53,7 +55,7 @@ INLINE real dot_columns(global const float* row, int row_step, global const floa
 }
 
 // An item is a pixel.
-kernel void cut_taps(LAUNCH, uint items, TRAINING) {
+kernel void cut_taps(LAUNCH, int items, TRAINING) {
   STEP(CutTaps);
   const int pixel = item_number(first_group);
   if (pixel < items) {
@@ -71,7 +73,7 @@ kernel void cut_taps(LAUNCH, uint items, TRAINING) {
   reach_end(tally, turns);
 }
 
-kernel void multiply(LAUNCH, uint items, TRAINING) {
+kernel void multiply(LAUNCH, int items, TRAINING) {
   STEP(Multiply);
   const int item = item_number(first_group);
   if (item < items) {
@@ -94,7 +96,7 @@ kernel void multiply(LAUNCH, uint items, TRAINING) {
 }
 
 // Maxpool::Forward keeps the first of equal values.
-kernel void pool(LAUNCH, uint items, TRAINING) {
+kernel void pool(LAUNCH, int items, TRAINING) {
   STEP(Pool);
   const int item = item_number(first_group);
   if (item < items) {
@@ -116,7 +118,7 @@ kernel void pool(LAUNCH, uint items, TRAINING) {
   reach_end(tally, turns);
 }
 
-kernel void unpool(LAUNCH, uint items, TRAINING) {
+kernel void unpool(LAUNCH, int items, TRAINING) {
   STEP(Unpool);
   const int item = item_number(first_group);
   if (item < items) {
@@ -230,7 +232,7 @@ kernel void retrace(LAUNCH, TRAINING, int from, int to) {
 }
 
 // An item is one number.
-kernel void transpose(LAUNCH, uint items, TRAINING) {
+kernel void transpose(LAUNCH, int items, TRAINING) {
   STEP(Transpose);
   const int item = item_number(first_group);
   if (item < items) {
@@ -241,12 +243,11 @@ kernel void transpose(LAUNCH, uint items, TRAINING) {
   reach_end(tally, turns);
 }
 
-kernel void sum_rows(LAUNCH, uint items, TRAINING) {
+kernel void sum_rows(LAUNCH, int items, TRAINING) {
   STEP(SumRows);
   const int item = item_number(first_group);
   if (item < items) {
     real sum = 0.0f;
-#pragma unroll 16
     for (int row = 0; row < step.rows; ++row) {
       sum += GET(step.from + row * step.columns + item * LANES);
     }

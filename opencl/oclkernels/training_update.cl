@@ -5,7 +5,7 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 // WeightMatrix::Update. An item is one weight.
-kernel void update(LAUNCH, uint items, TRAINING) {
+kernel void update(LAUNCH, int items, TRAINING) {
   STEP(Update);
   const int item = item_number(first_group);
   if (item < items) {

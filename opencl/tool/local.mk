@@ -66,4 +66,3 @@ CLEANFILES += %D%/manifest.$(OBJEXT)
 else
 %C%_tesseract_opencl_SOURCES += %D%/batch/system_posix.cpp %D%/programs_posix.cpp
 endif
-EXTRA_DIST += %D%/tesseract-opencl.manifest

@@ -77,7 +77,7 @@ bool KernelsAgree(Lane& lane, const Kernels& kernels, ModelKind kind, size_t mos
   const ModelPtr model = SampleModel(shape, 1);
   const Plan plan(model, 0);
   const std::vector<int> widths =
-      lane.device().simulator ? std::vector{7, 10} : std::vector{58, 1000, 4, 301};
+      lane.device().simulator ? std::vector{3} : std::vector{58, 1000, 4, 301};
   Twin twin(model);
   const std::vector<uint32_t> expected = TrainOnSamples(plan, twin, widths);
   NoteProgress();

@@ -43,7 +43,7 @@ TEST(Batcher, JoinsOnlyEqualModelsAndTellsEachCallerOfAFailure) {
     threads.emplace_back([&, number = thread % 2] {
       const ModelPtr model = model_of(number);
       for (int round = 0; round < 10 || (!joined && round < 10000); ++round) {
-        TessOclLine line = {nullptr, nullptr, nullptr, number, 0};
+        TessOclLine line = {nullptr, nullptr, nullptr, number, 0, nullptr};
         try {
           batcher.Run(model, {&line});
           EXPECT_EQ(number, 1);

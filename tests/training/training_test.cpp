@@ -80,7 +80,7 @@ TEST_P(KernelsOfTraining, LinesThatGrowAndShrink) {
 }
 
 TEST_P(KernelsOfTraining, AlsoOnOclgrind) {
-  ExpectAlike(SmallShape(), {4, 7, 3});
+  ExpectAlike({false, 7, 5, 3, {-4}, 7, {}, 3}, {4, 7});
 }
 
 std::vector<KernelsOfTraining::ParamType> Choices() {

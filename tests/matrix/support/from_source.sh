@@ -56,8 +56,8 @@ build_all() {
       "${flags[@]}" CXXFLAGS=-O1 --without-{curl,archive} --disable-{openmp,graphics}
   done
   portable_headers
-  rm include/{leptonica,xxhash.h}
+  rm include/leptonica
   configure --host="$host" --prefix="$PWD/patched" --enable-werror CXXFLAGS=-O1 CPPFLAGS="-isystem $PWD/include" \
-    {OPENCL,JSON,CLI11,HIGHWAY}_{CFLAGS,LIBS}'= ' "$@"
+    {OPENCL,JSON,CLI11,HIGHWAY}_{CFLAGS,LIBS}'= ' XXHASH_LIBS="-L$root/lib -lxxhash" "$@"
   logged make.log make install
 }

@@ -36,7 +36,8 @@ compile_glue() {
 # for which Debian has no compiler. Nothing is linked.
 compile_with_zig() {
   local target=$1 host=$2
-  command -v zig >/dev/null || skip "needs zig, which conda-forge has"
+  from_conda zig
+  PATH=$conda/bin:$PATH
   portable_headers
   configure --host="$host" CC="zig cc -target $target" CXX="zig c++ -target $target" AR="zig ar" \
     RANLIB="zig ranlib" "${portable[@]}" "${@:3}"

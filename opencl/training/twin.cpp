@@ -102,9 +102,9 @@ void Twin::Do(const Unpool& step) {
   const bool fused = model_->habits().fused;
   float* const all = arena();
   std::fill_n(all + pool.sums, pool.width * pool.height * pool.features, 0.0F);
-  std::vector<int> offsets;
+  std::vector<int> offsets(static_cast<size_t>(pool.x) * pool.y);
   for (int i = 0; i < pool.x * pool.y; ++i) {
-    offsets.push_back((i % pool.y * pool.width + i / pool.y) * pool.features);
+    offsets[i] = (i % pool.y * pool.width + i / pool.y) * pool.features;
   }
   const int rows = pool.height / pool.y;
   for (int position = 0; position < pool.width / pool.x * rows; ++position) {

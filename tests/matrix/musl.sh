@@ -5,6 +5,7 @@
 # but no C++ library and no OpenCL driver for it.
 
 host=x86_64-linux-musl system=Linux
+# shellcheck source=tests/matrix/support/from_source.sh
 . "$(dirname "$0")/support/from_source.sh"
 install_packages musl
 from_conda zig
@@ -17,7 +18,7 @@ for driver in cc c++; do
 done
 export CC=$PWD/$host-cc CXX=$PWD/$host-c++ ZIG_GLOBAL_CACHE_DIR=$PWD/zig-cache
 flags[2]+=" -Wl,-rpath,$root/lib"
-build_all "${flags[2]}"
+module_link_flags=${flags[2]#*=} build_all
 readelf --program-headers patched/bin/tesseract | grep -q ld-musl
 unset CC CXX PKG_CONFIG_LIBDIR
 PATH=$PWD/bin:$PATH

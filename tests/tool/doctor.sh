@@ -19,7 +19,8 @@ library_of() {
 
 check "a program that does not exist" finds 1 '.program == null and (.next | test("exists"))' ./absent
 check "one that has no use for Tesseract" finds 1 '.program != null and .library == null' true
-PATH=$scratch check "no tesseract at all" eval '"$TEST_TOOL" doctor >out; [[ $? == 1 && $(<out) == *"there is no tesseract"* ]]'
+PATH=$scratch "$TEST_TOOL" doctor >out
+check "no tesseract at all" equal "1 1" "$? $(grep -c "there is no tesseract" out)"
 
 [[ -x $TEST_PATCHED && -x $TEST_STOCK ]] || { echo "skipped: the rest needs \$TEST_PATCHED" && exit; }
 ours=$(library_of "$TEST_PATCHED")

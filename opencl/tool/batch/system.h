@@ -66,7 +66,7 @@ class Supervision {
   Supervision& operator=(const Supervision&) = delete;
 
  private:
-  int lifeline_ = -1;
+  [[maybe_unused]] int lifeline_ = -1;
 };
 
 void AskToStop();

@@ -3,6 +3,7 @@
 #
 # For a system whose libraries Debian has only as source. The part sets $host, $system, $CC and $CXX.
 
+# shellcheck source=tests/matrix/support/cross.sh
 . "$(dirname "${BASH_SOURCE[0]}")/cross.sh"
 install_packages sources
 root=$PWD/root
@@ -58,6 +59,6 @@ build_all() {
   portable_headers
   rm include/leptonica
   configure --host="$host" --prefix="$PWD/patched" --enable-werror CXXFLAGS=-O1 CPPFLAGS="-isystem $PWD/include" \
-    {OPENCL,JSON,CLI11,HIGHWAY}_{CFLAGS,LIBS}'= ' XXHASH_LIBS="-L$root/lib -lxxhash" "$@"
+    {OPENCL,JSON,CLI11,HIGHWAY}_{CFLAGS,LIBS}'= ' XXHASH_LIBS="-L$root/lib -lxxhash" ${module_link_flags:+LDFLAGS="$module_link_flags"}
   logged make.log make install
 }

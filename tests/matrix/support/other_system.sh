@@ -29,16 +29,18 @@ fi
 check "doctor knows ours" equal "0 true" "$? $(jq .module_loads found)"
 "$tool" doctor --json "${TEST_STOCK%.sh}" >found
 check "and stock" equal "1 false true" "$? $(jq -r '"\(.patched) \(.library != null)"' found)"
-check "devices" eval '"$tool" devices --json >devices && jq -e .summary devices'
+"$tool" devices --json >listed
+check "devices" equal "0 true" "$? $(jq '.summary | length > 0' listed)"
 
 if [[ ${2-} != no-driver ]]; then
-  check "there is a device" jq -e '.devices[0].usable' devices
+  check "there is a device" jq -e '.devices[0].usable' listed
   TESSERACT_THREADS=3 run_patched "$scratch/list" out txt hocr tsv
   check "the list, on it" same_results
   check "with every stage" on_device threshold line_masks network
   check "selftest" "$tool" selftest --stage grey,threshold,network
-  check "profile" eval '"$tool" profile --stage threshold,network 2>&1 | tee profiled && ! grep -q "not measured" profiled'
-  check "which is kept" eval '"$tool" devices --json | jq -e .profiled'
+  "$tool" profile --stage threshold,network >profiled 2>&1
+  check "profile" equal "0 0" "$? $(grep -c "not measured" profiled)"
+  check "which is kept" equal true "$("$tool" devices --json | jq .profiled)"
 fi
 
 mkdir -p 'сканы/été 1' && cp "${pages[0]}" 'сканы/été 1/頁.png' && cp "${pages[1]}" сканы/plain.png
@@ -51,5 +53,5 @@ check "and reads one with any letters in its path" cmp stock/out.txt '文本/ét
 check "which its hOCR has" grep -qF 'сканы/été 1/頁.png' '文本/été 1/頁.hocr'
 check "the PDF is whole" pdfinfo '文本/été 1/頁.pdf'
 touch before && rm сканы/bad.png
-check "a second run" eval '"${batch[@]}" >results'
-check "reads nothing" equal "" "$(find 文本 -name '*.txt' -newer before)"
+"${batch[@]}" >results
+check "a second run reads nothing" equal "0 " "$? $(find 文本 -name '*.txt' -newer before)"

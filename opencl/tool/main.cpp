@@ -303,6 +303,7 @@ int Main(int argc, char** argv) {
   app.option_defaults()->always_capture_default();
   app.set_version_flag("--version", "tesseract-opencl " PACKAGE_VERSION);
   app.require_subcommand(1);
+  app.allow_windows_style_options(false);  // A path may begin with a slash there too.
   const std::string tool = argc > 0 ? argv[0] : app.get_name();
   // CLI11 would take the words after "--" for more pages.
   std::vector<std::string> rest;

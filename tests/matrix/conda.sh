@@ -10,6 +10,7 @@ source=$(tarball 5.5.0)
 unpack_release source
 cd source
 unset MAKEFLAGS TESSDATA_PREFIX
+export CXXFLAGS=-O1
 activate() {
   set +u
   eval "$(micromamba shell activate --shell bash --prefix "$conda")"
@@ -18,12 +19,13 @@ activate() {
 activate
 micromamba install --yes --quiet --prefix "$conda" -c conda-forge tesserocr
 ./quickstart --tesseract="$source" 2>missing && die "nothing was missing"
-read -ra packages < <(sed -n 's/^ *conda install -c conda-forge //p' missing)
+read -ra packages < <(sed -n 's/^ *conda install -c conda-forge //p' missing) || die "$(<missing)"
 micromamba install --yes --quiet --prefix "$conda" -c conda-forge "${packages[@]}"
 activate
 ./quickstart --tesseract="$source" >ours.txt
 tesseract _build/sample.png - | cmp - ours.txt
 test -s ours.txt
+_build/prefix/bin/tesseract-opencl doctor _build/prefix/bin/tesseract
 ldd _build/prefix/{bin/tesseract,lib/tesseract-opencl/tessocl.so} | grep "lept.* => $conda/"
 
 doctor=(_build/prefix/bin/tesseract-opencl doctor python)

@@ -17,6 +17,7 @@
 #include <map>
 #include <vector>
 
+#include "base/per_thread.h"
 #include "intproto.h"
 #include "legacy/pruner_hooks.h"
 
@@ -49,7 +50,7 @@ void Gather(const INT_TEMPLATES_STRUCT& templates, const INT_FEATURE_STRUCT& fea
 
 // This thread's, by cell.
 std::vector<Row>& KeptRows(const INT_TEMPLATES_STRUCT& templates) {
-  thread_local std::map<const void*, std::vector<Row>> kept;
+  auto& kept = PerThread<std::map<const void*, std::vector<Row>>>();
   thread_local uint64_t destroyed_before = 0;
   if (const uint64_t destroyed = templates_destroyed; destroyed != destroyed_before) {
     destroyed_before = destroyed;

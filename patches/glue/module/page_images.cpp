@@ -6,6 +6,7 @@
 #include <new>
 #include <utility>
 
+#include "base/per_thread.h"
 #include "module/loader.h"
 
 namespace tessocl::glue {
@@ -18,8 +19,7 @@ size_t BytesOf(Pix* image) {
 }  // namespace
 
 PageImages& PageImages::OfThisThread() {
-  thread_local PageImages images;
-  return images;
+  return PerThread<PageImages>();
 }
 
 uint32_t PageImages::NewNumber() {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/parallel_for.h"
+#include "base/per_thread.h"
 #include "lines/model_export.h"
 #include "module/loader.h"
 #include "training/probe.h"
@@ -37,7 +38,8 @@ const char* Training::Obstacle() {
   if (memory_.Add(1, static_cast<uint64_t>(64 * layers.weights()) + (uint64_t{128} << 20)) == 0) {
     return "memory is short";
   }
-  thread_local std::map<std::tuple<const void*, double, bool>, std::optional<bool>> verdicts;
+  auto& verdicts =
+      PerThread<std::map<std::tuple<const void*, double, bool>, std::optional<bool>>>();
   std::optional<bool>& alike =
       verdicts[{ChosenRoutines()[0], layers.weights(), root_.TestFlag(tesseract::NF_ADAM)}];
   if (!alike) {

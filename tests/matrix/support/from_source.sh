@@ -22,7 +22,7 @@ library() {
 with_cmake() {
   # shellcheck disable=SC2154 # The part sets it.
   cmake -B objects -DCMAKE_SYSTEM_NAME="$system" -DCMAKE_SYSTEM_PROCESSOR=x86_64 -DCMAKE_BUILD_TYPE=None \
-    -DCMAKE_C_FLAGS=-O1 -DCMAKE_{INSTALL_PREFIX,FIND_ROOT_PATH}="$root" -DCMAKE_INSTALL_LIBDIR=lib \
+    -DCMAKE_C_FLAGS=-O1 -DCMAKE_{INSTALL_PREFIX,FIND_ROOT_PATH}="$root" -DCMAKE_INSTALL_LIBDIR:PATH=lib \
     -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY}=ONLY -DBUILD_SHARED_LIBS=ON "$@" && make -C objects install
 }
 

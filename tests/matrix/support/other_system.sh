@@ -16,14 +16,14 @@ fi
 printf '%s\n' "${pages[@]}" >list
 
 TESSERACT_THREADS=1 check "a page, on the native back end" reads_on_host avx2 "${pages[0]}"
-run_stock "$scratch/list" out txt hocr tsv
-check "stock has read the pages" test -s stock/out.txt
-TESSERACT_THREADS=3 TESSERACT_OPENCL_DEVICE=off run_patched "$scratch/list" out txt hocr tsv
-check "a list, on three threads" same_results
-check "and the native back end" test "$(report .stages.network.native)" != none
 if [[ -f $TEST_CORPUS/models/fra_best.traineddata ]]; then
   check "a float model" reads_on_host avx2 "${pages[0]}" --tessdata-dir "$TEST_CORPUS/models" -l fra_best
 fi
+run_stock "$scratch/list" out txt hocr tsv
+check "stock has read the pages" equal "0 ${#pages[@]}" "$(<stock/status) $(grep -c "class='ocr_page'" stock/out.hocr)"
+TESSERACT_THREADS=3 TESSERACT_OPENCL_DEVICE=off run_patched "$scratch/list" out txt hocr tsv
+check "a list, on three threads" same_results
+check "and the native back end" test "$(report .stages.network.native)" != none
 
 "$tool" doctor --json "${TEST_PATCHED%.sh}" >found
 check "doctor knows ours" equal "0 true" "$? $(jq .module_loads found)"
@@ -44,8 +44,8 @@ if [[ ${2-} != no-driver ]]; then
 fi
 
 mkdir -p 'сканы/été 1' && cp "${pages[0]}" 'сканы/été 1/頁.png' && cp "${pages[1]}" сканы/plain.png
-cp "${pages[1]}" plain.png && echo "no image" >сканы/bad.png
-batch=("$tool" batch сканы plain.png -o '文本' --format "txt,hocr,pdf" --json)
+cp "${pages[1]}" single.png && echo "no image" >сканы/bad.png
+batch=("$tool" batch сканы single.png -o '文本' --format "txt,hocr,pdf" --json)
 "${batch[@]}" >results
 check "batch names the bad file" equal "1 сканы/bad.png" "$? $(jq -r 'select(.error != null) | .input' results)"
 run_stock "${pages[0]}" out

@@ -15,6 +15,8 @@ AC_PROG_CXX
 AC_SUBST([USER_CXX], ["$CXX"])
 AM_PROG_AR
 LT_INIT([disable-static win32-dll])
+dnl Libtool before 2.5 takes a compiler's "-L DIR", as conda's has it, for a library named "-L".
+postdeps_CXX=`printf '%s\n' $postdeps_CXX | grep -v -x -e -L | tr '\n' ' '`
 PKG_PROG_PKG_CONFIG
 AC_LANG([C++])
 m4_pattern_forbid([^AX_], [install autoconf-archive])

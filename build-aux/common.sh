@@ -47,6 +47,11 @@ documented() {
     END { printf "%s", block; exit !found }' "$top/$1"
 }
 
+# Then the system's libraries and Autotools are of no use.
+compiler_is_condas() {
+  [[ -n ${CONDA_PREFIX-} && $(command -v "${CXX:-c++}") == "$CONDA_PREFIX"/* ]]
+}
+
 make_configure() {
   [[ -x $top/configure ]] || autoreconf --install "$top"
 }

@@ -19,6 +19,9 @@ TESSERACT_THREADS=1 check "a page, on the native back end" reads_on_host avx2 "$
 if [[ -f $TEST_CORPUS/models/fra_best.traineddata ]]; then
   check "a float model" reads_on_host avx2 "${pages[0]}" --tessdata-dir "$TEST_CORPUS/models" -l fra_best
 fi
+run_stock "$scratch/list" out --psm 0
+TESSERACT_THREADS=3 TESSERACT_OPENCL_DEVICE=off run_patched "$scratch/list" out --psm 0
+check "orientation detection, on three threads" same_results
 run_stock "$scratch/list" out txt hocr tsv
 check "stock has read the pages" equal "0 ${#pages[@]}" "$(<stock/status) $(grep -c "class='ocr_page'" stock/out.hocr)"
 TESSERACT_THREADS=3 TESSERACT_OPENCL_DEVICE=off run_patched "$scratch/list" out txt hocr tsv

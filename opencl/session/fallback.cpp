@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "common/ending.h"
 #include "runtime/errors.h"
 #include "runtime/log.h"
 
@@ -63,7 +64,7 @@ void Fallback::Fail(const char* what, const char* error) {
     Warn(message + " (fatal in strict mode)");
     before_dying_();
     // Not exit(), which would take the driver apart under other threads.
-    std::_Exit(EXIT_FAILURE);
+    EndAtOnce(EXIT_FAILURE);
   }
   Log(LogLevel::kError, message + "; the processor takes over");
 }

@@ -9,6 +9,7 @@
 #include <iostream>
 #include <memory>
 
+#include "common/ending.h"
 #include "common/resources.h"
 #include "common/settings.h"
 #include "runtime/log.h"
@@ -351,5 +352,5 @@ int main(int argc, char** argv) {
     status = EXIT_FAILURE;
   }
   // A driver that is stuck would hang in its exit handlers.
-  std::_Exit(status);
+  tessocl::EndAtOnce(status);
 }

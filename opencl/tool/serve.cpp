@@ -10,6 +10,7 @@
 #include <functional>
 #include <memory>
 
+#include "common/ending.h"
 #include "engine.h"
 #include "runtime/crash_guard.h"
 #include "runtime/log.h"
@@ -29,7 +30,7 @@ std::atomic<bool> stop = false;
 // exit() would take the driver apart under the threads that are still inside it.
 [[noreturn]] void End(int status) {
   ForgiveRunningSteps();
-  std::_Exit(status);
+  EndAtOnce(status);
 }
 
 // The signals are waited for, not handled, since a driver's compiler installs handlers of its own.

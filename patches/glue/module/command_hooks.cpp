@@ -3,10 +3,10 @@
 #include "module/command_hooks.h"
 
 #include <cstdio>
-#include <cstdlib>
 
 #include "base/freed_memory.h"
 #include "base/system.h"
+#include "common/ending.h"
 #include "common/resources.h"
 #include "module/loader.h"
 
@@ -18,7 +18,7 @@ int RunCommand(int (*command)(int, char**), int argc, char** argv) {
   if (FinishWithModule()) {
     // A driver may still be starting, or be stuck, and its exit handlers would wait or crash.
     std::fflush(nullptr);
-    std::_Exit(status);
+    EndAtOnce(status);
   }
   return status;
 }

@@ -11,6 +11,7 @@
 #include "base/parallel_for.h"
 #include "base/reservation.h"
 #include "base/system.h"
+#include "common/ending.h"
 #include "common/resources.h"
 #include "common/settings.h"
 #include "module/left_out.h"
@@ -56,7 +57,7 @@ void ReportNoModule(const Settings& settings, const std::string& reason) {
   }
   if (settings.strict) {
     std::fflush(nullptr);
-    std::_Exit(EXIT_FAILURE);
+    EndAtOnce(EXIT_FAILURE);
   }
 }
 

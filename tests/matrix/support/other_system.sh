@@ -40,6 +40,11 @@ if [[ ${2-} != no-driver ]]; then
   TESSERACT_THREADS=3 run_patched "$scratch/list" out txt hocr tsv
   check "the list, on it" same_results
   check "with every stage" on_device threshold line_masks network
+  printf 'absent%s.png\n' 1 2 3 >absent
+  check "a job that ends while the driver starts" equal 1 "$(for _ in {1..20}; do
+    TESSERACT_THREADS=3 TESSERACT_OPENCL_DEVICE=1 "$TEST_PATCHED" absent - &>/dev/null
+    echo $?
+  done | sort -u)"
   check "selftest" "$tool" selftest --stage grey,threshold,network
   "$tool" profile --stage threshold,network >profiled 2>&1
   check "profile" equal "0 0" "$? $(grep -c "not measured" profiled)"

@@ -12,7 +12,7 @@ from_conda zig
 # Libtool would leave out the C++ library, which it cannot name.
 for driver in cc c++; do
   # shellcheck disable=SC2016 # The wrapper expands them.
-  printf '#!/bin/bash\nfor word; do [[ $word == -nostdlib ]] || words+=("$word"); done\nexec %q %s -target %s -dynamic -mcpu=x86_64 -fno-sanitize=undefined -Wl,--undefined-version "${words[@]}"\n' \
+  printf '#!/bin/bash\nfor word; do [[ $word == -nostdlib ]] || words+=("$word"); done\nexec %q %s -target %s -dynamic -mcpu=x86_64+evex512 -fno-sanitize=undefined -Wl,--undefined-version "${words[@]}"\n' \
     "$conda/bin/zig" $driver $host >$host-$driver
   chmod +x $host-$driver
 done

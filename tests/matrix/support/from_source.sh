@@ -28,8 +28,8 @@ with_cmake() {
 
 with_autotools() {
   # shellcheck disable=SC2154 # The part sets it.
-  autoreconf --install --force && ./configure --host="$host" --prefix="$root" --disable-static "${flags[@]}" "$@" &&
-    make install
+  autoreconf --install --force && ./configure --host="$host" --prefix="$root" --disable-static "${flags[@]}" \
+    CFLAGS='-O1 -w' "$@" && make install
 }
 
 # For Windows, Debian has removed a file, and CMake gives another name than the others ask for.

@@ -18,7 +18,7 @@ lintian --fail-on error ours/*.changes
 lintian --fail-on error ours/new/{libtesseract5,tesseract-ocr}_*.deb
 
 rm -rf files && mkdir files
-cp ours/tesseract-opencl{,-module}_*.deb ours/new/{libtesseract5,tesseract-ocr}_*.deb files
+cp ours/tesseract-opencl{,-module,-series}_*.deb ours/new/{libtesseract5,tesseract-ocr}_*.deb files
 "$plain/tests/support/draw_page" files/page.png 8 3 1 table
 /usr/bin/tesseract files/page.png files/stock tsv
 in_new_system "$top/tests/matrix/support/use_packages.sh"

@@ -9,11 +9,15 @@ host=x86_64-linux-musl system=Linux
 . "$(dirname "$0")/support/from_source.sh"
 install_packages musl
 from_conda zig
-# Libtool would leave out the C++ library, which it cannot name.
+# Libtool would leave out the C++ library. Zig's stand-in for libgcc lacks __cpu_model, and brings
+# its own logf and expf, which round otherwise than musl's.
 for driver in cc c++; do
-  # shellcheck disable=SC2016 # The wrapper expands them.
-  printf '#!/bin/bash\nfor word; do [[ $word == -nostdlib ]] || words+=("$word"); done\nexec %q %s -target %s -dynamic -mcpu=x86_64+evex512 -fno-sanitize=undefined -Wl,--undefined-version "${words[@]}"\n' \
-    "$conda/bin/zig" $driver $host >$host-$driver
+  cat >$host-$driver <<END
+#!/bin/bash
+for word; do [[ \$word == -nostdlib ]] || words+=("\$word"); done
+[[ " \$* " != *" -o "* || " \$* " == *" -"[cE]" "* ]] || words+=(-Wl,--undefined-version "$(gcc -print-libgcc-file-name)")
+exec "$conda/bin/zig" $driver -target $host -dynamic -mcpu=x86_64+evex512 -fno-sanitize=undefined "\${words[@]}"
+END
   chmod +x $host-$driver
 done
 export CC=$PWD/$host-cc CXX=$PWD/$host-c++ ZIG_GLOBAL_CACHE_DIR=$PWD/zig-cache

@@ -33,7 +33,7 @@ class Backend {
   // Likewise for RunLines.
   virtual void PrepareModel(const ModelPtr& model) = 0;
   // Sets `done` in the lines that it computed, also when it throws for the others.
-  virtual void RunLines(const ModelPtr& model, TessOclLine* lines, size_t count) = 0;
+  virtual void RunLines(const ModelPtr& model, TessOclFullLine* lines, size_t count) = 0;
 
   virtual training::Runner& Training() { throw Declined("only a device of this process trains"); }
 };

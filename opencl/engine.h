@@ -32,7 +32,7 @@ class Engine : public Backend {
   void RunImage(const ImageCall& call) override;
   void ForgetPage(uint64_t page) override { kept_->Forget(page); }
   void PrepareModel(const ModelPtr& model) override { network_.Prepare(model); }
-  void RunLines(const ModelPtr& model, TessOclLine* lines, size_t count) override {
+  void RunLines(const ModelPtr& model, TessOclFullLine* lines, size_t count) override {
     network_.Run(model, lines, count);
   }
   training::Runner& Training() override { return training_; }

@@ -89,7 +89,7 @@ TessOclModel* OpenNetwork(const TessOclNetwork* network, uint32_t size, uint32_t
   });
 }
 
-// This and RunLines are for callers of 1.0.0, whose structs end at these members.
+// This is for callers of 1.0.0, whose structs end at these members.
 TessOclModel* OpenModel(const TessOclNetwork* network) {
   return OpenNetwork<&Session::OpenModel>(
       network, offsetof(TessOclNetwork, arithmetic) + sizeof(TessOclArithmetic),
@@ -104,16 +104,17 @@ int ModelReady(TessOclModel* model) {
   return Enter([&] { return model != nullptr && ThisSession().ModelReady(*model) ? 1 : 0; });
 }
 
-void ReadLines(TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t line_size) {
+void ReadLines(TessOclModel* model, TessOclFullLine* lines, int32_t count, uint32_t line_size) {
   const auto done = [&](size_t index) -> int32_t& {
-    return reinterpret_cast<TessOclLine*>(reinterpret_cast<char*>(lines) + index * line_size)->done;
+    return reinterpret_cast<TessOclFullLine*>(reinterpret_cast<char*>(lines) + index * line_size)
+        ->done;
   };
   for (int i = 0; i < count; ++i) {
     done(i) = 0;
   }
   if (model != nullptr && count > 0) {
     Enter([&] {
-      std::vector<TessOclLine> known = AllSized(lines, line_size, count);
+      std::vector<TessOclFullLine> known = AllSized(lines, line_size, count);
       ThisSession().RunLines(*model, known.data(), known.size());
       for (size_t i = 0; i < known.size(); ++i) {
         done(i) = known[i].done;
@@ -123,7 +124,7 @@ void ReadLines(TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t 
 }
 
 void RunLines(TessOclModel* model, TessOclLine* lines, int32_t count) {
-  ReadLines(model, lines, count, offsetof(TessOclLine, done) + sizeof(int32_t));
+  ReadLines(model, reinterpret_cast<TessOclFullLine*>(lines), count, sizeof *lines);
 }
 
 void CountLine(int on_device, double work, double host_milliseconds) {
@@ -164,7 +165,7 @@ TessOclTrainer* OpenTrainer(const TessOclTraining* training) {
   });
 }
 
-int TrainForward(TessOclTrainer* handle, const TessOclLine* line) {
+int TrainForward(TessOclTrainer* handle, const TessOclFullLine* line) {
   return Enter(
       [&] { return ThisSession().TrainForward(*handle, Sized(line, handle->line_size)) ? 1 : 0; });
 }

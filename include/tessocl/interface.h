@@ -156,15 +156,25 @@ typedef struct TessOclNetwork {
   TessOclArithmetic arithmetic;
 } TessOclNetwork;
 
+// This one never grows, since run_lines is not told its size.
 typedef struct TessOclLine {
   const uint32_t* pixels;  // 8 bits a pixel, at the network's height.
   const float* levels;     // The network's input for each of the 256 greys.
   float* outputs;          // `width / pool x` rows, each with the softmax's outputs.
   int32_t width;
   int32_t done;  // Set by run_lines. The caller computes the lines that are left at 0.
+} TessOclLine;
+
+// It begins as a TessOclLine.
+typedef struct TessOclFullLine {
+  const uint32_t* pixels;
+  const float* levels;
+  float* outputs;
+  int32_t width;
+  int32_t done;
   // The line's own noise, 6 * (width + height) - 4 values, or NULL for the network's.
   const float* noise;
-} TessOclLine;
+} TessOclFullLine;
 
 #define TESSOCL_NATIVE_LINES 12
 
@@ -266,7 +276,8 @@ typedef struct TessOclTable {
   int (*run_stage)(const TessOclCall* call);
   // As open_model and run_lines, with the sizes of the caller's structs.
   TessOclModel* (*open_network)(const TessOclNetwork* network, uint32_t size, uint32_t layer_size);
-  void (*read_lines)(TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t line_size);
+  void (*read_lines)(TessOclModel* model, TessOclFullLine* lines, int32_t count,
+                     uint32_t line_size);
 
   // As open_network, for the module's own vector code. read_lines then computes on the calling
   // thread, at once, and is fastest with TESSOCL_NATIVE_LINES lines of like widths. Count them as
@@ -278,7 +289,7 @@ typedef struct TessOclTable {
   // it goes on on the host by itself.
   TessOclTrainer* (*open_trainer)(const TessOclTraining* training);
   // Fills the outputs of a line that has its own noise. Returns 0 if the caller must do this line.
-  int (*train_forward)(TessOclTrainer* trainer, const TessOclLine* line);
+  int (*train_forward)(TessOclTrainer* trainer, const TessOclFullLine* line);
   // Learns from the last line's `deltas`, which have the shape of its outputs, with an update for
   // each layer. Returns a TessOclLesson.
   int (*train_backward)(TessOclTrainer* trainer, const float* deltas, const TessOclUpdate* updates);

@@ -30,7 +30,7 @@ struct Sequence {
 // after the other replaces.
 class Network::Batch {
  public:
-  Batch(const Network& network, std::vector<TessOclLine*> lines)
+  Batch(const Network& network, std::vector<TessOclFullLine*> lines)
       : network_(network),
         model_(*network.model_),
         routines_(network.set_.routines),
@@ -42,7 +42,7 @@ class Network::Batch {
       stride_ = std::max(stride_, RoundUp(model_.layers()[index].rows * value_bytes_, 4));
     }
     size_t steps = 0;
-    for (const TessOclLine* const line : lines_) {
+    for (const TessOclFullLine* const line : lines_) {
       first_steps_.push_back(steps);
       steps += model_.Steps(line->width);
     }
@@ -173,7 +173,7 @@ class Network::Batch {
   const Routines& routines_;
   Multiply* const multiply_;
   const size_t value_bytes_;
-  const std::vector<TessOclLine*> lines_;
+  const std::vector<TessOclFullLine*> lines_;
   std::vector<size_t> first_steps_;
   size_t stride_ = 0;
   std::vector<uint8_t> values_;
@@ -195,17 +195,17 @@ Network::Network(ModelPtr model, const InstructionSet& set)
   }
 }
 
-void Network::Run(TessOclLine* lines, size_t count) const {
-  std::vector<TessOclLine*> taken;
+void Network::Run(TessOclFullLine* lines, size_t count) const {
+  std::vector<TessOclFullLine*> taken;
   for (size_t i = 0; i < count; ++i) {
     if (model_->Takes(lines[i])) {
       taken.push_back(&lines[i]);
     }
   }
   std::sort(taken.begin(), taken.end(),
-            [](const TessOclLine* a, const TessOclLine* b) { return a->width > b->width; });
+            [](const TessOclFullLine* a, const TessOclFullLine* b) { return a->width > b->width; });
   for (size_t first = 0; first < taken.size(); first += kRows) {
-    TessOclLine** const begin = &taken[first];
+    TessOclFullLine** const begin = &taken[first];
     Batch(*this, {begin, begin + std::min(kRows, taken.size() - first)}).Run();
   }
 }

@@ -19,7 +19,7 @@ class Network {
   const char* instruction_set() const { return set_.name; }
 
   // Sets `done` in the lines that the model takes. Any number of threads may call it at once.
-  void Run(TessOclLine* lines, size_t count) const;
+  void Run(TessOclFullLine* lines, size_t count) const;
 
  private:
   class Batch;

@@ -34,11 +34,11 @@ struct LoadedModel {
 };
 
 // How many of the lines, from the first, fit the lane's memory together.
-size_t LinesThatFit(const Lane& lane, const LoadedModel& loaded, const TessOclLine* lines,
+size_t LinesThatFit(const Lane& lane, const LoadedModel& loaded, const TessOclFullLine* lines,
                     size_t count);
 
 // The model must take the lines, and the widest must come first. `trace` may be null.
-void RunBatch(Lane& lane, const LoadedModel& loaded, const TessOclLine* lines, size_t count,
+void RunBatch(Lane& lane, const LoadedModel& loaded, const TessOclFullLine* lines, size_t count,
               LayerTrace* trace);
 
 }  // namespace tessocl

@@ -245,7 +245,7 @@ bool Model::Takes(int32_t width) const {
   return Fits(width) && NoiseCount(width, network_.height) <= network_.noise_count;
 }
 
-bool Model::Takes(const TessOclLine& line) const {
+bool Model::Takes(const TessOclFullLine& line) const {
   return LevelsAreValid(*this, line.levels) &&
          (line.noise == nullptr
               ? Takes(line.width)

@@ -105,8 +105,8 @@ class Model {
   // Whether a line of that width can go to a device. The rest holds for those that can.
   bool Takes(int32_t width) const;
   // Likewise, with its levels and with the noise that it may have of its own.
-  bool Takes(const TessOclLine& line) const;
-  const float* NoiseOf(const TessOclLine& line) const {
+  bool Takes(const TessOclFullLine& line) const;
+  const float* NoiseOf(const TessOclFullLine& line) const {
     return line.noise != nullptr ? line.noise : network_.noise;
   }
   size_t Steps(int32_t width) const { return static_cast<size_t>(width / layers_[1].x); }

@@ -96,14 +96,14 @@ struct NetworkRunner::State {
 
   // The first time that these kernels have run a model, one of the lines, which fall in width, is
   // compared with the host's. Kernels that fail are not used again, by any process.
-  void CheckRealLine(const NetworkKernels& kernels, const Model& model, const TessOclLine* first,
-                     const TessOclLine* last) {
+  void CheckRealLine(const NetworkKernels& kernels, const Model& model,
+                     const TessOclFullLine* first, const TessOclFullLine* last) {
     Build& build = BuildFor(ModelKind::Of(model));
     const std::lock_guard lock(build.mutex);
     const std::string key = kernels.verdict_key + "\n" + model.identity();
     const std::string name = kernels.variant.name;
     if (build.refusals.count(name) == 0 && build.checked_models.count(key) == 0) {
-      const TessOclLine& line = *std::find_if(first, last, [&](const TessOclLine& one) {
+      const TessOclFullLine& line = *std::find_if(first, last, [&](const TessOclFullLine& one) {
         return model.Work(one.width) <= kMostCheckedWork;
       });
       const std::set<std::string> wrong = Verdict(device->cache(), key, [&] {
@@ -133,14 +133,15 @@ struct NetworkRunner::State {
   }
 
   void RunInBatches(const ModelPtr& model, Batcher::Lines lines) {
-    std::sort(lines.begin(), lines.end(),
-              [](const TessOclLine* a, const TessOclLine* b) { return a->width > b->width; });
+    std::sort(lines.begin(), lines.end(), [](const TessOclFullLine* a, const TessOclFullLine* b) {
+      return a->width > b->width;
+    });
     struct Job {
-      std::vector<TessOclLine> lines;
+      std::vector<TessOclFullLine> lines;
       size_t fitting = 0;
     };
     const auto job = std::make_shared<Job>();
-    for (const TessOclLine* line : lines) {
+    for (const TessOclFullLine* line : lines) {
       job->lines.push_back(*line);
     }
     for (size_t first = 0; first < lines.size(); first += std::max<size_t>(job->fitting, 1)) {
@@ -185,9 +186,9 @@ void NetworkRunner::Prepare(const ModelPtr& model) {
   state_->WithModel(model, [](Lane&, const LoadedModel&) {});
 }
 
-void NetworkRunner::Run(const ModelPtr& model, TessOclLine* lines, size_t count) {
+void NetworkRunner::Run(const ModelPtr& model, TessOclFullLine* lines, size_t count) {
   Batcher::Lines taken;
-  for (TessOclLine* line = lines; line != lines + count; ++line) {
+  for (TessOclFullLine* line = lines; line != lines + count; ++line) {
     line->done = 0;
     if (model->Takes(*line)) {
       taken.push_back(line);
@@ -207,7 +208,7 @@ const Batcher& NetworkRunner::batcher() const {
   return state_->batcher;
 }
 
-LayerTrace NetworkRunner::Trace(const ModelPtr& model, const TessOclLine& line) {
+LayerTrace NetworkRunner::Trace(const ModelPtr& model, const TessOclFullLine& line) {
   if (!model->Takes(line)) {
     throw Declined("the line's width is out of range");
   }

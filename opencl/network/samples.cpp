@@ -106,7 +106,7 @@ SampleLines::SampleLines(const Model& model, const std::vector<int>& widths, uin
 
 void SampleLines::DrawNoise(const Model& model, uint32_t seed) {
   Supply supply(model.integer(), seed);
-  for (TessOclLine& line : lines_) {
+  for (TessOclFullLine& line : lines_) {
     line.noise =
         noise_.emplace_back(supply.Inputs(NoiseCount(line.width, model.network().height))).data();
   }

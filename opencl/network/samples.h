@@ -38,7 +38,7 @@ class SampleLines {
   // Gives each line noise of its own.
   void DrawNoise(const Model& model, uint32_t seed);
 
-  std::vector<TessOclLine>& lines() { return lines_; }
+  std::vector<TessOclFullLine>& lines() { return lines_; }
   // The outputs' bits, line by line.
   std::vector<std::vector<uint32_t>> OutputBits() const;
 
@@ -47,7 +47,7 @@ class SampleLines {
   std::vector<std::vector<float>> levels_;
   std::vector<std::vector<float>> noise_;
   std::vector<std::vector<float>> outputs_;
-  std::vector<TessOclLine> lines_;
+  std::vector<TessOclFullLine> lines_;
 };
 
 }  // namespace tessocl

@@ -19,7 +19,7 @@ constexpr int kRealWidth = 2000;
 bool LinesAgree(Lane& lane, const LoadedModel& loaded, const std::vector<int>& widths) {
   SampleLines expected(*loaded.model, widths, 1);
   SampleLines found(*loaded.model, widths, 1);
-  for (const TessOclLine& line : expected.lines()) {
+  for (const TessOclFullLine& line : expected.lines()) {
     RunLineOnHost(*loaded.model, line);
   }
   NoteProgress();
@@ -77,9 +77,9 @@ bool TestNetworkKernels(Lane& lane, const NetworkKernels& kernels, ModelKind kin
          (lane.device().simulator || LinesAgree(lane, loaded, {kRealWidth, 301}));
 }
 
-bool TwinAgrees(const Model& model, const TessOclLine& line) {
+bool TwinAgrees(const Model& model, const TessOclFullLine& line) {
   std::vector<float> expected(model.OutputBytes(line.width) / sizeof(float));
-  TessOclLine twin = line;
+  TessOclFullLine twin = line;
   twin.outputs = expected.data();
   RunLineOnHost(model, twin);
   return std::equal(expected.begin(), expected.end(), line.outputs, SameBits);

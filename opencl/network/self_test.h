@@ -13,7 +13,7 @@ namespace tessocl {
 bool TestNetworkKernels(Lane& lane, const NetworkKernels& kernels, ModelKind kind);
 
 // Whether a line that a device has computed has the outputs that the host gives.
-bool TwinAgrees(const Model& model, const TessOclLine& line);
+bool TwinAgrees(const Model& model, const TessOclFullLine& line);
 
 }  // namespace tessocl
 

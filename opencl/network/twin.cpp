@@ -38,7 +38,7 @@ float HandOn(const Model& model, float value) {
 }
 
 // Pixel by pixel in raster order.
-Values Convolve(const Model& model, const TessOclLine& line) {
+Values Convolve(const Model& model, const TessOclFullLine& line) {
   const TessOclLayer& layer = model.layers()[0];
   const int height = model.network().height;
   const int row_words = (line.width + 3) / 4;
@@ -117,7 +117,7 @@ Values SummariseColumns(const Model& model, size_t steps, const Values& pooled) 
 
 }  // namespace
 
-LayerTrace RunLineOnHost(const Model& model, const TessOclLine& line) {
+LayerTrace RunLineOnHost(const Model& model, const TessOclFullLine& line) {
   const size_t steps = model.Steps(line.width);
   const std::vector<TessOclLayer>& layers = model.layers();
   LayerTrace trace = {Pool(model, line.width, Convolve(model, line))};

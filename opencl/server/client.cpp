@@ -25,7 +25,7 @@ constexpr int kMaxFailures = 3;
 // More lines than this go in several calls, which leaves the server's memory to others.
 constexpr size_t kLineCallBytes = size_t{64} << 20;
 
-using Lines = std::vector<TessOclLine*>;
+using Lines = std::vector<TessOclFullLine*>;
 
 // The server answered properly that its device failed. Counting those is the server's business.
 struct DeviceFailure : Failure {
@@ -124,10 +124,10 @@ void ReceiveOutputs(const Socket& socket, const Model& model, const Lines& lines
 }
 
 // The lines that a server takes, call by call.
-std::vector<Lines> SplitIntoCalls(const Model& model, TessOclLine* lines, size_t count) {
+std::vector<Lines> SplitIntoCalls(const Model& model, TessOclFullLine* lines, size_t count) {
   std::vector<Lines> calls;
   size_t call_bytes = 0;
-  for (TessOclLine* line = lines; line != lines + count; ++line) {
+  for (TessOclFullLine* line = lines; line != lines + count; ++line) {
     // Lines with noise of their own come from training, which lasts too long to need a server.
     if (line->noise != nullptr || !model.Takes(*line)) {
       continue;
@@ -199,7 +199,7 @@ class Client : public Backend {
     });
   }
 
-  void RunLines(const ModelPtr& model, TessOclLine* lines, size_t count) override {
+  void RunLines(const ModelPtr& model, TessOclFullLine* lines, size_t count) override {
     for (const Lines& some : SplitIntoCalls(*model, lines, count)) {
       MakeCall([&](const Socket& socket) {
         SendLines(socket, *model, some);

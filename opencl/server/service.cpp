@@ -58,7 +58,8 @@ std::vector<size_t> CheckLines(const Model& model, const std::vector<LineHead>& 
   return sizes;
 }
 
-void SendOutputs(const Socket& socket, const Model& model, const std::vector<TessOclLine>& lines) {
+void SendOutputs(const Socket& socket, const Model& model,
+                 const std::vector<TessOclFullLine>& lines) {
   std::vector<uint8_t> done(lines.size());
   std::vector<Bytes> pieces = {BytesOf(done)};
   for (size_t i = 0; i < lines.size(); ++i) {
@@ -173,7 +174,7 @@ void Service::RunLines(const Socket& socket, const Request& request) {
   SendReply(socket, Status::kGoOn);
   socket.Receive(pixels);
 
-  std::vector<TessOclLine> lines(heads.size());
+  std::vector<TessOclFullLine> lines(heads.size());
   for (size_t i = 0; i < lines.size(); ++i) {
     lines[i] = {static_cast<const uint32_t*>(pixels[i].data),
                 heads[i].levels.data(),

@@ -33,7 +33,7 @@ constexpr int kOwnThreads = 16;
 
 thread_local bool hurried = false;
 
-void ApplySoftmax(const TessOclModel& handle, const TessOclLine* lines, size_t count) {
+void ApplySoftmax(const TessOclModel& handle, const TessOclFullLine* lines, size_t count) {
   const size_t outputs = handle.model->outputs();
   for (size_t i = 0; i < count && handle.model->habits().host_softmax; ++i) {
     for (size_t step = 0; lines[i].done != 0 && step < handle.model->Steps(lines[i].width);
@@ -398,11 +398,12 @@ bool Session::ModelReady(const TessOclModel& handle) {
   return ready;
 }
 
-void Session::RunLines(const TessOclModel& handle, TessOclLine* lines, size_t count) {
+void Session::RunLines(const TessOclModel& handle, TessOclFullLine* lines, size_t count) {
   if (handle.native) {
     fallback_.Attempt(kNative, [&] { handle.native->Run(lines, count); });
     ApplySoftmax(handle, lines, count);
-    if (std::any_of(lines, lines + count, [](const TessOclLine& line) { return line.done != 0; })) {
+    if (std::any_of(lines, lines + count,
+                    [](const TessOclFullLine& line) { return line.done != 0; })) {
       report_.SetNative(handle.native->instruction_set());
     }
     return;

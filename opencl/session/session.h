@@ -61,14 +61,14 @@ class Session {
   ModelPtr Share(ModelPtr model);
   bool ModelReady(const TessOclModel& handle);
   // The caller has cleared the lines' `done`.
-  void RunLines(const TessOclModel& handle, TessOclLine* lines, size_t count);
+  void RunLines(const TessOclModel& handle, TessOclFullLine* lines, size_t count);
   void CountLine(bool on_device, double work, double host_milliseconds);
   void LogReason(const char* stage, const char* reason) { fallback_.Decline(stage, reason); }
 
   std::unique_ptr<TessOclTrainer> OpenTrainer(const TessOclNetwork& network,
                                               std::vector<TessOclLayerState> layers,
                                               size_t first_learner);
-  bool TrainForward(TessOclTrainer& handle, const TessOclLine& line);
+  bool TrainForward(TessOclTrainer& handle, const TessOclFullLine& line);
   void CountTraining(bool on_device, double work, double milliseconds);
 
   void CountHostTime(const char* stage, double size, double milliseconds);

@@ -72,7 +72,7 @@ std::unique_ptr<TessOclTrainer> Session::OpenTrainer(const TessOclNetwork& netwo
   return handle;
 }
 
-bool Session::TrainForward(TessOclTrainer& handle, const TessOclLine& line) {
+bool Session::TrainForward(TessOclTrainer& handle, const TessOclFullLine& line) {
   const Model& model = handle.trainer.model();
   if (!fallback_.Attempt(kTraining, [&] { handle.trainer.Forward(line); })) {
     return false;

@@ -177,7 +177,7 @@ Plan::Places Plan::Place(int width) const {
   return places;
 }
 
-Job Plan::Forward(const TessOclLine& line) const {
+Job Plan::Forward(const TessOclFullLine& line) const {
   const std::vector<TessOclLayer>& layers = model_->layers();
   const Places places = Place(line.width);
   const int height = places.taps.height;
@@ -220,7 +220,7 @@ Job Plan::Forward(const TessOclLine& line) const {
   return job;
 }
 
-bool Plan::ReadOutput(const std::vector<float>& output, const TessOclLine& line) const {
+bool Plan::ReadOutput(const std::vector<float>& output, const TessOclFullLine& line) const {
   const size_t outputs = model_->outputs();
   for (size_t step = 0; step < model_->Steps(line.width); ++step) {
     std::copy_n(&output[kPadding + step * matrices_.back().columns], outputs,

@@ -24,10 +24,10 @@ class Plan {
   void Unpack(const std::vector<float>& state, const std::vector<TessOclLayerState>& layers) const;
 
   // For a line that the model takes. Throws Declined if it needs too large an arena.
-  Job Forward(const TessOclLine& line) const;
+  Job Forward(const TessOclFullLine& line) const;
   // Takes that job's output, and gives the line the softmax's inputs. Returns false if the weights
   // have left the range in which our arithmetic is stock's.
-  bool ReadOutput(const std::vector<float>& output, const TessOclLine& line) const;
+  bool ReadOutput(const std::vector<float>& output, const TessOclFullLine& line) const;
   // It follows the forward job of a line of that width.
   Job Backward(int width, const float* deltas, const std::vector<TessOclUpdate>& updates) const;
 

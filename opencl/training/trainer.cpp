@@ -56,7 +56,7 @@ void Trainer::FetchState() {
   });
 }
 
-void Trainer::Forward(const TessOclLine& line) {
+void Trainer::Forward(const TessOclFullLine& line) {
   if (std::exchange(width_, 0) != 0 && on_device()) {
     journal_.pop_back();  // Nothing was learnt from that line.
   }

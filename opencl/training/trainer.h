@@ -35,7 +35,7 @@ class Trainer {
   bool on_device() const { return machines_.device != nullptr; }
 
   // Gives the line the softmax's inputs. Throws Declined if the caller must do the line.
-  void Forward(const TessOclLine& line);
+  void Forward(const TessOclFullLine& line);
   // Learns from the last line, with an update for each layer.
   void Backward(const float* deltas, const std::vector<TessOclUpdate>& updates);
   // Brings the caller's arrays up to date.

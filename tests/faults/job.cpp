@@ -54,7 +54,7 @@ Job::Job(int width, int height, const std::vector<int>& line_widths) : line_widt
     RunTwin(image.expected.Call(job, image.source.data()));
   }
   SampleLines lines(*SmallModel<true>(), line_widths, 2);
-  for (const TessOclLine& line : lines.lines()) {
+  for (const TessOclFullLine& line : lines.lines()) {
     RunLineOnHost(*SmallModel<true>(), line);
   }
   expected_lines_ = lines.OutputBits();
@@ -123,11 +123,12 @@ Job::Outcome Job::Run(const TessOclTable& table) const {
 
 void Job::RunLines(const TessOclTable& table, Outcome& outcome) const {
   SampleLines sample(*SmallModel<true>(), line_widths_, 2);
-  std::vector<TessOclLine>& lines = sample.lines();
+  std::vector<TessOclFullLine>& lines = sample.lines();
   const TessOclNetwork network = CallersNetwork<true>();
   if (TessOclModel* const model =
           table.open_network(&network, sizeof network, sizeof(TessOclLayer))) {
-    table.read_lines(model, lines.data(), static_cast<int32_t>(lines.size()), sizeof(TessOclLine));
+    table.read_lines(model, lines.data(), static_cast<int32_t>(lines.size()),
+                     sizeof(TessOclFullLine));
     table.close_model(model);
   }
   const std::vector<std::vector<uint32_t>> found = sample.OutputBits();

@@ -36,7 +36,7 @@ TessOclTable TableOfTheSession() {
     return session->OpenModel(*network).release();
   };
   table.close_model = [](TessOclModel* model) { delete model; };
-  table.read_lines = [](TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t) {
+  table.read_lines = [](TessOclModel* model, TessOclFullLine* lines, int32_t count, uint32_t) {
     session->RunLines(*model, lines, count);
   };
   table.count_line = [](int, double, double) {};
@@ -46,7 +46,7 @@ TessOclTable TableOfTheSession() {
         ->OpenTrainer(network, {training->states, training->states + network.layer_count}, 0)
         .release();
   };
-  table.train_forward = [](TessOclTrainer* handle, const TessOclLine* line) {
+  table.train_forward = [](TessOclTrainer* handle, const TessOclFullLine* line) {
     return session->TrainForward(*handle, *line) ? 1 : 0;
   };
   table.train_backward = [](TessOclTrainer* handle, const float* deltas,

@@ -68,7 +68,8 @@ class NetworkBits : public DeviceTest, public testing::WithParamInterface<std::s
     lines.reserve(widths.size());
     jobs.reserve(widths.size());
     for (const int width : widths) {
-      jobs.push_back(lines.emplace_back(layers(), width).job());
+      const TessOclFullLine job = lines.emplace_back(layers(), width).job();
+      jobs.push_back({job.pixels, job.levels, job.outputs, job.width, 0});
     }
     table->run_lines(model.get(), jobs.data(), static_cast<int32_t>(jobs.size()));
     for (size_t i = 0; i < lines.size(); ++i) {
@@ -111,7 +112,7 @@ TEST_P(NetworkBits, EachInstructionSet) {
         recognizer().Run(recognizer().network(), lines.emplace_back(layers(), width).pix()));
   }
   for (const native::InstructionSet& set : native::InstructionSets()) {
-    std::vector<TessOclLine> jobs;
+    std::vector<TessOclFullLine> jobs;
     for (Line& line : lines) {
       std::fill(line.outputs().begin(), line.outputs().end(), 0.0F);
       jobs.push_back(line.job());

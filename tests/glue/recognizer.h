@@ -167,7 +167,7 @@ class Line {
   }
 
   Pix* pix() const { return pix_.get(); }
-  TessOclLine job() {
+  TessOclFullLine job() {
     return {pixGetData(pix()), levels_.data(), outputs_.data(), pixGetWidth(pix()), 0, nullptr};
   }
   std::vector<float>& outputs() { return outputs_; }

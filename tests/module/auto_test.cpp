@@ -74,7 +74,7 @@ TEST_F(Auto, TheHostWorksWhileTheDriverStarts) {
   ASSERT_TRUE(session.WantsNetwork(true, Seconds(kLongJob)));
   const TessOclModel model = Open(session);
   ASSERT_TRUE(Eventually([&] { return world_->listings == 1; }));
-  TessOclLine line{};
+  TessOclFullLine line{};
   session.RunLines(model, &line, 1);
   EXPECT_EQ(line.done, 0);
   EXPECT_FALSE(RunPage(session));

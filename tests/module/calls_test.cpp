@@ -14,14 +14,14 @@ namespace {
 
 TEST(Calls, AShorterStructIsFilledWithZerosAndALongerOneMustEndInThem) {
   struct Longer {
-    TessOclLine line;
+    TessOclFullLine line;
     uint64_t added;
   };
   const std::array<Longer, 2> lines = {{{{nullptr, nullptr, nullptr, 5, 1, nullptr}, 0},
                                         {{nullptr, nullptr, nullptr, 6, 1, nullptr}, 9}}};
   EXPECT_EQ(Sized(&lines[0].line, sizeof(Longer)).width, 5);
   EXPECT_THROW(Sized(&lines[0].line, sizeof(Longer), 1), Declined);
-  const TessOclLine shorter = Sized(&lines[1].line, offsetof(TessOclLine, done));
+  const TessOclFullLine shorter = Sized(&lines[1].line, offsetof(TessOclFullLine, done));
   EXPECT_EQ(shorter.width, 6);
   EXPECT_EQ(shorter.done, 0);
 }

@@ -55,7 +55,7 @@ struct FakeBackend : Backend {
     while_running();
   }
   void PrepareModel(const ModelPtr& /*model*/) override { ++models; }
-  void RunLines(const ModelPtr& /*model*/, TessOclLine* lines, size_t count) override {
+  void RunLines(const ModelPtr& /*model*/, TessOclFullLine* lines, size_t count) override {
     for (size_t i = 0; i < count; ++i) {
       lines[i].done = 1;
       while_running();

@@ -68,7 +68,7 @@ TEST_F(Named, EqualModelsArePreparedOnce) {
 TEST_F(Named, AFailureKeepsTheLinesThatWereDone) {
   world_->backend->while_running = [] { throw Failure("lost"); };
   Session& session = Start("gpu");
-  std::array<TessOclLine, 2> lines{};
+  std::array<TessOclFullLine, 2> lines{};
   session.RunLines(Open(session), lines.data(), lines.size());
   EXPECT_EQ(lines[0].done, 1);
   EXPECT_EQ(lines[1].done, 0);

@@ -60,7 +60,9 @@ TEST(Table, KeepsTheLastMembersOfTheOthersInPlace) {
   EXPECT_EQ(offsetof(TessOclNetwork, arithmetic), 16 + 4 * kPointer);
   EXPECT_EQ(sizeof(TessOclArithmetic), 5 * kPointer);
   EXPECT_EQ(offsetof(TessOclLine, done), 4 + 3 * kPointer);
-  EXPECT_EQ(offsetof(TessOclLine, noise), 8 + 3 * kPointer);
+  EXPECT_EQ(sizeof(TessOclLine), 8 + 3 * kPointer);
+  EXPECT_EQ(offsetof(TessOclFullLine, done), offsetof(TessOclLine, done));
+  EXPECT_EQ(offsetof(TessOclFullLine, noise), 8 + 3 * kPointer);
   EXPECT_EQ(offsetof(TessOclLayerState, squares), 8 * kPointer);
   EXPECT_EQ(offsetof(TessOclUpdate, epsilon), 16U);
   EXPECT_EQ(offsetof(TessOclTraining, first_learner), 24 + 2 * kPointer);

@@ -36,13 +36,13 @@ SampleShape SmallShape(bool integer, HostHabits habits = {}) {
 void ExpectTwinsBits(const SampleShape& shape, const std::vector<int>& widths) {
   const ModelPtr model = SampleModel(shape, 1);
   SampleLines expected(*model, widths, 2);
-  for (const TessOclLine& line : expected.lines()) {
+  for (const TessOclFullLine& line : expected.lines()) {
     RunLineOnHost(*model, line);
   }
   for (const InstructionSet& set : InstructionSets()) {
     SampleLines found(*model, widths, 2);
     Network(model, set).Run(found.lines().data(), widths.size());
-    for (const TessOclLine& line : found.lines()) {
+    for (const TessOclFullLine& line : found.lines()) {
       EXPECT_EQ(line.done, 1) << set.name << ", width " << line.width;
     }
     EXPECT_TRUE(found.OutputBits() == expected.OutputBits()) << set.name;

@@ -76,7 +76,7 @@ TEST_F(Calls, MoreLinesThanACallTakesGoInSeveral) {
 
 std::vector<int> DoneFlags(SampleLines& sample) {
   std::vector<int> flags;
-  for (const TessOclLine& line : sample.lines()) {
+  for (const TessOclFullLine& line : sample.lines()) {
     flags.push_back(line.done);
   }
   return flags;

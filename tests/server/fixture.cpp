@@ -47,10 +47,10 @@ void TwinBackend::PrepareModel(const ModelPtr& model) {
   last_model_ = model;
 }
 
-void TwinBackend::RunLines(const ModelPtr& model, TessOclLine* lines, size_t count) {
+void TwinBackend::RunLines(const ModelPtr& model, TessOclFullLine* lines, size_t count) {
   PrepareModel(model);
   EXPECT_LE(count, protocol::kMaxLines);
-  for (TessOclLine* line = lines; line != lines + count; ++line) {
+  for (TessOclFullLine* line = lines; line != lines + count; ++line) {
     ASSERT_TRUE(model->Takes(*line));
     before_work();
     RunLineOnHost(*model, *line);

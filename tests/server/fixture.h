@@ -32,7 +32,7 @@ class TwinBackend : public Backend {
   void ForgetPage(uint64_t /*page*/) override {}
   void RunImage(const ImageCall& call) override;
   void PrepareModel(const ModelPtr& model) override;
-  void RunLines(const ModelPtr& model, TessOclLine* lines, size_t count) override;
+  void RunLines(const ModelPtr& model, TessOclFullLine* lines, size_t count) override;
 
   ModelPtr last_model();
 

@@ -138,7 +138,7 @@ class Course {
     trainer_.Backward(SampleDeltas(*model_, line(i).width, i).data(), updates);
   }
 
-  TessOclLine& line(size_t i) { return lines_.lines()[i]; }
+  TessOclFullLine& line(size_t i) { return lines_.lines()[i]; }
   Trainer& trainer() { return trainer_; }
   const SampleState& state() const { return state_; }
   int calls() const { return calls_; }

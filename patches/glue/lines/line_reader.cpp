@@ -295,7 +295,7 @@ std::vector<LineReader::Attempt*> LineReader::Pending(std::vector<Attempt>& atte
 }
 
 void LineReader::RunInModule(TessOclModel* model, const std::vector<Attempt*>& attempts) const {
-  std::vector<TessOclLine> jobs;
+  std::vector<TessOclFullLine> jobs;
   jobs.reserve(attempts.size());
   for (Attempt* const attempt : attempts) {
     Pix* const grey = attempt->grey.get();
@@ -303,7 +303,8 @@ void LineReader::RunInModule(TessOclModel* model, const std::vector<Attempt*>& a
                     pixGetWidth(grey), 0,
                     attempt->noise.empty() ? nullptr : attempt->noise.data()});
   }
-  table_->read_lines(model, jobs.data(), static_cast<int32_t>(jobs.size()), sizeof(TessOclLine));
+  table_->read_lines(model, jobs.data(), static_cast<int32_t>(jobs.size()),
+                     sizeof(TessOclFullLine));
   for (size_t index = 0; index < jobs.size(); ++index) {
     attempts[index]->done = jobs[index].done != 0;
   }

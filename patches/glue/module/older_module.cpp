@@ -76,24 +76,17 @@ int RunAsImageJob(const TessOclCall* call) {
 }
 
 // The lines of release 1.0.0 end before their noise.
-void ReadAsShorterLines(TessOclModel* model, TessOclLine* lines, int32_t count, uint32_t /*size*/) {
-  struct Shorter {
-    const uint32_t* pixels;
-    const float* levels;
-    float* outputs;
-    int32_t width;
-    int32_t done;
-  };
-  std::vector<Shorter> plain;
-  for (const TessOclLine* line = lines; line != lines + count; ++line) {
+void ReadAsShorterLines(TessOclModel* model, TessOclFullLine* lines, int32_t count,
+                        uint32_t /*size*/) {
+  std::vector<TessOclLine> plain;
+  for (const TessOclFullLine* line = lines; line != lines + count; ++line) {
     if (line->noise == nullptr) {
       plain.push_back({line->pixels, line->levels, line->outputs, line->width, 0});
     }
   }
-  older.load()->run_lines(model, reinterpret_cast<TessOclLine*>(plain.data()),
-                          static_cast<int32_t>(plain.size()));
+  older.load()->run_lines(model, plain.data(), static_cast<int32_t>(plain.size()));
   auto next = plain.begin();
-  for (TessOclLine* line = lines; line != lines + count; ++line) {
+  for (TessOclFullLine* line = lines; line != lines + count; ++line) {
     line->done = line->noise == nullptr ? next++->done : 0;
   }
 }

@@ -220,7 +220,7 @@ ModuleTrainer::ModuleTrainer(const TessOclTable& table, tesseract::LSTMRecognize
                                     sizeof(TessOclNetwork),
                                     sizeof(TessOclLayer),
                                     sizeof(TessOclLayerState),
-                                    sizeof(TessOclLine),
+                                    sizeof(TessOclFullLine),
                                     sizeof(TessOclUpdate),
                                     &exported.network(),
                                     states.data(),
@@ -250,7 +250,7 @@ bool ModuleTrainer::Forward(Pix* image, tesseract::TRand generator, tesseract::N
   FindLevels(grey.get(), /*integer=*/false, &levels);
   const std::vector<float> noise = DrawNoise(generator, layers_, width);
   SizeOutputs(layers_, width, outputs);
-  const TessOclLine line = {
+  const TessOclFullLine line = {
       pixGetData(grey.get()), levels.data(), outputs->f(0), width, 0, noise.data()};
   return table_.train_forward(handle_, &line) != 0;
 }

@@ -13,7 +13,7 @@ install() {
 
 read_page() {
   rm -f out.tsv
-  tesseract page.png out tsv 2>messages
+  tesseract page.png out tsv 2>messages || { cat messages && false; }
   cmp out.tsv stock.tsv
   test ! -s messages
 }
@@ -26,7 +26,7 @@ test ! -e report.json
 install ./tesseract-opencl*.deb
 read_page
 
-install pocl-opencl-icd jq
+install ocl-icd-libopencl1 pocl-opencl-icd jq
 rm report.json
 TESSERACT_OPENCL_DEVICE=1 TESSERACT_OPENCL_STRICT=1 read_page
 jq -e '[.stages | .threshold, .line_masks, .network | .device > 0 and .host == 0] | all' report.json

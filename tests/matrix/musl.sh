@@ -22,7 +22,7 @@ END
 done
 export CC=$PWD/$host-cc CXX=$PWD/$host-c++ ZIG_GLOBAL_CACHE_DIR=$PWD/zig-cache
 flags[2]+=" -Wl,-rpath,$root/lib"
-module_link_flags=${flags[2]#*=} build_all
+build_all
 readelf --program-headers patched/bin/tesseract | grep -q ld-musl
 unset CC CXX PKG_CONFIG_LIBDIR
 PATH=$PWD/bin:$PATH

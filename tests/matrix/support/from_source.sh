@@ -59,6 +59,6 @@ build_all() {
   portable_headers
   rm include/leptonica
   configure --host="$host" --prefix="$PWD/patched" --enable-werror CXXFLAGS=-O1 CPPFLAGS="-isystem $PWD/include" \
-    {OPENCL,JSON,CLI11,HIGHWAY}_{CFLAGS,LIBS}'= ' XXHASH_LIBS="-L$root/lib -lxxhash" ${module_link_flags:+LDFLAGS="$module_link_flags"}
+    {OPENCL,JSON,CLI11,HIGHWAY}_{CFLAGS,LIBS}'= ' XXHASH_LIBS=-lxxhash "${flags[2]}"
   logged make.log make install
 }

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A kernel for each step of training_steps.cl. It finds its step `at` words into `steps`.
-//
-// A work-item does LANES neighbouring outputs. An LSTM's sequence has a work-group, and a launch
-// takes it through the turns `from` to `to`.
+// The kernels for the plain steps of training_steps.cl. Each finds its step `at` words into `steps`.
+// A work-item does LANES neighbouring outputs.
 
 #define TRAINING global float *all, global const uint *tables, global const uint *steps, uint at
 #define STEP(type) \
@@ -12,18 +10,6 @@
 #define ROW(rows, row) ((rows).at + (row) * (rows).stride)
 #define GET(place) load_block(0, all + (place))
 #define PUT(place, lanes) store_block(lanes, 0, all + (place))
-#define EACH_BLOCK(first, count) \
-  for (int first = get_local_id(0) * LANES; first < (count); first += get_local_size(0) * LANES)
-
-#if LANES == 1
-#define meet() barrier(CLK_GLOBAL_MEM_FENCE)
-#else
-#define meet()
-#endif
-
-INLINE real clip(real x, float limit) {
-  return x < -limit ? (real)(-limit) : x > limit ? (real)(limit) : x;
-}
 
 INLINE real tanh_slope(real y) {
   return cell_multiply_add(-y, y, (real)(1.0f));
@@ -95,6 +81,39 @@ kernel void multiply(LAUNCH, int items, TRAINING) {
   reach_end(tally, turns);
 }
 
+#if LANES == 1
+// The same for few results of many terms, in one part and with no bias. A work-group has 16
+// neighbouring results, and an item one of DotProduct's running sums.
+kernel void multiply_deep(LAUNCH, TRAINING) {
+  STEP(Multiply);
+  local float lanes[DOT_LANES * 16];
+  const int row = group_number(first_group) * 16 / step.columns;
+  const int first = group_number(first_group) * 16 % step.columns;
+  const int tail = step.depth / DOT_LANES * DOT_LANES;
+  global const float* const left = all + ROW(step.left, row);
+  global const float* const right = all + step.right.at + first;
+  EACH_OF_GROUP(i, DOT_LANES * 16) {
+    float sum = 0.0f;
+#pragma unroll 32
+    for (int term = i / 16; term < tail; term += DOT_LANES) {
+      sum = multiply_add(right[term * step.right.stride + i % 16], left[term * step.left_step], sum);
+    }
+    lanes[i] = sum;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  EACH_OF_GROUP(i, 16) {
+#define GROUPS_SUM(lane) lanes[(lane)*16 + i]
+    float total = FOLD(GROUPS_SUM);
+    for (int term = tail; term < step.depth; ++term) {
+      total =
+          tail_multiply_add(right[term * step.right.stride + i], left[term * step.left_step], total);
+    }
+    all[ROW(step.results, row) + first + i] = total;
+  }
+  reach_end(tally, turns);
+}
+#endif
+
 // Maxpool::Forward keeps the first of equal values.
 kernel void pool(LAUNCH, int items, TRAINING) {
   STEP(Pool);
@@ -141,96 +160,6 @@ kernel void unpool(LAUNCH, int items, TRAINING) {
   reach_end(tally, turns);
 }
 
-// LSTM::Forward.
-kernel void advance(LAUNCH, TRAINING, int from, int to) {
-  STEP(Advance);
-  const int sequence = group_number(first_group);
-  const int padded = step.lstm.padded;
-  const int depth = step.lstm.inputs + step.lstm.units;
-  EACH_BLOCK(unit, from == 0 ? padded : 0) {
-    PUT(ROW(step.lstm.source, sequence * step.lstm.steps) + step.lstm.inputs + unit, (real)(0.0f));
-  }
-  for (int time = from; time < to; ++time) {
-    const int row = sequence * step.lstm.steps + time;
-    const int gates = step.lstm.gates + 4 * row * padded;
-    meet();
-    EACH_BLOCK(column, 4 * padded) {
-      const real sum = dot_columns(all + ROW(step.lstm.source, row), 1, all + step.weights + column,
-                                   4 * padded, depth) +
-                       GET(step.weights + depth * 4 * padded + column);
-      PUT(gates + column, column < padded ? table_tanh(tables, sum) : table_logistic(tables, sum));
-    }
-    meet();
-    EACH_BLOCK(unit, padded) {
-      const int place = row * padded + unit;
-      const real before = time == 0 ? (real)(0.0f) : GET(step.lstm.cells + place - padded);
-      const real kept = before * GET(gates + 2 * padded + unit);
-      const real cell =
-          clip(cell_multiply_add(GET(gates + unit), GET(gates + padded + unit), kept), 100.0f);
-      const real squashed = table_tanh(tables, cell);
-      const real output = squashed * GET(gates + 3 * padded + unit);
-      PUT(step.lstm.cells + place, cell);
-      PUT(step.lstm.squashed + place, squashed);
-      if (time + 1 < step.lstm.steps) {
-        PUT(ROW(step.lstm.source, row + 1) + step.lstm.inputs + unit, output);
-      }
-      PUT(ROW(step.outputs, step.lstm.summary ? sequence : row) + unit, output);
-    }
-  }
-  reach_end(tally, turns);
-}
-
-// LSTM::Backward. It takes a sequence's first cells to follow the last sequence's.
-kernel void retrace(LAUNCH, TRAINING, int from, int to) {
-  STEP(Retrace);
-  const int sequence = group_number(first_group);
-  const int padded = step.lstm.padded;
-  const int feedback = step.feedback + 4 * sequence * padded;
-  for (int turn = from; turn < to; ++turn) {
-    const int row = (sequence + 1) * step.lstm.steps - 1 - turn;
-    const int gates = step.lstm.gates + 4 * row * padded;
-    meet();
-    EACH_BLOCK(column, turn == 0 ? 0 : 4 * padded) {
-      const int term = column / padded * padded;
-      PUT(feedback + column,
-          dot_columns(all + gates + 4 * padded + term, 1,
-                      all + step.weights + term * padded + column - term, padded, step.lstm.units));
-    }
-    meet();
-    EACH_BLOCK(unit, padded) {
-      real error = 0.0f;
-      real carried = 0.0f;
-      if (!step.lstm.summary || turn == 0) {
-        error = GET(ROW(step.deltas, step.lstm.summary ? sequence : row) + unit);
-      }
-      if (turn != 0) {
-        error += 0.0f + GET(feedback + unit) + GET(feedback + padded + unit) +
-                 GET(feedback + 2 * padded + unit) + GET(feedback + 3 * padded + unit);
-        carried = GET(step.carried + sequence * padded + unit);
-      }
-      const real input = GET(gates + unit);
-      const real input_gate = GET(gates + padded + unit);
-      const real forget_gate = GET(gates + 2 * padded + unit);
-      const real output_gate = GET(gates + 3 * padded + unit);
-      const real squashed = GET(step.lstm.squashed + row * padded + unit);
-      const real cell_error =
-          clip(cell_multiply_add(tanh_slope(squashed) * output_gate, error, carried), 4.0f);
-      real forget_error = 0.0f;
-      if (row != 0) {
-        forget_error = forget_gate * (1.0f - forget_gate) *
-                       GET(step.lstm.cells + (row - 1) * padded + unit) * cell_error;
-      }
-      PUT(step.carried + sequence * padded + unit, cell_error * forget_gate);
-      PUT(gates + unit, clip(tanh_slope(input) * input_gate * cell_error, 1.0f));
-      PUT(gates + padded + unit, clip(input_gate * (1.0f - input_gate) * input * cell_error, 1.0f));
-      PUT(gates + 2 * padded + unit, clip(forget_error, 1.0f));
-      PUT(gates + 3 * padded + unit,
-          clip(squashed * (output_gate * (1.0f - output_gate)) * error, 1.0f));
-    }
-  }
-  reach_end(tally, turns);
-}
-
 // An item is one number.
 kernel void transpose(LAUNCH, int items, TRAINING) {
   STEP(Transpose);
@@ -243,12 +172,27 @@ kernel void transpose(LAUNCH, int items, TRAINING) {
   reach_end(tally, turns);
 }
 
+#define AHEAD (64 / LANES)
+
 kernel void sum_rows(LAUNCH, int items, TRAINING) {
   STEP(SumRows);
   const int item = item_number(first_group);
   if (item < items) {
     real sum = 0.0f;
-    for (int row = 0; row < step.rows; ++row) {
+    int row = 0;
+    // The additions form a chain, but the loads need not wait for it.
+    for (; row + AHEAD <= step.rows; row += AHEAD) {
+      real terms[AHEAD];
+#pragma unroll
+      for (int i = 0; i < AHEAD; ++i) {
+        terms[i] = GET(step.from + (row + i) * step.columns + item * LANES);
+      }
+#pragma unroll
+      for (int i = 0; i < AHEAD; ++i) {
+        sum += terms[i];
+      }
+    }
+    for (; row < step.rows; ++row) {
       sum += GET(step.from + row * step.columns + item * LANES);
     }
     PUT(step.to + item * LANES, sum);

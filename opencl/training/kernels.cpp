@@ -17,14 +17,22 @@ using StepWords = std::array<uint32_t, DivideUp(sizeof(Step), sizeof(uint32_t))>
 
 // For the Pacer, in multiply-adds.
 constexpr double kActivationCost = 20;
+// From this many terms on, a result is worth several work-items.
+constexpr int kDeep = 1024;
+// See oclkernels/training_spread.cl.
+constexpr size_t kShare = 4;
+constexpr size_t kSpreadGroupSize = 256;
+constexpr size_t kLeastSpreadGroupSize = 16 * kShare;
+constexpr size_t kSpreadOwnBytes = 2048;
 
 }  // namespace
 
 ProgramSource SourceFor(const DeviceInfo& device, const Kernels& kernels, ModelKind kind) {
-  return ProgramSource::Assemble(device, kind.Name() + " training",
-                                 {kernels::kNetwork, kernels::kTrainingSteps, kernels::kTraining,
-                                  kernels.doubles ? kernels::kTrainingUpdate : ""},
-                                 ArithmeticOptions(kernels.lanes, kind));
+  return ProgramSource::Assemble(
+      device, kind.Name() + (kernels.spread ? " spread training" : " training"),
+      {kernels::kNetwork, kernels::kTrainingSteps, kernels::kTraining, kernels::kTrainingLstm,
+       kernels::kTrainingSpread, kernels.doubles ? kernels::kTrainingUpdate : ""},
+      ArithmeticOptions(kernels.lanes, kind) + (kernels.spread ? " -DSPREAD" : ""));
 }
 
 class DeviceArena::Launcher {
@@ -34,7 +42,15 @@ class DeviceArena::Launcher {
 
   void operator()(const CutTaps& step) const { Items("cut_taps", step.width * step.height, kTaps); }
   void operator()(const Multiply& step) const {
-    Blocks("multiply", step.rows * step.columns, step.depth * step.parts);
+    if (arena_.kernels_.lanes == 1 && step.depth >= kDeep &&
+        step.parts == 1 && step.biased == 0) {
+      lane_.Run({arena_.kernels_.program, "multiply_deep"},
+                {static_cast<size_t>(step.rows) * step.columns / kPadding, size_t{16} * kPadding,
+                 static_cast<double>(step.depth) * kPadding},
+                {arena_.arena_, arena_.tables_, steps_, at_});
+    } else {
+      Blocks("multiply", step.rows * step.columns, step.depth * step.parts);
+    }
   }
   void operator()(const Pool& step) const {
     Blocks("pool", step.width / step.x * (step.height / step.y) * step.features,
@@ -43,8 +59,16 @@ class DeviceArena::Launcher {
   void operator()(const Unpool& step) const {
     Blocks("unpool", step.pool.width * step.pool.height * step.pool.features, kActivationCost);
   }
-  void operator()(const Advance& step) const { Chain("advance", step.lstm); }
-  void operator()(const Retrace& step) const { Chain("retrace", step.lstm); }
+  void operator()(const Advance& step) const {
+    if (!Spread("advance_spread", step.lstm, step.lstm.inputs + step.lstm.units, 1)) {
+      Chain("advance", step.lstm);
+    }
+  }
+  void operator()(const Retrace& step) const {
+    if (!Spread("retrace_spread", step.lstm, step.lstm.units, 4)) {
+      Chain("retrace", step.lstm);
+    }
+  }
   void operator()(const Transpose& step) const {
     Items("transpose", step.columns * step.to.stride, 1);
   }
@@ -81,6 +105,42 @@ class DeviceArena::Launcher {
       lane_.Run(name, {static_cast<size_t>(lstm.sequences), size, step_cost * (to - from)},
                 {arena_.arena_, arena_.tables_, steps_, at_, from, to});
     }
+  }
+
+  // Returns false unless the device has room for all groups at once. Each turn, a unit sums `depth`
+  // terms for each gate, and passes on `words` results.
+  bool Spread(const char* kernel, const Lstm& lstm, size_t depth, size_t words) const {
+    if (!arena_.kernels_.spread || lstm.sequences != 1) {
+      return false;
+    }
+    const KernelName name = {arena_.kernels_.program, kernel};
+    const DeviceInfo& device = lane_.device();
+    const size_t groups = lstm.padded / kShare;
+    const LocalMemory weights = {4 * kShare * depth * sizeof(float)};
+    const LocalMemory values = {words * depth * sizeof(float)};
+    const uint64_t groups_per_unit =
+        std::min<uint64_t>(device.local_bytes / (weights.bytes + values.bytes + kSpreadOwnBytes), 2);
+    const size_t turn_words = words * lstm.padded;
+    const size_t most_turns = lane_.Capacity(SmallSlot(1)) / sizeof(float) / turn_words;
+    if (groups_per_unit == 0 || most_turns == 0 ||
+        (device.dp4a && groups > groups_per_unit * device.compute_units) ||
+        lane_.GroupSize(name, kSpreadGroupSize) < kLeastSpreadGroupSize) {
+      return false;
+    }
+    const double turn_cost = 4.0 * kShare * (static_cast<double>(depth) + kActivationCost);
+    for (int from = 0, turns = 0; from < lstm.steps; from += turns) {
+      // Half the allowance, so that the lane does not part the groups. Elsewhere than on the GPUs
+      // that are known to run them together, a launch is one turn.
+      const double allowed = name.program->PacerOf(kernel).allowance() / 2 / groups / turn_cost;
+      turns = static_cast<int>(std::clamp<double>(device.dp4a ? allowed : 1, 1,
+                                                  std::min<size_t>(lstm.steps - from, most_turns)));
+      const Buffer boxes = lane_.Scratch(SmallSlot(1), turns * turn_words * sizeof(float));
+      lane_.RunItems({name.program, "empty_boxes"}, turns * turn_words, 1, {boxes});
+      lane_.Run(
+          name, {groups, kSpreadGroupSize, turn_cost * turns},
+          {arena_.arena_, arena_.tables_, steps_, at_, boxes, weights, values, from, from + turns});
+    }
+    return true;
   }
 
   const DeviceArena& arena_;

@@ -17,6 +17,7 @@ struct Kernels {
   ProgramPtr program;
   size_t lanes = 1;
   bool doubles = false;  // Without them, the weights are updated on the host.
+  bool spread = false;   // Whether it has those of oclkernels/training_spread.cl.
 };
 
 ProgramSource SourceFor(const DeviceInfo& device, const Kernels& kernels, ModelKind kind);

@@ -11,6 +11,8 @@ noinst_LTLIBRARIES += %D%/libtraining.la
 
 KERNEL_FILES += \
   opencl/oclkernels/training.cl \
+  opencl/oclkernels/training_lstm.cl \
+  opencl/oclkernels/training_spread.cl \
   opencl/oclkernels/training_steps.cl \
   opencl/oclkernels/training_update.cl
 $(%C%_libtraining_la_OBJECTS): $(EMBEDDED_KERNELS)

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "network/samples.h"
+#include "runtime/log.h"
 #include "runtime/verified_program.h"
 #include "runtime/watch.h"
 #include "training/samples.h"
@@ -86,6 +87,23 @@ bool KernelsAgree(Lane& lane, const Kernels& kernels, ModelKind kind, size_t mos
   return TrainOnSamples(plan, machine, widths) == expected;
 }
 
+Kernels Tested(Device& device, Kernels kernels, ModelKind kind, bool replaceable) {
+  const auto test = [kernels, kind, bytes = device.training_bytes()](Lane& lane,
+                                                                     const ProgramPtr& program) {
+    Kernels built = kernels;
+    built.program = program;
+    return KernelsAgree(lane, built, kind, bytes) ? std::set<std::string>()
+                                                  : std::set<std::string>{"training"};
+  };
+  const ProgramSource source = SourceFor(device.info(), kernels, kind);
+  const VerifiedProgram verified = BuildAndVerify(device, source, test, replaceable);
+  if (!verified.wrong.empty()) {
+    throw CompileError("the self-test of the " + source.name + " kernels gave wrong results");
+  }
+  kernels.program = verified.program;
+  return kernels;
+}
+
 }  // namespace
 
 Runner::Runner(std::shared_ptr<Device> device, std::string variant)
@@ -96,22 +114,18 @@ Kernels Runner::Build(ModelKind kind) const {
   if (!info.denormals) {
     throw Declined("training needs subnormal numbers, which the device flushes to zero");
   }
-  Kernels kernels = {nullptr,
-                     FindVariant(variant_.empty() ? VariantsFor(info, kind)[0] : variant_).lanes,
-                     info.HasExtension("cl_khr_fp64")};
-  const auto test = [kernels, kind, bytes = device_->training_bytes()](Lane& lane,
-                                                                       const ProgramPtr& program) {
-    return KernelsAgree(lane, {program, kernels.lanes, kernels.doubles}, kind, bytes)
-               ? std::set<std::string>()
-               : std::set<std::string>{"training"};
-  };
-  const ProgramSource source = SourceFor(info, kernels, kind);
-  const VerifiedProgram verified = BuildAndVerify(*device_, source, test);
-  if (!verified.wrong.empty()) {
-    throw CompileError("the self-test of the " + source.name + " kernels gave wrong results");
+  // The variants for integers include NVIDIA's.
+  const Variant& variant = FindVariant(variant_.empty() ? VariantsFor(info, {})[0] : variant_);
+  Kernels kernels = {nullptr, variant.lanes, info.HasExtension("cl_khr_fp64"), variant.resident};
+  if (kernels.spread && variant_.empty()) {
+    try {
+      return Tested(*device_, kernels, kind, /*replaceable=*/true);
+    } catch (const CompileError& error) {
+      Log(LogLevel::kInfo, error.what());
+      kernels.spread = false;
+    }
   }
-  kernels.program = verified.program;
-  return kernels;
+  return Tested(*device_, kernels, kind, /*replaceable=*/false);
 }
 
 Kernels Runner::Prepare(ModelKind kind) {

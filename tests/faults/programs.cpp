@@ -55,7 +55,7 @@ std::vector<ProgramSource> AllPrograms() {
   }
   // Fusing changes the same few lines in every variant.
   add(NetworkProgramSource(Devices().back(), "portable", {false, DotOrder::kEightPaired, true}));
-  add(training::SourceFor(Devices().back(), {nullptr, 1, true},
+  add(training::SourceFor(Devices().back(), {nullptr, 1, true, true},
                           {false, DotOrder::kEightPaired, true}));
   add(training::SourceFor(Devices().front(), {nullptr, 16, false},
                           {false, DotOrder::kSixteenFused}));

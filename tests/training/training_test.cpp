@@ -70,6 +70,7 @@ class KernelsOfTraining : public DeviceTest,
     const ModelPtr model = SampleModel(shape, 2);
     const Plan plan(model, 0);
     Runner runner(TestDevice(), variant);
+    EXPECT_EQ(runner.Prepare(kind).spread, variant == "nvidia");
     EXPECT_TRUE(TrainOnSamples(plan, *runner.Open(model), widths) ==
                 TwinsBits(plan, model, widths));
   }
@@ -83,16 +84,21 @@ TEST_P(KernelsOfTraining, AlsoOnOclgrind) {
   ExpectAlike({false, 7, 5, 3, {-4}, 7, {}, 3}, {4, 7});
 }
 
+TEST_P(KernelsOfTraining, AlsoOnOclgrindWithManyPixels) {
+  ExpectAlike({false, 32, 1, 1, {1}, 2, {}, 3, 4, 4}, {33});
+}
+
 std::vector<KernelsOfTraining::ParamType> Choices() {
   if (!SlowTests()) {
     return {{"portable", {false, DotOrder::kEightLanes}},
+            {"nvidia", {false, DotOrder::kSixteenFused}},
             {"cpu", {false, DotOrder::kSixteenFused}}};
   }
   std::vector<KernelsOfTraining::ParamType> choices;
   for (const bool fused : {false, true}) {
     for (const ModelKind kind : ModelKind::All(fused)) {
       if (!kind.integer) {
-        choices.insert(choices.end(), {{"portable", kind}, {"cpu", kind}});
+        choices.insert(choices.end(), {{"portable", kind}, {"nvidia", kind}, {"cpu", kind}});
       }
     }
   }
@@ -104,6 +110,23 @@ INSTANTIATE_TEST_SUITE_P(Variants, KernelsOfTraining, testing::ValuesIn(Choices(
                            return std::get<0>(choice.param) + "_" +
                                   std::get<1>(choice.param).Name();
                          });
+
+using SpreadTraining = DeviceTest;
+
+// The self-test's LSTM has eight groups.
+TEST_F(SpreadTraining, GivesWayOnADeviceThatCannotRunItsGroupsTogether) {
+  DeviceInfo boastful = *TestDeviceInfo();
+  if (boastful.gpu || boastful.compute_units >= 8) {
+    GTEST_SKIP() << "the device may run them together";
+  }
+  boastful.dp4a = true;
+  boastful.compute_units = 100;
+  Runner runner(Device::Open(boastful, Cache(""), size_t{1} << 28), "");
+  const ModelPtr model = SampleModel(SmallShape(), 1);
+  const Plan plan(model, 0);
+  EXPECT_FALSE(runner.Prepare(ModelKind::Of(*model)).spread);
+  EXPECT_TRUE(TrainOnSamples(plan, *runner.Open(model), {40}) == TwinsBits(plan, model, {40}));
+}
 
 // Its device is a twin that fails at one of its calls, after it has done the work.
 class Course {

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The steps Advance and Retrace. It follows training.cl. A sequence has a work-group, and a launch
+// takes it through the turns `from` to `to`.
+
+#define EACH_BLOCK(first, count) \
+  for (int first = get_local_id(0) * LANES; first < (count); first += get_local_size(0) * LANES)
+
+#if LANES == 1
+#define meet() barrier(CLK_GLOBAL_MEM_FENCE)
+#else
+#define meet()
+#endif
+
+// The cell's input, and its input, forget and output gates.
+typedef struct {
+  real of[4];
+} Gates;
+
+// What the way back reads for one step.
+typedef struct {
+  Gates gates;
+  real squashed;
+  real last_cell;
+  real error;  // Of the output.
+} Kept;
+
+INLINE real clip(real x, float limit) {
+  return x < -limit ? (real)(-limit) : x > limit ? (real)(limit) : x;
+}
+
+INLINE Gates get_gates(global const float* all, const struct Lstm* lstm, int row, int unit) {
+  Gates gates;
+  EACH_ROW(gate) {
+    gates.of[gate] = GET(lstm->gates + (4 * row + gate) * lstm->padded + unit);
+  }
+  return gates;
+}
+
+INLINE void put_gates(global float* all, const struct Lstm* lstm, int row, int unit, Gates gates) {
+  EACH_ROW(gate) {
+    PUT(lstm->gates + (4 * row + gate) * lstm->padded + unit, gates.of[gate]);
+  }
+}
+
+// LSTM::Forward, from the gates on. Returns the output.
+INLINE real advance_cells(global float* all, global const uint* tables, const struct Advance* step,
+                          int sequence, int time, int unit, Gates gates, real* cell) {
+  const int row = sequence * step->lstm.steps + time;
+  *cell = clip(cell_multiply_add(gates.of[0], gates.of[1], *cell * gates.of[2]), 100.0f);
+  const real squashed = table_tanh(tables, *cell);
+  const real output = squashed * gates.of[3];
+  PUT(step->lstm.cells + row * step->lstm.padded + unit, *cell);
+  PUT(step->lstm.squashed + row * step->lstm.padded + unit, squashed);
+  if (time + 1 < step->lstm.steps) {
+    PUT(ROW(step->lstm.source, row + 1) + step->lstm.inputs + unit, output);
+  }
+  PUT(ROW(step->outputs, step->lstm.summary ? sequence : row) + unit, output);
+  return output;
+}
+
+// LSTM::Backward takes a sequence's first cells to follow the last sequence's.
+INLINE Kept recall(global const float* all, const struct Retrace* step, int sequence, int turn,
+                   int unit) {
+  const int row = (sequence + 1) * step->lstm.steps - 1 - turn;
+  const int place = row * step->lstm.padded + unit;
+  Kept kept;
+  kept.gates = get_gates(all, &step->lstm, row, unit);
+  kept.squashed = GET(step->lstm.squashed + place);
+  kept.last_cell = row == 0 ? (real)(0.0f) : GET(step->lstm.cells + place - step->lstm.padded);
+  kept.error = !step->lstm.summary || turn == 0
+                   ? GET(ROW(step->deltas, step->lstm.summary ? sequence : row) + unit)
+                   : (real)(0.0f);
+  return kept;
+}
+
+// LSTM::Backward, from the output's error on. Returns the errors of the gates.
+INLINE Gates retrace_cells(Kept kept, int row, real* carried) {
+  const real input = kept.gates.of[0];
+  const real input_gate = kept.gates.of[1];
+  const real forget_gate = kept.gates.of[2];
+  const real output_gate = kept.gates.of[3];
+  const real cell_error =
+      clip(cell_multiply_add(tanh_slope(kept.squashed) * output_gate, kept.error, *carried), 4.0f);
+  *carried = cell_error * forget_gate;
+  Gates errors;
+  errors.of[0] = clip(tanh_slope(input) * input_gate * cell_error, 1.0f);
+  errors.of[1] = clip(input_gate * (1.0f - input_gate) * input * cell_error, 1.0f);
+  errors.of[2] = row == 0
+                     ? (real)(0.0f)
+                     : clip(forget_gate * (1.0f - forget_gate) * kept.last_cell * cell_error, 1.0f);
+  errors.of[3] = clip(kept.squashed * (output_gate * (1.0f - output_gate)) * kept.error, 1.0f);
+  return errors;
+}
+
+kernel void advance(LAUNCH, TRAINING, int from, int to) {
+  STEP(Advance);
+  const int sequence = group_number(first_group);
+  const int padded = step.lstm.padded;
+  const int depth = step.lstm.inputs + step.lstm.units;
+  EACH_BLOCK(unit, from == 0 ? padded : 0) {
+    PUT(ROW(step.lstm.source, sequence * step.lstm.steps) + step.lstm.inputs + unit, (real)(0.0f));
+  }
+  for (int time = from; time < to; ++time) {
+    const int row = sequence * step.lstm.steps + time;
+    meet();
+    EACH_BLOCK(column, 4 * padded) {
+      const real sum = dot_columns(all + ROW(step.lstm.source, row), 1, all + step.weights + column,
+                                   4 * padded, depth) +
+                       GET(step.weights + depth * 4 * padded + column);
+      PUT(step.lstm.gates + 4 * row * padded + column,
+          column < padded ? table_tanh(tables, sum) : table_logistic(tables, sum));
+    }
+    meet();
+    EACH_BLOCK(unit, padded) {
+      real cell = time == 0 ? (real)(0.0f) : GET(step.lstm.cells + (row - 1) * padded + unit);
+      advance_cells(all, tables, &step, sequence, time, unit, get_gates(all, &step.lstm, row, unit),
+                    &cell);
+    }
+  }
+  reach_end(tally, turns);
+}
+
+kernel void retrace(LAUNCH, TRAINING, int from, int to) {
+  STEP(Retrace);
+  const int sequence = group_number(first_group);
+  const int padded = step.lstm.padded;
+  const int feedback = step.feedback + 4 * sequence * padded;
+  for (int turn = from; turn < to; ++turn) {
+    const int row = (sequence + 1) * step.lstm.steps - 1 - turn;
+    meet();
+    EACH_BLOCK(column, turn == 0 ? 0 : 4 * padded) {
+      const int term = column / padded * padded;
+      PUT(feedback + column,
+          dot_columns(all + step.lstm.gates + 4 * (row + 1) * padded + term, 1,
+                      all + step.weights + term * padded + column - term, padded, step.lstm.units));
+    }
+    meet();
+    EACH_BLOCK(unit, padded) {
+      Kept kept = recall(all, &step, sequence, turn, unit);
+      real carried = 0.0f;
+      if (turn != 0) {
+        kept.error += 0.0f + GET(feedback + unit) + GET(feedback + padded + unit) +
+                      GET(feedback + 2 * padded + unit) + GET(feedback + 3 * padded + unit);
+        carried = GET(step.carried + sequence * padded + unit);
+      }
+      put_gates(all, &step.lstm, row, unit, retrace_cells(kept, row, &carried));
+      PUT(step.carried + sequence * padded + unit, carried);
+    }
+  }
+  reach_end(tally, turns);
+}

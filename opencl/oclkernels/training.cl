@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The kernels for the plain steps of training_steps.cl. Each finds its step `at` words into `steps`.
-// A work-item does LANES neighbouring outputs.
+// The kernels for the plain steps of training_steps.cl. Each finds its step `at` words into
+// `steps`. A work-item does LANES neighbouring outputs.
 
 #define TRAINING global float *all, global const uint *tables, global const uint *steps, uint at
 #define STEP(type) \
@@ -10,6 +10,17 @@
 #define ROW(rows, row) ((rows).at + (row) * (rows).stride)
 #define GET(place) load_block(0, all + (place))
 #define PUT(place, lanes) store_block(lanes, 0, all + (place))
+// A loop over `term` whose loads go out `together` at a time. Not every compiler unrolls a loop of
+// unknown length.
+#define IN_STRETCHES(together, term, end, stride, statement)                              \
+  while ((term) + ((together)-1) * (stride) < (end)) {                                    \
+    _Pragma("unroll") for (int turn = 0; turn < (together); ++turn, (term) += (stride)) { \
+      statement;                                                                          \
+    }                                                                                     \
+  }                                                                                       \
+  for (; (term) < (end); (term) += (stride)) {                                            \
+    statement;                                                                            \
+  }
 
 INLINE real tanh_slope(real y) {
   return cell_multiply_add(-y, y, (real)(1.0f));
@@ -94,10 +105,10 @@ kernel void multiply_deep(LAUNCH, TRAINING) {
   global const float* const right = all + step.right.at + first;
   EACH_OF_GROUP(i, DOT_LANES * 16) {
     float sum = 0.0f;
-#pragma unroll 32
-    for (int term = i / 16; term < tail; term += DOT_LANES) {
-      sum = multiply_add(right[term * step.right.stride + i % 16], left[term * step.left_step], sum);
-    }
+    int term = i / 16;
+    IN_STRETCHES(32, term, tail, DOT_LANES,
+                 sum = multiply_add(right[term * step.right.stride + i % 16],
+                                    left[term * step.left_step], sum));
     lanes[i] = sum;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -105,8 +116,8 @@ kernel void multiply_deep(LAUNCH, TRAINING) {
 #define GROUPS_SUM(lane) lanes[(lane)*16 + i]
     float total = FOLD(GROUPS_SUM);
     for (int term = tail; term < step.depth; ++term) {
-      total =
-          tail_multiply_add(right[term * step.right.stride + i], left[term * step.left_step], total);
+      total = tail_multiply_add(right[term * step.right.stride + i], left[term * step.left_step],
+                                total);
     }
     all[ROW(step.results, row) + first + i] = total;
   }
@@ -172,29 +183,14 @@ kernel void transpose(LAUNCH, int items, TRAINING) {
   reach_end(tally, turns);
 }
 
-#define AHEAD (64 / LANES)
-
 kernel void sum_rows(LAUNCH, int items, TRAINING) {
   STEP(SumRows);
   const int item = item_number(first_group);
   if (item < items) {
     real sum = 0.0f;
     int row = 0;
-    // The additions form a chain, but the loads need not wait for it.
-    for (; row + AHEAD <= step.rows; row += AHEAD) {
-      real terms[AHEAD];
-#pragma unroll
-      for (int i = 0; i < AHEAD; ++i) {
-        terms[i] = GET(step.from + (row + i) * step.columns + item * LANES);
-      }
-#pragma unroll
-      for (int i = 0; i < AHEAD; ++i) {
-        sum += terms[i];
-      }
-    }
-    for (; row < step.rows; ++row) {
-      sum += GET(step.from + row * step.columns + item * LANES);
-    }
+    IN_STRETCHES(64 / LANES, row, step.rows, 1,
+                 sum += GET(step.from + row * step.columns + item * LANES));
     PUT(step.to + item * LANES, sum);
   }
   reach_end(tally, turns);

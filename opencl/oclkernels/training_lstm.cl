@@ -12,7 +12,8 @@
 #define meet()
 #endif
 
-// The cell's input, and its input, forget and output gates.
+// The cell's input, and its input, forget and output gates. Oclgrind cannot run a function that
+// returns a struct.
 typedef struct {
   real of[4];
 } Gates;
@@ -29,27 +30,27 @@ INLINE real clip(real x, float limit) {
   return x < -limit ? (real)(-limit) : x > limit ? (real)(limit) : x;
 }
 
-INLINE Gates get_gates(global const float* all, const struct Lstm* lstm, int row, int unit) {
-  Gates gates;
+INLINE void get_gates(global const float* all, const struct Lstm* lstm, int row, int unit,
+                      Gates* gates) {
   EACH_ROW(gate) {
-    gates.of[gate] = GET(lstm->gates + (4 * row + gate) * lstm->padded + unit);
+    gates->of[gate] = GET(lstm->gates + (4 * row + gate) * lstm->padded + unit);
   }
-  return gates;
 }
 
-INLINE void put_gates(global float* all, const struct Lstm* lstm, int row, int unit, Gates gates) {
+INLINE void put_gates(global float* all, const struct Lstm* lstm, int row, int unit,
+                      const Gates* gates) {
   EACH_ROW(gate) {
-    PUT(lstm->gates + (4 * row + gate) * lstm->padded + unit, gates.of[gate]);
+    PUT(lstm->gates + (4 * row + gate) * lstm->padded + unit, gates->of[gate]);
   }
 }
 
 // LSTM::Forward, from the gates on. Returns the output.
 INLINE real advance_cells(global float* all, global const uint* tables, const struct Advance* step,
-                          int sequence, int time, int unit, Gates gates, real* cell) {
+                          int sequence, int time, int unit, const Gates* gates, real* cell) {
   const int row = sequence * step->lstm.steps + time;
-  *cell = clip(cell_multiply_add(gates.of[0], gates.of[1], *cell * gates.of[2]), 100.0f);
+  *cell = clip(cell_multiply_add(gates->of[0], gates->of[1], *cell * gates->of[2]), 100.0f);
   const real squashed = table_tanh(tables, *cell);
-  const real output = squashed * gates.of[3];
+  const real output = squashed * gates->of[3];
   PUT(step->lstm.cells + row * step->lstm.padded + unit, *cell);
   PUT(step->lstm.squashed + row * step->lstm.padded + unit, squashed);
   if (time + 1 < step->lstm.steps) {
@@ -60,37 +61,33 @@ INLINE real advance_cells(global float* all, global const uint* tables, const st
 }
 
 // LSTM::Backward takes a sequence's first cells to follow the last sequence's.
-INLINE Kept recall(global const float* all, const struct Retrace* step, int sequence, int turn,
-                   int unit) {
+INLINE void recall(global const float* all, const struct Retrace* step, int sequence, int turn,
+                   int unit, Kept* kept) {
   const int row = (sequence + 1) * step->lstm.steps - 1 - turn;
   const int place = row * step->lstm.padded + unit;
-  Kept kept;
-  kept.gates = get_gates(all, &step->lstm, row, unit);
-  kept.squashed = GET(step->lstm.squashed + place);
-  kept.last_cell = row == 0 ? (real)(0.0f) : GET(step->lstm.cells + place - step->lstm.padded);
-  kept.error = !step->lstm.summary || turn == 0
-                   ? GET(ROW(step->deltas, step->lstm.summary ? sequence : row) + unit)
-                   : (real)(0.0f);
-  return kept;
+  get_gates(all, &step->lstm, row, unit, &kept->gates);
+  kept->squashed = GET(step->lstm.squashed + place);
+  kept->last_cell = row == 0 ? (real)(0.0f) : GET(step->lstm.cells + place - step->lstm.padded);
+  kept->error = !step->lstm.summary || turn == 0
+                    ? GET(ROW(step->deltas, step->lstm.summary ? sequence : row) + unit)
+                    : (real)(0.0f);
 }
 
-// LSTM::Backward, from the output's error on. Returns the errors of the gates.
-INLINE Gates retrace_cells(Kept kept, int row, real* carried) {
-  const real input = kept.gates.of[0];
-  const real input_gate = kept.gates.of[1];
-  const real forget_gate = kept.gates.of[2];
-  const real output_gate = kept.gates.of[3];
-  const real cell_error =
-      clip(cell_multiply_add(tanh_slope(kept.squashed) * output_gate, kept.error, *carried), 4.0f);
+// LSTM::Backward, from the output's error on.
+INLINE void retrace_cells(const Kept* kept, int row, real* carried, Gates* errors) {
+  const real input = kept->gates.of[0];
+  const real input_gate = kept->gates.of[1];
+  const real forget_gate = kept->gates.of[2];
+  const real output_gate = kept->gates.of[3];
+  const real cell_error = clip(
+      cell_multiply_add(tanh_slope(kept->squashed) * output_gate, kept->error, *carried), 4.0f);
   *carried = cell_error * forget_gate;
-  Gates errors;
-  errors.of[0] = clip(tanh_slope(input) * input_gate * cell_error, 1.0f);
-  errors.of[1] = clip(input_gate * (1.0f - input_gate) * input * cell_error, 1.0f);
-  errors.of[2] = row == 0
-                     ? (real)(0.0f)
-                     : clip(forget_gate * (1.0f - forget_gate) * kept.last_cell * cell_error, 1.0f);
-  errors.of[3] = clip(kept.squashed * (output_gate * (1.0f - output_gate)) * kept.error, 1.0f);
-  return errors;
+  errors->of[0] = clip(tanh_slope(input) * input_gate * cell_error, 1.0f);
+  errors->of[1] = clip(input_gate * (1.0f - input_gate) * input * cell_error, 1.0f);
+  errors->of[2] =
+      row == 0 ? (real)(0.0f)
+               : clip(forget_gate * (1.0f - forget_gate) * kept->last_cell * cell_error, 1.0f);
+  errors->of[3] = clip(kept->squashed * (output_gate * (1.0f - output_gate)) * kept->error, 1.0f);
 }
 
 kernel void advance(LAUNCH, TRAINING, int from, int to) {
@@ -114,8 +111,9 @@ kernel void advance(LAUNCH, TRAINING, int from, int to) {
     meet();
     EACH_BLOCK(unit, padded) {
       real cell = time == 0 ? (real)(0.0f) : GET(step.lstm.cells + (row - 1) * padded + unit);
-      advance_cells(all, tables, &step, sequence, time, unit, get_gates(all, &step.lstm, row, unit),
-                    &cell);
+      Gates gates;
+      get_gates(all, &step.lstm, row, unit, &gates);
+      advance_cells(all, tables, &step, sequence, time, unit, &gates, &cell);
     }
   }
   reach_end(tally, turns);
@@ -137,14 +135,17 @@ kernel void retrace(LAUNCH, TRAINING, int from, int to) {
     }
     meet();
     EACH_BLOCK(unit, padded) {
-      Kept kept = recall(all, &step, sequence, turn, unit);
+      Kept kept;
+      recall(all, &step, sequence, turn, unit, &kept);
       real carried = 0.0f;
       if (turn != 0) {
         kept.error += 0.0f + GET(feedback + unit) + GET(feedback + padded + unit) +
                       GET(feedback + 2 * padded + unit) + GET(feedback + 3 * padded + unit);
         carried = GET(step.carried + sequence * padded + unit);
       }
-      put_gates(all, &step.lstm, row, unit, retrace_cells(kept, row, &carried));
+      Gates errors;
+      retrace_cells(&kept, row, &carried, &errors);
+      put_gates(all, &step.lstm, row, unit, &errors);
       PUT(step.carried + sequence * padded + unit, carried);
     }
   }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // advance and retrace for one sequence, spread over work-groups that run at the same time. A group
-// has SHARE units, and keeps their weights in local memory: a float4 of the four gates for each term.
+// has SHARE units, and keeps their weights in local memory: a float4 of the four gates for each
+// term.
 //
 // The groups pass each turn's results through `boxes`, which start EMPTY. A word is its own signal,
 // so no order of memory is assumed. OpenCL does not promise that groups see each other at all: an
@@ -40,8 +41,8 @@ INLINE float4 await(volatile global uint* box, bool four, int* patience) {
   return 0.0f;
 }
 
-// Stock's DotProduct for the four gates of a unit, in that unit's item. The gates have `four` values
-// for a term, or share one. On return the values may be replaced.
+// Stock's DotProduct for the four gates of a unit, in that unit's item. The gates have `four`
+// values for a term, or share one. On return the values may be replaced.
 INLINE float4 dot_gates(local const float4* weights, local const float* values, bool four,
                         int depth, local float4* lanes) {
 #define VALUE(term) (four ? ((local const float4*)values)[term] : (float4)(values[term]))
@@ -51,10 +52,9 @@ INLINE float4 dot_gates(local const float4* weights, local const float* values, 
   barrier(CLK_LOCAL_MEM_FENCE);
   if (item < SHARE * DOT_LANES) {
     float4 sum = 0.0f;
-#pragma unroll 6
-    for (int next = 0; next < tail; next += DOT_LANES) {
-      sum = multiply_add(weights[next * SHARE + item], VALUE(next + item / SHARE), sum);
-    }
+    int next = 0;
+    IN_STRETCHES(6, next, tail, DOT_LANES,
+                 sum = multiply_add(weights[next * SHARE + item], VALUE(next + item / SHARE), sum));
     lanes[item] = sum;
     if (tail + item < depth) {
       tail_values[item] = VALUE(tail + item);
@@ -81,7 +81,7 @@ kernel void advance_spread(LAUNCH, TRAINING, SPREAD_CHAIN) {
   const int first = group_number(first_group) * SHARE;
   const int unit = first + get_local_id(0) % SHARE;
   const bool owner = get_local_id(0) < SHARE;
-  EACH_OF_GROUP(i, depth * SHARE) {
+  EACH_OF_GROUP(i, (uint)depth * SHARE) {
     weights[i] = gather(all + step.weights + i / SHARE * 4 * padded + first + i % SHARE, padded);
   }
   const float4 biases = gather(all + step.weights + depth * 4 * padded + unit, padded);
@@ -109,8 +109,8 @@ kernel void advance_spread(LAUNCH, TRAINING, SPREAD_CHAIN) {
       const Gates gates = {{table_tanh(tables, sums.x), table_logistic(tables, sums.y),
                             table_logistic(tables, sums.z), table_logistic(tables, sums.w)}};
       boxes[(time - from) * padded + unit] =
-          as_uint(advance_cells(all, tables, &step, 0, time, unit, gates, &cell));
-      put_gates(all, &step.lstm, time, unit, gates);
+          as_uint(advance_cells(all, tables, &step, 0, time, unit, &gates, &cell));
+      put_gates(all, &step.lstm, time, unit, &gates);
     }
   }
   if (patience == 0) {
@@ -127,7 +127,7 @@ kernel void retrace_spread(LAUNCH, TRAINING, SPREAD_CHAIN) {
   const int first = group_number(first_group) * SHARE;
   const int unit = first + get_local_id(0) % SHARE;
   const bool owner = get_local_id(0) < SHARE;
-  EACH_OF_GROUP(i, units * SHARE) {
+  EACH_OF_GROUP(i, (uint)units * SHARE) {
     weights[i] =
         gather(all + step.weights + i / SHARE * padded + first + i % SHARE, padded * padded);
   }
@@ -138,7 +138,7 @@ kernel void retrace_spread(LAUNCH, TRAINING, SPREAD_CHAIN) {
     // Fetched before the wait, so that its latency is not part of the chain.
     Kept kept = {{{0.0f, 0.0f, 0.0f, 0.0f}}, 0.0f, 0.0f, 0.0f};
     if (owner) {
-      kept = recall(all, &step, 0, turn, unit);
+      recall(all, &step, 0, turn, unit, &kept);
     }
     EACH_OF_GROUP(i, (uint)units) {
       ((local float4*)values)[i] =
@@ -151,10 +151,11 @@ kernel void retrace_spread(LAUNCH, TRAINING, SPREAD_CHAIN) {
       if (turn != 0) {
         kept.error += 0.0f + sums.x + sums.y + sums.z + sums.w;
       }
-      const Gates errors = retrace_cells(kept, row, &carried);
+      Gates errors;
+      retrace_cells(&kept, row, &carried, &errors);
       ((volatile global uint4*)boxes)[(turn - from) * padded + unit] =
           as_uint4((float4)(errors.of[0], errors.of[1], errors.of[2], errors.of[3]));
-      put_gates(all, &step.lstm, row, unit, errors);
+      put_gates(all, &step.lstm, row, unit, &errors);
     }
   }
   if (owner) {

@@ -42,8 +42,7 @@ class DeviceArena::Launcher {
 
   void operator()(const CutTaps& step) const { Items("cut_taps", step.width * step.height, kTaps); }
   void operator()(const Multiply& step) const {
-    if (arena_.kernels_.lanes == 1 && step.depth >= kDeep &&
-        step.parts == 1 && step.biased == 0) {
+    if (arena_.kernels_.lanes == 1 && step.depth >= kDeep && step.parts == 1 && step.biased == 0) {
       lane_.Run({arena_.kernels_.program, "multiply_deep"},
                 {static_cast<size_t>(step.rows) * step.columns / kPadding, size_t{16} * kPadding,
                  static_cast<double>(step.depth) * kPadding},
@@ -118,8 +117,8 @@ class DeviceArena::Launcher {
     const size_t groups = lstm.padded / kShare;
     const LocalMemory weights = {4 * kShare * depth * sizeof(float)};
     const LocalMemory values = {words * depth * sizeof(float)};
-    const uint64_t groups_per_unit =
-        std::min<uint64_t>(device.local_bytes / (weights.bytes + values.bytes + kSpreadOwnBytes), 2);
+    const uint64_t groups_per_unit = std::min<uint64_t>(
+        device.local_bytes / (weights.bytes + values.bytes + kSpreadOwnBytes), 2);
     const size_t turn_words = words * lstm.padded;
     const size_t most_turns = lane_.Capacity(SmallSlot(1)) / sizeof(float) / turn_words;
     if (groups_per_unit == 0 || most_turns == 0 ||

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/freed_memory.h"
+#include "base/parallel_for.h"
 #include "base/system.h"
 #include "training/evaluation.h"
 #include "training/training.h"
@@ -88,6 +89,11 @@ bool RecognizeSample(tesseract::LSTMRecognizer& trainer, const tesseract::ImageD
 bool RecallTargets(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
                    tesseract::NetworkIO* targets) {
   return current_evaluation != nullptr && current_evaluation->Recall(labels, outputs, targets);
+}
+
+void SideBySide(const std::function<void()>& one, const std::function<void()>& other) {
+  ParallelFor(2, PageThreads(),
+              [&](size_t index, int /*worker*/) { (index == 0 ? one : other)(); });
 }
 
 void Learn(const tesseract::NetworkIO& deltas, const Pace& pace,

@@ -69,6 +69,9 @@ TESS_API bool RecognizeSample(tesseract::LSTMRecognizer& trainer,
 TESS_API bool RecallTargets(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
                             tesseract::NetworkIO* targets);
 
+// Calls both, on two threads if there are as many.
+TESS_API void SideBySide(const std::function<void()>& one, const std::function<void()>& other);
+
 // The arguments of Network::Update.
 struct Pace {
   float rate;

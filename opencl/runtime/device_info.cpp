@@ -124,6 +124,8 @@ void AddUnloadedDrivers(std::vector<std::string>& problems) {
 std::vector<DeviceInfo> Enumerate(std::vector<std::string>& problems) {
   std::vector<cl::Platform> platforms;
   try {
+    const KeptList drivers("OCL_ICD_FILENAMES");
+    const KeptList layers("OPENCL_LAYERS");
     cl::Platform::get(&platforms);
   } catch (const cl::Error& error) {
     // The loader also gives an error when no driver is installed.

@@ -2,6 +2,7 @@
 
 #include "runtime/drivers.h"
 
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
@@ -58,6 +59,16 @@ std::string DriverFingerprint() {
     text += "\n" + library;
   }
   return text;
+}
+
+KeptList::KeptList(const char* variable)
+    : variable_(variable), place_(std::getenv(variable)), text_(place_ != nullptr ? place_ : "") {}
+
+// In place, since setenv is not safe beside other threads.
+KeptList::~KeptList() {
+  if (place_ != nullptr && std::getenv(variable_) == place_ && text_ != place_) {
+    text_.copy(place_, text_.size());
+  }
 }
 
 void RequireRoomToCompile() {

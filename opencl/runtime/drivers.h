@@ -16,6 +16,21 @@ std::set<std::string> InstalledDrivers();
 // Text that changes when the host, its drivers or the devices that they show do.
 std::string DriverFingerprint();
 
+// Khronos's loader cuts a list of libraries apart in the environment itself, which would change the
+// fingerprint and hide drivers from child processes. This mends that variable when it ends.
+class KeptList {
+ public:
+  explicit KeptList(const char* variable);
+  ~KeptList();
+  KeptList(const KeptList&) = delete;
+  KeptList& operator=(const KeptList&) = delete;
+
+ private:
+  const char* variable_;
+  char* place_;
+  std::string text_;
+};
+
 // Throws Failure unless there is room where drivers write. A compiler that finds none may end the
 // process, or hang.
 void RequireRoomToCompile();

@@ -114,3 +114,12 @@ one_ctrl_c() {
 for call in clGetDeviceIDs clBuildProgram clEnqueueNDRangeKernel; do
   check "one Ctrl-C in $call disables nothing" alone one_ctrl_c "$call"
 done
+
+# `auto` looks before any driver is loaded, and must find what a run has noted afterwards.
+notes_alike() {
+  local -x OCL_ICD_FILENAMES=libone.so:libother.so
+  local notes
+  uses_device gpu=1 && notes=$(ls "$cache"/warm-*) && uses_device "gpu=1 cut=1" &&
+    equal "$notes" "$(ls "$cache"/warm-*)"
+}
+check "a loader that cuts up its variable hides no warm cache" alone notes_alike

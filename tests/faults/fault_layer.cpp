@@ -277,6 +277,10 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   if (const char* const plan = std::getenv("TEST_FAULT")) {
     Arm(plan);
   }
+  if (char* const names = std::getenv("OCL_ICD_FILENAMES");
+      names != nullptr && Planned("cut") == "1") {
+    names[std::strcspn(names, ":")] = '\0';
+  }
   if (const char* const log = std::getenv("TEST_FAULT_LOG")) {
     state.log_file = open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   }

@@ -23,6 +23,7 @@
 //   embedded=EXTENSION   It has the embedded profile, and that extension.
 //   extension=NAME    It claims that extension and no other.
 //   nvidia=N          It claims NVIDIA's compute capability N, with 61 for 6.1.
+//   cut=1             $OCL_ICD_FILENAMES loses all but its first name, as with Khronos's loader.
 //
 // The log goes to the end of $TEST_FAULT_LOG. Its lines are "covers CALL", "call CALL OBJECTS",
 // "injected CALL", "launch KERNEL MILLISECONDS", "slept KERNEL MILLISECONDS", and

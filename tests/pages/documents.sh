@@ -81,3 +81,8 @@ if [[ -e $TEST_MODULE ]]; then
     check "pages share a device" in_parallel "$scratch/mixed" out tsv hocr
   check "that job ran on the device" on_device threshold network
 fi
+
+list colours "$(page 32 1 1 png)" "$(page 32 1 2 png)" "$(page 32 1 3 png)"
+TESSERACT_OPENCL_REPORT=$scratch/colours.json check "colour pages" in_parallel "$scratch/colours" out tsv
+check "on no thread are they turned grey" equal "3 false" \
+  "$(jq -r '.stages | "\(.threshold.host) \(has("grey"))"' colours.json)"

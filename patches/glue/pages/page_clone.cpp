@@ -56,14 +56,16 @@ uint64_t BytesWhenLoaded(const std::string& directory, const std::string& langua
   return kBufferBytes + (missing ? 0 : 4 * file_bytes);
 }
 
-class ClonedApi : public TessBaseAPI {
- public:
+// No object has this class, since a derived one counts as a program's own and gets fewer shortcuts.
+struct ApiMembers : TessBaseAPI {
   // FindLines would do this at the first page, where what it prints would count as that page's.
-  bool LoadDetector() {
+  static bool LoadDetector(TessBaseAPI& api) {
     tesseract::TessdataManager model;
-    osd_tesseract_ = new Tesseract;
-    return osd_tesseract_->init_tesseract(datapath_, "", "osd", tesseract::OEM_TESSERACT_ONLY,
-                                          nullptr, 0, nullptr, nullptr, false, &model) == 0 &&
+    Tesseract*& detector = api.*&ApiMembers::osd_tesseract_;
+    detector = new Tesseract;
+    return detector->init_tesseract(api.*&ApiMembers::datapath_, "", "osd",
+                                    tesseract::OEM_TESSERACT_ONLY, nullptr, 0, nullptr, nullptr,
+                                    false, &model) == 0 &&
            !model.IsComponentAvailable(tesseract::TESSDATA_LANG_CONFIG);
   }
 };
@@ -94,13 +96,13 @@ std::unique_ptr<TessBaseAPI> ApiRecipe::Clone() const {
                                             "lstm_use_matrix"};
   PageLog dropped;
   const PageLog::Recording recording(&dropped);
-  auto clone = std::make_unique<ClonedApi>();
+  auto clone = std::make_unique<TessBaseAPI>();
   loading_clone = true;
   const bool loaded =
       clone->Init(data_directory_.c_str(), language_names_.c_str(),
                   legacy_ ? tesseract::OEM_TESSERACT_ONLY : tesseract::OEM_LSTM_ONLY, nullptr, 0,
                   &load_names, &load_values_, false) == 0 &&
-      (!needs_detector_ || clone->LoadDetector());
+      (!needs_detector_ || ApiMembers::LoadDetector(*clone));
   loading_clone = false;
   if (!loaded || clone->tesseract()->AnyTessLang() != legacy_) {
     return nullptr;

@@ -4,13 +4,32 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 #ifdef __GLIBC__
+#include <allheaders.h>
 #include <malloc.h>
+#include <sys/mman.h>
 #endif
 
 #include "common/resources.h"
 
 namespace tessocl::glue {
+namespace {
+
+#ifdef __GLIBC__
+// An image is thousands of small memory pages, each of which costs a fault.
+void* AllocateInHugePages(size_t bytes) {
+  constexpr size_t kHugePage = size_t{2} << 20;
+  void* const block = std::malloc(bytes);
+  void* aligned = block;
+  if (block != nullptr && std::align(kHugePage, kHugePage, aligned, bytes) != nullptr) {
+    madvise(aligned, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+  return block;
+}
+#endif
+
+}  // namespace
 
 void KeepFreedMemory([[maybe_unused]] int pages_at_once) {
 #ifdef __GLIBC__
@@ -21,9 +40,12 @@ void KeepFreedMemory([[maybe_unused]] int pages_at_once) {
   }
   // Each thread has its own heap, which would stay as large as the largest page that it has met.
   const bool alone = pages_at_once == 1;
-  mallopt(M_MMAP_THRESHOLD, (alone ? 32 : 4) * kMegabyte);
-  mallopt(M_TRIM_THRESHOLD, (alone ? 256 : 16) * kMegabyte);
+  mallopt(M_MMAP_THRESHOLD, 32 * kMegabyte);
+  mallopt(M_TRIM_THRESHOLD, (alone ? 256 : 64) * kMegabyte);
   mallopt(M_TOP_PAD, (alone ? 64 : 8) * kMegabyte);
+  setPixMemoryManager(AllocateInHugePages, nullptr);
+  // The advice stays with that part of the heap, which small objects will fill.
+  std::free(AllocateInHugePages(size_t{31} * kMegabyte));
 #endif
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// How malloc treats freed memory. Only the `tesseract` command may change that.
+// How malloc gets and keeps memory. Only the `tesseract` command may change that.
 
 #ifndef TESSOCL_GLUE_BASE_FREED_MEMORY_H_
 #define TESSOCL_GLUE_BASE_FREED_MEMORY_H_
@@ -8,7 +8,8 @@
 namespace tessocl::glue {
 
 // Makes malloc keep what one step or page frees for the next, or with several pages at once a usual
-// page's worth for each. Else that memory is faulted in again.
+// page's worth for each. Else that memory is faulted in again. Images, and the start of the heap,
+// get huge pages.
 void KeepFreedMemory(int pages_at_once);
 
 void ReturnFreedMemory();

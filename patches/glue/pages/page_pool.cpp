@@ -24,7 +24,7 @@ constexpr size_t kWindowBytesPerThread = 4 << 20;
 // Pages end out of order even if none is slow, and a PDF's page may be larger than that.
 constexpr size_t kLeastWindowPagesPerThread = 2;
 // Large pages leave holes in the threads' heaps. Returning them more often costs time.
-constexpr size_t kPagesPerThreadBetweenTrims = 2;
+constexpr size_t kPagesPerThreadBetweenTrims = 16;
 
 constexpr int kDescriptorsPerThread = 3;
 constexpr uint64_t kSmallPageBytes = uint64_t{64} << 20;

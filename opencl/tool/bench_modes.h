@@ -31,8 +31,10 @@ struct BenchMode {
   Document document = Document::kPlain;
 };
 
-constexpr std::array<BenchMode, 11> kBenchModes = {{
+constexpr std::array<BenchMode, 14> kBenchModes = {{
     {"one-thread", "one thread", Feed::kList, Feed::kList, Setup::kDevice, Threads::kOne, true},
+    {"one-thread-auto", "one thread, no device named", Feed::kList, Feed::kList, Setup::kNothing,
+     Threads::kOne, false},
     {"no-device", "one thread, no device", Feed::kList, Feed::kList, Setup::kHost, Threads::kOne,
      true},
     {"nothing-set", "nothing set, against one thread", Feed::kList, Feed::kList, Setup::kNothing,
@@ -41,6 +43,8 @@ constexpr std::array<BenchMode, 11> kBenchModes = {{
      Threads::kOne, false},
     {"all-cores", "all cores", Feed::kProcessPerCore, Feed::kList, Setup::kDevice,
      Threads::kAllCores, true},
+    {"all-cores-auto", "all cores, no device named", Feed::kProcessPerCore, Feed::kList,
+     Setup::kNothing, Threads::kAllCores, false},
     {"long-tiff", "a long TIFF, all cores", Feed::kProcessPerCore, Feed::kList, Setup::kDevice,
      Threads::kAllCores, false, Document::kFromTiff},
     {"pdf", "searchable PDF, all cores", Feed::kProcessPerCore, Feed::kList, Setup::kDevice,
@@ -53,6 +57,8 @@ constexpr std::array<BenchMode, 11> kBenchModes = {{
      Setup::kNothing, Threads::kOne, false},
     {"serial-server", "a process a page, one core, server", Feed::kProcessAtATime,
      Feed::kProcessAtATime, Setup::kServer, Threads::kOne, false},
+    {"serial-threads", "one page at a time on all cores, server", Feed::kProcessAtATime,
+     Feed::kProcessAtATime, Setup::kServer, Threads::kAllCores, false},
 }};
 
 // The mode that times single stages, and needs no pages.

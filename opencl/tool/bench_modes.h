@@ -33,7 +33,7 @@ struct BenchMode {
 
 constexpr std::array<BenchMode, 14> kBenchModes = {{
     {"one-thread", "one thread", Feed::kList, Feed::kList, Setup::kDevice, Threads::kOne, true},
-    {"one-thread-auto", "one thread, no device named", Feed::kList, Feed::kList, Setup::kNothing,
+    {"one-thread-auto", "one thread, device by auto", Feed::kList, Feed::kList, Setup::kNothing,
      Threads::kOne, false},
     {"no-device", "one thread, no device", Feed::kList, Feed::kList, Setup::kHost, Threads::kOne,
      true},
@@ -43,7 +43,7 @@ constexpr std::array<BenchMode, 14> kBenchModes = {{
      Threads::kOne, false},
     {"all-cores", "all cores", Feed::kProcessPerCore, Feed::kList, Setup::kDevice,
      Threads::kAllCores, true},
-    {"all-cores-auto", "all cores, no device named", Feed::kProcessPerCore, Feed::kList,
+    {"all-cores-auto", "all cores, device by auto", Feed::kProcessPerCore, Feed::kList,
      Setup::kNothing, Threads::kAllCores, false},
     {"long-tiff", "a long TIFF, all cores", Feed::kProcessPerCore, Feed::kList, Setup::kDevice,
      Threads::kAllCores, false, Document::kFromTiff},

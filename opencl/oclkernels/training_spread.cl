@@ -15,7 +15,7 @@
 // Some 50 ms of looking.
 #define PATIENCE (1 << 17)
 #define SPREAD_CHAIN \
-  volatile global uint *boxes, local float4 *weights, local float *values, int from, int to
+  volatile global uint *boxes, local float4 *weights, local float4 *values, int from, int to
 
 kernel void empty_boxes(LAUNCH, int items, global uint* boxes) {
   const int item = item_number(first_group);
@@ -43,9 +43,9 @@ INLINE float4 await(volatile global uint* box, bool four, int* patience) {
 
 // Stock's DotProduct for the four gates of a unit, in that unit's item. The gates have `four`
 // values for a term, or share one. On return the values may be replaced.
-INLINE float4 dot_gates(local const float4* weights, local const float* values, bool four,
+INLINE float4 dot_gates(local const float4* weights, local const float4* values, bool four,
                         int depth, local float4* lanes) {
-#define VALUE(term) (four ? ((local const float4*)values)[term] : (float4)(values[term]))
+#define VALUE(term) (four ? values[term] : (float4)(((local const float*)values)[term]))
   const int item = get_local_id(0);
   const int tail = depth / DOT_LANES * DOT_LANES;
   local float4* const tail_values = lanes + SHARE * DOT_LANES;
@@ -78,6 +78,7 @@ kernel void advance_spread(LAUNCH, TRAINING, SPREAD_CHAIN) {
   const int padded = step.lstm.padded;
   const int inputs = step.lstm.inputs;
   const int depth = inputs + step.lstm.units;
+  local float* const row = (local float*)values;
   const int first = group_number(first_group) * SHARE;
   const int unit = first + get_local_id(0) % SHARE;
   const bool owner = get_local_id(0) < SHARE;
@@ -96,13 +97,13 @@ kernel void advance_spread(LAUNCH, TRAINING, SPREAD_CHAIN) {
     global const float* const source = all + ROW(step.lstm.source, time);
     // The last items take the inputs, since the first are the last to get here.
     for (int i = get_local_size(0) - 1 - get_local_id(0); i < inputs; i += get_local_size(0)) {
-      values[i] = source[i];
+      row[i] = source[i];
     }
     EACH_OF_GROUP(i, (uint)step.lstm.units) {
-      values[inputs + i] = time == 0 ? 0.0f
-                           : time == from
-                               ? source[inputs + i]
-                               : await(boxes + (time - 1 - from) * padded + i, false, &patience).x;
+      row[inputs + i] = time == 0 ? 0.0f
+                        : time == from
+                            ? source[inputs + i]
+                            : await(boxes + (time - 1 - from) * padded + i, false, &patience).x;
     }
     const float4 sums = dot_gates(weights, values, false, depth, lanes) + biases;
     if (owner) {
@@ -141,10 +142,10 @@ kernel void retrace_spread(LAUNCH, TRAINING, SPREAD_CHAIN) {
       recall(all, &step, 0, turn, unit, &kept);
     }
     EACH_OF_GROUP(i, (uint)units) {
-      ((local float4*)values)[i] =
-          turn == 0      ? (float4)(0.0f)
-          : turn == from ? gather(all + step.lstm.gates + 4 * (row + 1) * padded + i, padded)
-                         : await(boxes + 4 * ((turn - 1 - from) * padded + i), true, &patience);
+      values[i] = turn == 0 ? (float4)(0.0f)
+                  : turn == from
+                      ? gather(all + step.lstm.gates + 4 * (row + 1) * padded + i, padded)
+                      : await(boxes + 4 * ((turn - 1 - from) * padded + i), true, &patience);
     }
     const float4 sums = dot_gates(weights, values, true, units, lanes);
     if (owner) {

@@ -84,10 +84,6 @@ TEST_P(KernelsOfTraining, AlsoOnOclgrind) {
   ExpectAlike({false, 7, 5, 3, {-4}, 7, {}, 3}, {4, 7});
 }
 
-TEST_P(KernelsOfTraining, AlsoOnOclgrindWithManyPixels) {
-  ExpectAlike({false, 32, 1, 1, {1}, 2, {}, 3, 4, 4}, {33});
-}
-
 std::vector<KernelsOfTraining::ParamType> Choices() {
   if (!SlowTests()) {
     return {{"portable", {false, DotOrder::kEightLanes}},
@@ -110,6 +106,17 @@ INSTANTIATE_TEST_SUITE_P(Variants, KernelsOfTraining, testing::ValuesIn(Choices(
                            return std::get<0>(choice.param) + "_" +
                                   std::get<1>(choice.param).Name();
                          });
+
+using DeepProducts = DeviceTest;
+
+// The convolution's gradients have a term for each pixel.
+TEST_F(DeepProducts, AlsoOnOclgrind) {
+  const ModelPtr model =
+      SampleModel({false, 31, 1, 1, {1}, 2, {DotOrder::kEightLanes}, 3, 4, 4}, 2);
+  const Plan plan(model, 0);
+  Runner runner(TestDevice(), "portable");
+  EXPECT_TRUE(TrainOnSamples(plan, *runner.Open(model), {34}) == TwinsBits(plan, model, {34}));
+}
 
 using SpreadTraining = DeviceTest;
 

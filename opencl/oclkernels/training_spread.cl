@@ -8,8 +8,6 @@
 // so no order of memory is assumed. OpenCL does not promise that groups see each other at all: an
 // item that waits in vain marks the launch as failed. The first turn of a launch waits for nothing.
 
-#ifdef SPREAD
-
 #define SHARE 4
 #define EMPTY 0xffffffffu
 // Some 50 ms of looking.
@@ -167,5 +165,3 @@ kernel void retrace_spread(LAUNCH, TRAINING, SPREAD_CHAIN) {
   }
   reach_end(tally, turns);
 }
-
-#endif

@@ -31,8 +31,9 @@ ProgramSource SourceFor(const DeviceInfo& device, const Kernels& kernels, ModelK
   return ProgramSource::Assemble(
       device, kind.Name() + (kernels.spread ? " spread training" : " training"),
       {kernels::kNetwork, kernels::kTrainingSteps, kernels::kTraining, kernels::kTrainingLstm,
-       kernels::kTrainingSpread, kernels.doubles ? kernels::kTrainingUpdate : ""},
-      ArithmeticOptions(kernels.lanes, kind) + (kernels.spread ? " -DSPREAD" : ""));
+       kernels.spread ? kernels::kTrainingSpread : "",
+       kernels.doubles ? kernels::kTrainingUpdate : ""},
+      ArithmeticOptions(kernels.lanes, kind));
 }
 
 class DeviceArena::Launcher {

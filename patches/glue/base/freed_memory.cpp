@@ -2,6 +2,7 @@
 
 #include "base/freed_memory.h"
 
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
@@ -43,9 +44,13 @@ void KeepFreedMemory([[maybe_unused]] int pages_at_once) {
   mallopt(M_MMAP_THRESHOLD, 32 * kMegabyte);
   mallopt(M_TRIM_THRESHOLD, (alone ? 256 : 64) * kMegabyte);
   mallopt(M_TOP_PAD, (alone ? 64 : 8) * kMegabyte);
-  setPixMemoryManager(AllocateInHugePages, nullptr);
-  // The advice stays with that part of the heap, which small objects will fill.
-  std::free(AllocateInHugePages(size_t{31} * kMegabyte));
+  // Once, since later calls may come while other threads allocate images.
+  static std::atomic<bool> advised{false};
+  if (!advised.exchange(true)) {
+    setPixMemoryManager(AllocateInHugePages, nullptr);
+    // The advice stays with that part of the heap, which small objects will fill.
+    std::free(AllocateInHugePages(size_t{31} * kMegabyte));
+  }
 #endif
 }
 

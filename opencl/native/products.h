@@ -6,7 +6,7 @@
 #ifndef TESSOCL_NATIVE_PRODUCTS_H_
 #define TESSOCL_NATIVE_PRODUCTS_H_
 
-#include "native/vectors.h"
+#include "native/tiles.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessocl::native::HWY_NAMESPACE {
@@ -56,72 +56,20 @@ struct ByteTile {
   }
 };
 
+#undef TESSOCL_EACH_SUM
+
 struct FloatTile {
-  static constexpr size_t kFullHeight = 6;
+  static constexpr size_t kFullHeight = kTileHeight;
 
-  template <bool kFused, size_t kHeight>
-  static HWY_INLINE void AddProducts(const Segment& segment, const float*& line,
-                                     const uint8_t* inputs, size_t stride,
-                                     FloatVector (&sums)[kHeight][kTileVectors]) {
-    inputs += segment.first * sizeof(float);
-    const float* const end = line + segment.count * kPanel;
-    do {
-      FloatVector weights[kTileVectors];
-      TESSOCL_EACH(vector, kTileVectors) {
-        weights[vector] = hn::Load(kFloat, line + vector * kLanes);
-      }
-      TESSOCL_EACH(row, kHeight) {
-        float value = 0;
-        std::memcpy(&value, inputs + row * stride, sizeof value);
-        const FloatVector values = hn::Set(kFloat, value);
-        TESSOCL_EACH(vector, kTileVectors) {
-          sums[row][vector] = MultiplyAdd<kFused>(weights[vector], values, sums[row][vector]);
-        }
-      }
-      line += kPanel;
-      inputs += segment.stride * sizeof(float);
-    } while (line != end);
-  }
-
-  // Stock's DotProduct, one of its lanes after the other, and then the bias.
   template <size_t kHeight>
-  static HWY_NOINLINE void Run(const Matrix& matrix, const float* panel, const uint8_t* inputs,
-                               size_t stride, float* results, size_t results_stride) {
-    FloatVector stack[kStackDepth][kHeight][kTileVectors];
-    auto* top = stack;
-    FloatVector sums[kHeight][kTileVectors];
-    TESSOCL_EACH_SUM(row, vector) {
-      sums[row][vector] = hn::Zero(kFloat);
-    }
-    const float* line = panel + 2 * kPanel;
-    for (const Segment& segment : matrix.segments) {
-      if (segment.fused) {
-        AddProducts<true>(segment, line, inputs, stride, sums);
-      } else {
-        AddProducts<false>(segment, line, inputs, stride, sums);
-      }
-      for (uint32_t pops = segment.pops; pops > 0; --pops) {
-        --top;
-        TESSOCL_EACH_SUM(row, vector) {
-          sums[row][vector] = hn::Add(sums[row][vector], (*top)[row][vector]);
-        }
-      }
-      if (segment.push) {
-        TESSOCL_EACH_SUM(row, vector) {
-          (*top)[row][vector] = sums[row][vector];
-          sums[row][vector] = hn::Zero(kFloat);
-        }
-        ++top;
-      }
-    }
-    TESSOCL_EACH_SUM(row, vector) {
-      hn::Store(hn::Add(sums[row][vector], hn::Load(kFloat, panel + vector * kLanes)), kFloat,
-                results + row * results_stride + vector * kLanes);
-    }
+  static void Run(const Matrix& matrix, const float* panel, const uint8_t* inputs, size_t stride,
+                  float* results, size_t results_stride) {
+    TileOf<kHeight, kPanel>::Run(
+        {reinterpret_cast<const float*>(inputs), static_cast<ptrdiff_t>(stride / sizeof(float)),
+         panel + 2 * kPanel, panel, results, static_cast<ptrdiff_t>(results_stride)},
+        matrix.segments);
   }
 };
-
-#undef TESSOCL_EACH_SUM
 
 template <typename Tile>
 void MultiplyBlock(const Matrix& matrix, size_t block, const uint8_t* inputs, size_t stride,

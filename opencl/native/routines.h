@@ -75,7 +75,7 @@ using Filters = std::array<Floats, 11>;
 using Multiply = void(const Matrix& matrix, size_t block, const uint8_t* inputs, size_t stride,
                       size_t rows, Floats* sums, size_t sums_stride);
 
-// Some rows of a product of training. The panel has a line for each product of the segments.
+// Some rows of a product of floats. The panel has a line for each product of the segments.
 struct Tile {
   const float* left;
   ptrdiff_t left_stride;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The products of training, whose matrices change with every line and may have any shape.
+// Products of floats, summed in the order of stock's DotProduct, and then the bias.
 
 #ifndef TESSOCL_NATIVE_TILES_H_
 #define TESSOCL_NATIVE_TILES_H_
@@ -30,7 +30,9 @@ struct TileOf {
         weights[vector] = hn::Load(kFloat, line + vector * kLanes);
       }
       TESSOCL_EACH(row, kHeight) {
-        const FloatVector value = hn::Set(kFloat, values[row * stride]);
+        float number = 0;  // A recogniser keeps its values as bytes.
+        std::memcpy(&number, values + row * stride, sizeof number);
+        const FloatVector value = hn::Set(kFloat, number);
         TESSOCL_EACH(vector, kVectors) {
           sums[row][vector] = MultiplyAdd<kFused>(weights[vector], value, sums[row][vector]);
         }
@@ -80,7 +82,7 @@ struct TileOf {
 
 #undef TESSOCL_EACH_SUM
 
-// A tall tile is as wide as the registers allow.
+// For training, whose matrices may have any shape. A tall tile is as wide as the registers allow.
 inline TileShape ChooseTile(size_t rows, size_t columns) {
   const bool tall = rows >= kTileHeight;
   if constexpr (kLanes == kUnits) {

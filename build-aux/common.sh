@@ -52,6 +52,13 @@ compiler_is_condas() {
   [[ -n ${CONDA_PREFIX-} && $(command -v "${CXX:-c++}") == "$CONDA_PREFIX"/* ]]
 }
 
+# Debian has no pytesseract. Without micromamba, its test skips itself.
+provide_pytesseract() {
+  export PYTHONPATH=$top/_build/pytesseract
+  [[ -d $PYTHONPATH ]] || ! command -v micromamba >/dev/null ||
+    micromamba create --yes --quiet --prefix "$PYTHONPATH" -c conda-forge --no-deps pytesseract
+}
+
 make_configure() {
   [[ -x $top/configure ]] || autoreconf --install "$top"
 }

@@ -6,6 +6,7 @@
 . "$(dirname "$0")/lib.sh"
 install_packages services tesseract
 as_root mkdir -p /run/sshd
+provide_pytesseract
 
 # The images for Tesseract's own unit tests.
 export TEST_UPSTREAM_DATA=$PWD/upstream

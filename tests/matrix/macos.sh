@@ -3,7 +3,16 @@
 #
 # The module, the tool and the glue compile with macOS's headers, which have no secure_getenv.
 
+# shellcheck source=tests/matrix/support/cross.sh
 . "$(dirname "$0")/support/cross.sh"
-compile_with_zig aarch64-macos aarch64-apple-darwin
+# Zig brings those headers. Nothing is linked.
+from_conda zig
+PATH=$conda/bin:$PATH
+target=aarch64-macos
+portable_headers
+configure --host=aarch64-apple-darwin CC="zig cc -target $target" CXX="zig c++ -target $target" \
+  AR="zig ar" RANLIB="zig ranlib" "${portable[@]}"
+make objects
+compile_glue zig c++ -target $target
 grep -x 'OPENCL_LIBS = -framework OpenCL' Makefile
 grep -x 'ac_cv_func_secure_getenv=no' config.log

@@ -3,6 +3,7 @@
 #
 # What the parts for other systems share.
 
+# shellcheck source=tests/matrix/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
 
 # Links the headers of our libraries, which are the same for every system, into ./include, and sets
@@ -30,19 +31,6 @@ compile_glue() {
   done
   printf '%s\n' tesseract/src/openclglue/*/*.cpp | xargs -P "$(nproc)" -I{} "$@" -std=c++17 -O0 -Wall \
     -Wextra -Werror -DFAST_FLOAT -DTESS_EXPORTS -DTESSOCL_MODULE_FILE='"module"' "${flags[@]}" -c {} -o {}.o
-}
-
-# compile_with_zig TARGET HOST [CONFIGURE OPTION...]: Zig brings the C and C++ headers of systems
-# for which Debian has no compiler. Nothing is linked.
-compile_with_zig() {
-  local target=$1 host=$2
-  from_conda zig
-  PATH=$conda/bin:$PATH
-  portable_headers
-  configure --host="$host" CC="zig cc -target $target" CXX="zig c++ -target $target" AR="zig ar" \
-    RANLIB="zig ranlib" "${portable[@]}" "${@:3}"
-  make objects
-  compile_glue zig c++ -target "$target"
 }
 
 # foreign_root CPU DEBIAN_ARCHITECTURE [PACKAGE...]: unpacks Debian's libraries for that CPU, and those

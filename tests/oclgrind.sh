@@ -22,8 +22,9 @@ simulate() {
   return 1
 }
 
+# Oclgrind lacks the extension that the dot variant needs.
 cases_of() {
-  "$TEST_BUILD/$1" --gtest_list_tests --gtest_filter='*OnOclgrind*' |
+  "$TEST_BUILD/$1" --gtest_list_tests --gtest_filter='*OnOclgrind*:-*/dot_*' |
     awk '/^[^ ]/ { suite = $1 } /^ / { print suite $1 }'
 }
 

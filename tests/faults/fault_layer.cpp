@@ -5,6 +5,7 @@
 #include "faults/fault_layer.h"
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -72,7 +73,12 @@ std::string FaultFor(const std::string& call, bool has_event) {
     std::signal(number, SIG_DFL);
     kill(getpid(), number);
   } else if (fault == "abort") {
-    kill(getpid(), SIGABRT);  // Linux gives it to the main thread.
+#ifdef SYS_tgkill
+    // A signal for the whole process may be handled on this thread.
+    syscall(SYS_tgkill, getpid(), getpid(), SIGABRT);
+#else
+    kill(getpid(), SIGABRT);
+#endif
   }
   while (true) {
     pause();

@@ -53,7 +53,9 @@ void ConvolveLanes(const Filters& filters, size_t lane, DotRule rule, const Wind
 
 inline void Convolve(const Filters& filters, const DotRule& rule, const Window* windows,
                      size_t pool, size_t count, Floats* sums) {
-  const auto convolve = rule.fused && rule.lanes != 8 ? ConvolveLanes<true> : ConvolveLanes<false>;
+  // With sixteen lanes, all nine products are the tail.
+  const auto convolve =
+      rule.fused_tail && rule.lanes != 8 ? ConvolveLanes<true> : ConvolveLanes<false>;
   for (size_t lane = 0; lane < kUnits; lane += kLanes) {
     convolve(filters, lane, rule, windows, pool, count, sums);
   }

@@ -24,7 +24,8 @@ enum class DotOrder : int32_t {
   kSequentialFused,
   kEightFused,
   kEightFusedTail,
-  kEightPaired
+  kEightPaired,
+  kSixteenPlainTail
 };
 
 // The products are dealt out to running sums, the lanes, as long as each lane gets one. The lanes
@@ -41,7 +42,8 @@ struct DotRule {
 };
 
 // By DotOrder. AVX has eight lanes, of which GCC may fuse all and Clang the tail. NEON pairs them.
-constexpr std::array<DotRule, 7> kDotRules = {{
+// AVX-512 always fuses its sixteen, and the tail too if the compiler fuses at all.
+constexpr std::array<DotRule, 8> kDotRules = {{
     {DotOrder::kSequential, "1", 1, DotRule::kFromTheLeft, false, false},
     {DotOrder::kEightLanes, "8", 8, DotRule::kFromTheLeft, false, false},
     {DotOrder::kSixteenFused, "16", 16, DotRule::kHalves, true, true},
@@ -49,6 +51,7 @@ constexpr std::array<DotRule, 7> kDotRules = {{
     {DotOrder::kEightFused, "8f", 8, DotRule::kFromTheLeft, true, true},
     {DotOrder::kEightFusedTail, "8t", 8, DotRule::kFromTheLeft, false, true},
     {DotOrder::kEightPaired, "8p", 8, DotRule::kNeighbours, true, true},
+    {DotOrder::kSixteenPlainTail, "16p", 16, DotRule::kHalves, true, false},
 }};
 
 constexpr const DotRule& RuleOf(DotOrder order) {

@@ -61,6 +61,7 @@ kernel void convolve(LAUNCH, uint items, global const uint* model, uint offset, 
                           : *noise++;
         }
         // Stock's DotProduct of nine inputs. Eight lanes get one product each, and fuse nothing.
+        // With sixteen, all nine are the tail.
 #define P(tap) (matrix[tap] * taps[tap])
 #if defined(PAIRED_LANES)
         float16 sum = ((P(0) + P(1)) + (P(2) + P(3))) + ((P(4) + P(5)) + (P(6) + P(7)));
@@ -70,7 +71,7 @@ kernel void convolve(LAUNCH, uint items, global const uint* model, uint offset, 
         float16 sum = 0.0f;
 #pragma unroll
         for (uint tap = 0; tap < 8; ++tap) {
-          sum = multiply_add(matrix[tap], (float16)(taps[tap]), sum);
+          sum = tail_multiply_add(matrix[tap], (float16)(taps[tap]), sum);
         }
 #endif
 #undef P

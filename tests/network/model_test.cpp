@@ -154,6 +154,7 @@ TEST(HostHabits, FollowsTheOrderOfSumming) {
   EXPECT_EQ(OrderFound<DotOrder::kEightFused>(), DotOrder::kEightFused);
   EXPECT_EQ(OrderFound<DotOrder::kEightFusedTail>(), DotOrder::kEightFusedTail);
   EXPECT_EQ(OrderFound<DotOrder::kEightPaired>(), DotOrder::kEightPaired);
+  EXPECT_EQ(OrderFound<DotOrder::kSixteenPlainTail>(), DotOrder::kSixteenPlainTail);
 }
 
 TEST(HostHabits, AnotherOrderMattersOnlyToFloatModels) {

@@ -21,7 +21,7 @@ namespace {
 using Choice = std::tuple<std::string, ModelKind>;
 
 std::vector<Choice> AllChoices() {
-  std::vector<Choice> choices;
+  std::vector<Choice> choices = {{"portable", {false, DotOrder::kSixteenPlainTail}}};
   for (const bool fused : {false, true}) {
     for (const ModelKind kind : ModelKind::All(fused)) {
       for (const std::string& variant : AllVariants(kind)) {
@@ -39,7 +39,8 @@ std::vector<Choice> QuickChoices() {
           {"portable", {}},
           {"portable", {true, DotOrder::kSequential, true}},
           {"cpu", {false, DotOrder::kSixteenFused}},
-          {"portable", {false, DotOrder::kEightLanes}}};
+          {"portable", {false, DotOrder::kEightLanes}},
+          {"portable", {false, DotOrder::kSixteenPlainTail}}};
 }
 
 std::string NameOf(const testing::TestParamInfo<Choice>& info) {

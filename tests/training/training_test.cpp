@@ -90,7 +90,8 @@ std::vector<KernelsOfTraining::ParamType> Choices() {
             {"nvidia", {false, DotOrder::kSixteenFused}},
             {"cpu", {false, DotOrder::kSixteenFused}}};
   }
-  std::vector<KernelsOfTraining::ParamType> choices;
+  std::vector<KernelsOfTraining::ParamType> choices = {
+      {"nvidia", {false, DotOrder::kSixteenPlainTail}}};
   for (const bool fused : {false, true}) {
     for (const ModelKind kind : ModelKind::All(fused)) {
       if (!kind.integer) {

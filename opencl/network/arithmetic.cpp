@@ -58,6 +58,25 @@ float Interpolate(const float* table, bool fused, float x) {
                      table[index]);
 }
 
+// MinGW's std::fma rounds more than once. As a double the product is exact. An inexact sum gets an
+// odd last bit, so that rounding it to float gives what rounding the true sum would.
+float Fused(float a, float b, float c) {
+  const double product = static_cast<double>(a) * b;
+  double sum = product + c;
+  if (!std::isfinite(sum)) {
+    return static_cast<float>(sum);
+  }
+  const double added = sum - product;
+  const double error = (product - (sum - added)) + (c - added);
+  uint64_t bits = 0;
+  std::memcpy(&bits, &sum, sizeof bits);
+  if (error != 0) {
+    bits = ((error < 0) == (sum < 0) ? bits : bits - 1) | 1;
+  }
+  std::memcpy(&sum, &bits, sizeof sum);
+  return static_cast<float>(sum);
+}
+
 float Fold(const DotRule& rule, std::array<float, 16> lanes) {
   if (rule.fold == DotRule::kFromTheLeft) {
     return std::accumulate(lanes.begin() + 1, lanes.begin() + rule.lanes, lanes[0]);
@@ -74,7 +93,7 @@ float Fold(const DotRule& rule, std::array<float, 16> lanes) {
 }  // namespace
 
 float MultiplyAdd(bool fused, float a, float b, float c) {
-  return fused ? std::fma(a, b, c) : a * b + c;
+  return fused ? Fused(a, b, c) : a * b + c;
 }
 
 float Tanh(const TessOclNetwork& network, bool fused, float x) {

@@ -146,6 +146,27 @@ DotOrder OrderFound() {
   return ProbeHost(network).dot_order;
 }
 
+TEST(MultiplyAdd, FusedRoundsOnce) {
+  // Each product lies halfway between two floats, and the addend is too small for a double's sum.
+  EXPECT_EQ(MultiplyAdd(true, 0x1.001p0F, 0x1.001p0F, 0x1p-80F), 0x1.002002p0F);
+  EXPECT_EQ(MultiplyAdd(true, -0x1.001p0F, 0x1.001p0F, -0x1p-80F), -0x1.002002p0F);
+  EXPECT_EQ(MultiplyAdd(true, 0x1.001p0F, 0x1.003p0F, -0x1p-80F), 0x1.004002p0F);
+  EXPECT_EQ(MultiplyAdd(true, INFINITY, 1, 1), INFINITY);
+
+  std::mt19937 random(1);
+  const auto next = [&] {
+    return std::ldexp(std::uniform_real_distribution<float>(-1, 1)(random),
+                      std::uniform_int_distribution(-140, 60)(random));
+  };
+  for (int trial = 0; trial < 1000000; ++trial) {
+    const float a = next();
+    const float b = next();
+    const float c = next();
+    ASSERT_EQ(BitsOf(MultiplyAdd(true, a, b, c)), BitsOf(std::fma(a, b, c)))
+        << std::hexfloat << a << " " << b << " " << c;
+  }
+}
+
 TEST(HostHabits, FollowsTheOrderOfSumming) {
   EXPECT_EQ(OrderFound<DotOrder::kSequential>(), DotOrder::kSequential);
   EXPECT_EQ(OrderFound<DotOrder::kEightLanes>(), DotOrder::kEightLanes);

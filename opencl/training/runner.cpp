@@ -115,7 +115,7 @@ Kernels Runner::Build(ModelKind kind) const {
     throw Declined("training needs subnormal numbers, which the device flushes to zero");
   }
   // The variants for integers include NVIDIA's.
-  const Variant& variant = FindVariant(variant_.empty() ? VariantsFor(info, {})[0] : variant_);
+  const Variant variant = FindVariant(variant_.empty() ? VariantsFor(info, {})[0] : variant_);
   Kernels kernels = {nullptr, variant.lanes, info.HasExtension("cl_khr_fp64"), variant.resident};
   if (kernels.spread && variant_.empty()) {
     try {

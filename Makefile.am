@@ -43,7 +43,7 @@ if ENABLE_SERVER
 include opencl/server/local.mk
 endif
 include opencl/local.mk
-include opencl/tool/local.mk
+include tool/local.mk
 endif
 
 include build-aux/local.mk

@@ -79,6 +79,6 @@ print-lint-flags: $(TESSERACT_READY)
 
 # Compiles the module and the tool, for a system whose libraries are not at hand.
 objects: $(noinst_LTLIBRARIES) $(opencl_tessocl_la_OBJECTS) \
-  $(opencl_tool_tesseract_opencl_OBJECTS)
+  $(tool_tesseract_opencl_OBJECTS)
 
 .PHONY: objects patched-tesseract print-lint-flags

@@ -44,7 +44,7 @@ cat >tool <<END
 "$TEST_TOOL" "\$@" | jq '.devices[] |= (.used_by_batch = (.number | IN($devices)))'
 END
 chmod +x tool
-program=$TEST_BUILD/opencl/tool/.libs/tesseract-opencl
+program=$TEST_BUILD/tool/.libs/tesseract-opencl
 [[ -x $program ]] || program=$TEST_TOOL
 as_tool() { (exec -a "$scratch/tool" "$program" "$@"); }
 command=(as_tool "${command[@]:1}")

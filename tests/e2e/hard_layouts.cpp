@@ -16,7 +16,7 @@
 #include <string>
 
 #include "image/pix.h"
-#include "tool/sample_page.h"
+#include "tool/sample/sample_page.h"
 
 namespace tessocl {
 namespace {

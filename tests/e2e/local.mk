@@ -21,7 +21,7 @@ check_PROGRAMS += %D%/api_caller
 $(%C%_api_caller_OBJECTS): $(TESSERACT_READY)
 
 check_PROGRAMS += %D%/hard_layouts
-%C%_hard_layouts_SOURCES = %D%/hard_layouts.cpp opencl/tool/sample_page.cpp
+%C%_hard_layouts_SOURCES = %D%/hard_layouts.cpp tool/sample/sample_page.cpp
 %C%_hard_layouts_CPPFLAGS = $(PATCHED_CPPFLAGS) $(AM_CPPFLAGS)
 %C%_hard_layouts_LDFLAGS = -no-install
 %C%_hard_layouts_LDADD = $(PATCHED_LIBS)

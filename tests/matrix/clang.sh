@@ -6,4 +6,4 @@
 . "$(dirname "$0")/lib.sh"
 configure --enable-werror CC=clang CXX=clang++ CXXFLAGS=-O0
 make
-XDG_CACHE_HOME=$PWD/cache opencl/tool/tesseract-opencl selftest
+XDG_CACHE_HOME=$PWD/cache tool/tesseract-opencl selftest

@@ -20,7 +20,7 @@
 #include "network/samples.h"
 #include "runtime/errors.h"
 #include "session/session.h"
-#include "tool/programs.h"
+#include "tool/base/programs.h"
 
 namespace tessocl {
 

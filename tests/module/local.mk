@@ -11,7 +11,7 @@ UNIT_TESTS += %D%/module_test
   %D%/profile_test.cpp \
   %D%/selection_test.cpp \
   %D%/table_test.cpp \
-  opencl/tool/programs.cpp opencl/tool/programs_posix.cpp
+  tool/base/programs.cpp tool/base/programs_posix.cpp
 %C%_module_test_LDADD = tests/support/libsupport.la opencl/libmodule.la $(GTEST_LIBS)
 
 %C%_table_caller_SOURCES = %D%/table_caller.cpp

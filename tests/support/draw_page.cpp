@@ -9,7 +9,7 @@
 #include <random>
 #include <string>
 
-#include "tool/sample_page.h"
+#include "tool/sample/sample_page.h"
 
 int main(int argc, char** argv) {
   if (argc != 5 && argc != 6) {

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
 check_PROGRAMS += %D%/draw_page
-%C%_draw_page_SOURCES = %D%/draw_page.cpp opencl/tool/sample_page.cpp
+%C%_draw_page_SOURCES = %D%/draw_page.cpp tool/sample/sample_page.cpp
 %C%_draw_page_LDADD = $(LEPTONICA_LIBS)
 
 if ENABLE_OPENCL

@@ -5,8 +5,8 @@
 
 # shellcheck source=tests/tool/lib.sh
 . "$TEST_SOURCE/tests/tool/lib.sh"
-# shellcheck source=opencl/tool/tesseract-opencl.bash
-. "$TEST_SOURCE/opencl/tool/tesseract-opencl.bash"
+# shellcheck source=tool/tesseract-opencl.bash
+. "$TEST_SOURCE/tool/tesseract-opencl.bash"
 
 # mentions FILE WORD...
 mentions() {
@@ -34,7 +34,7 @@ if [[ -e /dev/full ]]; then
   check "a full disk is an error" equal 1 "$("$TEST_TOOL" --help >/dev/full 2>err; echo $?)"
 fi
 
-manual=$TEST_SOURCE/opencl/tool/tesseract-opencl.1
+manual=$TEST_SOURCE/tool/tesseract-opencl.1
 read -ra commands <<<"$(completions "")"
 check "subcommands complete" mentions <(echo "${commands[*]}") batch devices selftest profile bench
 for command in "${commands[@]}"; do
@@ -58,7 +58,7 @@ mapfile -t variables < <(
   grep -rhoE --include='*.cpp' '"TESSERACT_(OPENCL_[A-Z]+|THREADS)"' \
     "$TEST_SOURCE"/{common,opencl,patches/glue} | tr -d '"' | sort -u
 )
-for page in opencl/tool/tesseract-opencl-variables.7 docs/configuration.md; do
+for page in tool/tesseract-opencl-variables.7 docs/configuration.md; do
   check "$page has every variable" mentions "$TEST_SOURCE/$page" "${variables[@]}"
 done
 

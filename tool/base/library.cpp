@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "tool/base/library.h"
+
+#include <fstream>
+#include <iterator>
+#include <sstream>
+#include <string_view>
+
+namespace tessocl {
+namespace {
+
+// A text of every Tesseract, a variable of every glue, and the text in glue/module/loader.cpp.
+constexpr std::string_view kHelp = "Page seg mode: 0=osd only";
+constexpr std::string_view kVariable = "TESSERACT_OPENCL_MODULE";
+constexpr std::string_view kLeftOut = "tesseract-opencl: patches left out:";
+constexpr std::string_view kModule = "; installed module: ";
+
+}  // namespace
+
+bool IsTesseractLibrary(const std::filesystem::path& file) {
+  return file.filename().string().rfind("libtesseract", 0) == 0;
+}
+
+Library ExamineLibrary(const std::filesystem::path& file) {
+  Library library;
+  library.module = (file.parent_path() / "tesseract-opencl" / "tessocl.so").string();
+  std::ifstream stream(file, std::ios::binary);
+  for (std::string text; std::getline(stream, text, '\0');) {
+    library.tesseract = library.tesseract || text.find(kHelp) != text.npos;
+    library.patched = library.patched || text.find(kVariable) != text.npos;
+    const size_t start = text.find(kLeftOut);
+    if (const size_t middle = text.find(kModule, start); middle != text.npos) {
+      std::istringstream names(text.substr(0, middle).substr(start + kLeftOut.size()));
+      library.left_out.emplace(std::istream_iterator<std::string>(names),
+                               std::istream_iterator<std::string>());
+      library.module = text.substr(0, text.rfind('\n')).substr(middle + kModule.size());
+    }
+  }
+  return library;
+}
+
+}  // namespace tessocl

@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "tool/batch/recipe.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <future>
+#include <sstream>
+
+#include "image/pix.h"
+#include "tool/base/programs.h"
+#include "tool/batch/errors.h"
+#include "tool/batch/run.h"
+
+namespace tessocl::batch {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMostOutputs = 32;
+
+struct Models {
+  std::string folder;
+  std::vector<std::string> languages;
+};
+
+std::string ValueOf(const TesseractOptions& passed, const char* flag) {
+  const auto entry = passed.values.find(flag);
+  return entry == passed.values.end() ? "" : entry->second;
+}
+
+bool DetectsOnly(const TesseractOptions& passed) {
+  return ValueOf(passed, "--psm") == "0";
+}
+
+Models ListModels(const Options& options) {
+  Models models;
+  Invocation listing{{options.tesseract, "--list-langs"}};
+  if (const std::string folder = ValueOf(options.passed, "--tessdata-dir"); !folder.empty()) {
+    listing.arguments.insert(listing.arguments.end(), {"--tessdata-dir", folder});
+  }
+  listing.output = ByLine([&](std::string_view line) {
+    if (const size_t quote = line.find('"'); quote != line.npos && models.folder.empty()) {
+      models.folder = line.substr(quote + 1, line.rfind('"') - quote - 1);
+    } else {
+      models.languages.emplace_back(line);
+    }
+  });
+  Run(std::move(listing));
+  return models;
+}
+
+std::vector<std::string> LanguagesOf(const TesseractOptions& passed) {
+  const std::string named = ValueOf(passed, "-l");
+  std::istringstream text(!named.empty() ? named : DetectsOnly(passed) ? "osd" : "eng");
+  std::vector<std::string> languages;
+  for (std::string language; std::getline(text, language, '+');) {
+    if (!language.empty() && language[0] != '~') {
+      languages.push_back(language);
+    }
+  }
+  const std::string mode = ValueOf(passed, "--psm");
+  if (mode == "1" || mode == "12") {
+    languages.emplace_back("osd");
+  }
+  return languages;
+}
+
+void CheckLanguages(const TesseractOptions& passed, const Models& models) {
+  for (std::string language : LanguagesOf(passed)) {
+    if (Examine(Join(models.folder, language + ".traineddata")).error == 0) {
+      continue;
+    }
+    std::string message = "the language '" + language + "' is not in " + models.folder;
+    const char* separator = ", which has ";
+    for (const std::string& other : models.languages) {
+      message.append(std::exchange(separator, ", ")).append(other);
+    }
+    std::replace(language.begin(), language.end(), '_', '-');
+    throw WrongCall(message.append("; on Debian, install tesseract-ocr-").append(language));
+  }
+}
+
+// Each worker reads the files anew, which a pipe does not allow.
+void CheckUserFiles(const TesseractOptions& passed) {
+  if (const std::string folder = ValueOf(passed, "--tessdata-dir");
+      !folder.empty() && Examine(folder).kind != FileFacts::Kind::kFolder) {
+    throw WrongCall("--tessdata-dir needs a folder, and " + folder + " is none");
+  }
+  for (const char* const flag : {"--user-words", "--user-patterns"}) {
+    const std::string file = ValueOf(passed, flag);
+    if (!file.empty() && Examine(file).kind != FileFacts::Kind::kFile) {
+      throw WrongCall(std::string(flag) + " needs a file, and " + file + " is none");
+    }
+  }
+  for (const std::string& file : passed.configs) {
+    if (Examine(file).kind == FileFacts::Kind::kOther) {
+      throw WrongCall("--config needs a file, and " + file + " is none");
+    }
+  }
+}
+
+// Files count by their content alone, so that the folder may be the same on hosts with other paths.
+uint64_t DigestOf(const TesseractOptions& passed, const Models& models) {
+  std::string text;
+  const auto add = [&](const std::string& word) { text.append(word) += '\0'; };
+  const auto add_file = [&](const std::string& path) {
+    const bool file = Examine(path).kind == FileFacts::Kind::kFile;
+    add(std::to_string(Digest(file ? os::ReadFile(fs::u8path(path)) : "")));
+  };
+  for (const char* const flag : {"-l", "--psm", "--oem", "--dpi"}) {
+    add(ValueOf(passed, flag));
+  }
+  add_file(ValueOf(passed, "--user-words"));
+  add_file(ValueOf(passed, "--user-patterns"));
+  for (const std::string& language : LanguagesOf(passed)) {
+    add_file(Join(models.folder, language + ".traineddata"));
+  }
+  for (const std::string& parameter : passed.parameters) {
+    add(parameter);
+    if (StartsWith(parameter, "user_words_file=") || StartsWith(parameter, "user_patterns_file=")) {
+      add_file(parameter.substr(parameter.find('=') + 1));
+    }
+  }
+  for (const std::string& config : passed.configs) {
+    add_file(Join(models.folder, "configs/" + config));
+    add_file(Join(models.folder, "tessconfigs/" + config));
+    add_file(config);
+  }
+  return Digest(text);
+}
+
+void WriteBlankPages(const std::string& path, const Folder& folder) {
+  const PixPtr page = Own(pixCreate(64, 64, 1));
+  pixSetResolution(page.get(), 300, 300);
+  for (const char* const mode : {"w", "a"}) {
+    if (pixWriteTiff(path.c_str(), page.get(), IFF_TIFF_G4, mode) != 0) {
+      CheckRoom(folder);
+      throw WrongCall("cannot write " + path);
+    }
+  }
+}
+
+std::vector<std::string> ExtensionsIn(const Folder& folder) {
+  std::vector<std::string> extensions;
+  for (const fs::directory_entry& entry : fs::directory_iterator(fs::u8path(folder.path()))) {
+    const std::string name = entry.path().filename().u8string();
+    if (Contains(name, ".processed") || extensions.size() == kMostOutputs) {
+      throw WrongCall("with these options Tesseract writes a file for each page; use it directly");
+    }
+    extensions.push_back(name.substr(std::min(name.find('.'), name.size())));
+  }
+  std::sort(extensions.begin(), extensions.end());
+  return extensions;
+}
+
+}  // namespace
+
+Recipe TryOptions(const Options& options, const Folder& temporary) {
+  TesseractOptions passed = options.passed;
+  if (DetectsOnly(passed) && !passed.formats.empty()) {
+    throw WrongCall("--psm 0 writes only .osd files, so it takes no --format");
+  }
+  if (ValueOf(passed, "--psm") == "2") {
+    throw WrongCall("with --psm 2 Tesseract writes no output");
+  }
+  if (passed.formats.empty()) {
+    passed.formats = {"txt"};
+  }
+  CheckUserFiles(passed);
+  if (os::FindProgram(options.tesseract).empty()) {
+    throw WrongCall("cannot find the program " + options.tesseract + "; name it with --tesseract");
+  }
+  auto digest = std::async(std::launch::async, [&] {
+    const Models models = ListModels(options);
+    CheckLanguages(options.passed, models);
+    return DigestOf(options.passed, models);
+  });
+
+  const Folder outputs(temporary / "trial");
+  const std::string pages = temporary / "blank.tif";
+  const std::string report = temporary / "report";
+  WriteBlankPages(pages, temporary);
+  Invocation trial{{options.tesseract, pages, outputs / "out"},
+                   {{"TESSERACT_OPENCL_DEVICE", "off"},
+                    {"TESSERACT_OPENCL_LOG", "info"},
+                    {"TESSERACT_OPENCL_REPORT", report},
+                    {"TESSERACT_OPENCL_STRICT", ""},
+                    {"TESSERACT_THREADS", "2"},
+                    {"OMP_THREAD_LIMIT", "1"}}};
+  const std::vector<std::string> arguments = ArgumentsFor(passed);
+  trial.arguments.insert(trial.arguments.end(), arguments.begin(), arguments.end());
+  std::string messages;
+  trial.messages = [&](std::string_view line) { messages.append(line) += '\n'; };
+  const Ending ending = Run(std::move(trial));
+
+  Recipe recipe;
+  recipe.digest = digest.get();
+  recipe.extensions = ExtensionsIn(outputs);
+  // A blank page has no orientation.
+  if (!ending.failure.empty() && (recipe.extensions.empty() || !DetectsOnly(passed))) {
+    CheckRoom(temporary);
+    throw WrongCall("Tesseract does not work with these options: " + ending.Cause());
+  }
+  CheckAccepted(messages);
+  if (recipe.extensions.empty()) {
+    throw WrongCall("with these options Tesseract writes no output");
+  }
+  recipe.tally = DetectsOnly(passed) ? ".osd" : ".tsv";
+  passed.parameters.emplace_back("tessedit_create_tsv=1");
+  recipe.arguments = ArgumentsFor(passed);
+  recipe.accelerated = Examine(report).error == 0;
+  recipe.pages_side_by_side = recipe.accelerated && !Contains(messages, "one at a time, since");
+  return recipe;
+}
+
+bool QuotesPath(const std::string& extension) {
+  return extension == ".hocr" || Contains(extension, ".xml");
+}
+
+uint64_t OriginOf(const Recipe& recipe, const Input& input, const std::string& extension) {
+  const std::string path = QuotesPath(extension)
+                               ? input.path
+                               : fs::u8path(input.path).lexically_normal().generic_u8string();
+  return Digest(std::to_string(recipe.digest) + ' ' + std::to_string(input.facts.size) + ' ' +
+                std::to_string(input.facts.modified) + ' ' + path) |
+         1;
+}
+
+}  // namespace tessocl::batch

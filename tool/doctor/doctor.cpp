@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "tool/doctor/doctor.h"
+
+#include <algorithm>
+#include <iomanip>
+#include <iostream>
+
+#include "common/settings.h"
+#include "opencl_device_selection.h"
+#include "runtime/errors.h"
+#include "tessocl/interface.h"
+#include "tool/base/library.h"
+#include "tool/base/printing.h"
+#include "tool/base/programs.h"
+#include "tool/devices/devices.h"
+#ifdef TESSOCL_WITH_SERVER
+#include "server/client.h"
+#endif
+
+namespace tessocl {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Empty if there is none. A library, such as a Python extension, need not be executable.
+fs::path Locate(const std::string& program) {
+  const fs::path found = os::FindProgram(program);
+  return found.empty() && fs::path(program).has_parent_path() && fs::is_regular_file(program)
+             ? fs::absolute(program).lexically_normal()
+             : found.lexically_normal();
+}
+
+// Empty if the program uses none.
+fs::path LibraryOf(const fs::path& program) {
+  const std::vector<std::string> all = os::LibrariesOf(program.string());
+  const auto library = std::find_if(all.begin(), all.end(), IsTesseractLibrary);
+  if (library != all.end()) {
+    return fs::absolute(*library).lexically_normal();
+  }
+  return ExamineLibrary(program).tesseract ? program : fs::path();
+}
+
+// Empty if it loads.
+std::string WhyUnloadable(const std::string& module) {
+  try {
+    const auto entry =
+        reinterpret_cast<TessOclEntryPoint>(os::LoadLibrarySymbol(module, TESSOCL_ENTRY_POINT));
+    return entry(TESSOCL_TABLE_VERSION) != nullptr ? "" : "it is of another version";
+  } catch (const std::runtime_error& error) {
+    return error.what();
+  }
+}
+
+// The name of its device, or nothing if none answers.
+std::optional<std::string> AskServer([[maybe_unused]] const std::string& socket) {
+#ifdef TESSOCL_WITH_SERVER
+  try {
+    return ConnectToServer(socket)->name();
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
+  }
+#endif
+  return std::nullopt;
+}
+
+std::string Quoted(const fs::path& path) {
+  std::string quoted = "'";
+  for (const char letter : path.string()) {
+    quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  }
+  return quoted + "'";
+}
+
+class Doctor {
+ public:
+  explicit Doctor(const DoctorOptions& options) : options_(options) {
+    if (const fs::path library = FindLibrary(); !library.empty()) {
+      CheckModule(library);
+    }
+    CheckDevices();
+    Advise("Nothing; all is in place.");
+  }
+
+  const JsonValue& findings() const { return findings_; }
+
+  void Print() const {
+    for (const auto& [label, text] : lines_) {
+      std::cout << std::left << std::setw(9) << label << Printable(text) << '\n';
+    }
+    std::cout << "\nNext: " << Printable(findings_["next"]) << '\n';
+  }
+
+ private:
+  // The first advice stands.
+  void Advise(const std::string& step) {
+    if (findings_["next"].is_null()) {
+      findings_["next"] = step;
+    }
+  }
+
+  void Note(const char* key, const JsonValue& value, const std::string& text) {
+    findings_[key] = value;
+    lines_.emplace_back(key, text);
+  }
+
+  fs::path FindLibrary() {
+    program_ = Locate(options_.program);
+    if (program_.empty()) {
+      Note("program", nullptr, "there is no " + options_.program);
+      Advise(options_.program == "tesseract" ? HowToGetOurs() : "Name a program that exists.");
+      return {};
+    }
+    Note("program", program_.string(), program_.string());
+    fs::path library = LibraryOf(program_);
+    if (library.empty()) {
+      Note("library", nullptr, "it finds no libtesseract, or needs none");
+      Advise("If this program runs `tesseract`, call the doctor without it.");
+    } else {
+      Note("library", library.string(), library.string());
+    }
+    return library;
+  }
+
+  std::string HowToGetOurs() const {
+    const fs::path own = Locate(options_.own_tesseract);
+    const fs::path library = own.empty() ? own : LibraryOf(own);
+    if (library.empty() || !ExamineLibrary(library).patched) {
+      return "Install the patched Tesseract, with ./quickstart --install in the project's source.";
+    }
+    if (program_.empty() || program_.stem() == "tesseract") {
+      return "export PATH=" + Quoted(own.parent_path()) + ":\"$PATH\"";
+    }
+    // A program's own search path may come before that variable.
+    const std::string folder = library.parent_path().string();
+    return Getenv("LD_LIBRARY_PATH").find(folder) == std::string::npos
+               ? "export LD_LIBRARY_PATH=" + Quoted(folder)
+               : "Start it with LD_PRELOAD=" + Quoted(library);
+  }
+
+  void CheckModule(const fs::path& file) {
+    const Library library = ExamineLibrary(file);
+    std::string left_out;
+    for (const std::string& name : library.left_out.value_or(std::vector<std::string>())) {
+      left_out += (left_out.empty() ? "yes, without " : ", ") + name;
+    }
+    Note("patched", library.patched,
+         !library.patched    ? "no; this is stock Tesseract"
+         : !library.left_out ? "yes, by release 1.0.0"
+         : left_out.empty()  ? "yes, with the whole series"
+                             : left_out);
+    if (!library.patched) {
+      Advise(HowToGetOurs());
+      return;
+    }
+    findings_["left_out"] = library.left_out ? JsonValue(*library.left_out) : JsonValue();
+    if (library.module.empty()) {
+      Note("module", nullptr, "none; this Tesseract was built without --enable-opencl");
+      Advise("Build Tesseract again with --enable-opencl.");
+      return;
+    }
+    const std::string named = GetSettings().module;
+    const std::string module = named.empty() ? library.module : named;
+    const std::string problem = WhyUnloadable(module);
+    Note("module", module, problem.empty() ? module : "it does not load: " + problem);
+    findings_["module_loads"] = problem.empty();
+    if (!problem.empty()) {
+      Advise(!named.empty()       ? "Unset TESSERACT_OPENCL_MODULE, or correct it."
+             : fs::exists(module) ? "Install what the module lacks, or build it again."
+                                  : "Install the module as " + module + ".");
+    }
+  }
+
+  void CheckDevices() {
+    const Settings& settings = GetSettings();
+    const bool off = ModeOf(settings.device) == DeviceMode::kOff;
+    if (!off && !settings.server.empty()) {
+      const std::optional<std::string> device = AskServer(settings.server);
+      Note("device", device ? JsonValue(*device) : JsonValue(), device.value_or("none"));
+      Note("server", device ? JsonValue(settings.server) : JsonValue(),
+           (device ? "it answers at " : "none answers at ") + settings.server);
+      if (!device) {
+        Advise("Start `tesseract-opencl serve`, or unset TESSERACT_OPENCL_SERVER.");
+      }
+      return;
+    }
+    const JsonValue found = DescribeDevices(settings.device);
+    const JsonValue& rows = found["devices"];
+    const auto used = std::find_if(rows.begin(), rows.end(),
+                                   [](const JsonValue& row) { return row["used"] == true; });
+    Note("device", used != rows.end() ? used->at("name") : JsonValue(), found["summary"]);
+    const bool running = !off && AskServer("auto");
+    Note("server", nullptr, running ? "one runs, but is not asked for" : "none is asked for");
+    if (running) {
+      Advise("export TESSERACT_OPENCL_SERVER=auto");
+    } else if (used != rows.end() && found["profiled"] == false) {
+      Advise("Run `tesseract-opencl profile`.");
+    } else if (used == rows.end() && !off) {
+      Advise("Nothing, unless there is a GPU; then see `tesseract-opencl devices`.");
+    }
+  }
+
+  const DoctorOptions& options_;
+  fs::path program_;
+  JsonValue findings_ = {{"program", nullptr},  {"library", nullptr}, {"patched", false},
+                         {"left_out", nullptr}, {"module", nullptr},  {"module_loads", false},
+                         {"device", nullptr},   {"server", nullptr},  {"next", nullptr}};
+  std::vector<std::pair<std::string, std::string>> lines_;
+};
+
+}  // namespace
+
+int RunDoctor(const DoctorOptions& options) {
+  const Doctor doctor(options);
+  options.json ? PrintJson(doctor.findings()) : doctor.Print();
+  return doctor.findings()["module_loads"] == true ? 0 : 1;
+}
+
+}  // namespace tessocl

@@ -7,7 +7,8 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/opencl -Iopencl -I$(srcdir)/patches/glue \
   -I$(srcdir) -I$(srcdir)/tests \
   $(OPENCL_CFLAGS) $(LEPTONICA_CFLAGS) $(XXHASH_CFLAGS) $(JSON_CFLAGS) $(CLI11_CFLAGS) \
-  $(HIGHWAY_CFLAGS) $(GTEST_CFLAGS)
+  $(HIGHWAY_CFLAGS) $(UV_CFLAGS) $(TIFF_CFLAGS) $(JPEG_CFLAGS) $(EXIF_CFLAGS) $(QPDF_CFLAGS) \
+  $(GTEST_CFLAGS)
 AM_CFLAGS = -Wall -Wextra $(WERROR_FLAGS)
 AM_CXXFLAGS = $(AM_CFLAGS) -pthread $(EXACT_CXXFLAGS) $(SYSTEM_CXXFLAGS)
 

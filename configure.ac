@@ -38,7 +38,12 @@ AS_IF([test "$enable_opencl" = yes], [
   TESSOCL_LIBRARY([HIGHWAY], [libhwy >= 1.0.3], [libhwy-dev])
   TESSOCL_LIBRARY([JSON], [nlohmann_json >= 3.9], [nlohmann-json3-dev])
   TESSOCL_LIBRARY([CLI11], [CLI11 >= 2.0], [libcli11-dev])
+  TESSOCL_LIBRARY([UV], [libuv >= 1.41], [libuv1-dev])
+  TESSOCL_LIBRARY([TIFF], [libtiff-4], [libtiff-dev])
+  TESSOCL_LIBRARY([JPEG], [libjpeg], [libjpeg-dev])
+  TESSOCL_LIBRARY([EXIF], [libexif], [libexif-dev])
 ])
+TESSOCL_QPDF
 TESSOCL_LIBRARY([LEPTONICA], [lept >= 1.74], [libleptonica-dev])
 TESSOCL_MODULE_FLAGS
 
@@ -66,6 +71,7 @@ AC_OUTPUT
 
 AC_MSG_NOTICE([summary:
   module and tool     $enable_opencl
+  PDFs in batch       $have_QPDF
   server              $enable_server
   unit tests          $have_GTEST
   public API tests    $have_LIBTESSERACT

@@ -173,13 +173,25 @@ void AddBatch(CLI::App& app, const std::string& tool) {
           "--shard", [&chosen = options](const std::string& text) { SetShard(text, chosen); },
           "Read only the Kth of N shares of the inputs")
       ->type_name("K/N");
-  command.add_flag("--force", options.force, "Also read what is already done");
+  command.add_flag("--reread", options.reread, "Also read what is already done");
+  command.add_flag("--force", options.force, "The same, and replace outputs that were edited");
+  command.add_flag("--overwrite", options.overwrite, "Replace any file in the way, but no input");
+  command.add_flag("--no-rotate", options.no_rotate,
+                   "Don't turn pages that lie sideways or upside down");
+  command.add_flag("--ocr-all", options.ocr_all,
+                   "Read the pictures of PDF pages that have text too");
+  command.add_flag("--book", options.book, "Join each folder's images into one output");
+  add("--report", options.report, "FILE", "Write an HTML page with the failures and worst pages");
   command.add_flag("--json", options.json, "Print a line of JSON for each file");
   AddTesseract(command, options.tesseract, tool);
   AddPassedOptions(command, options.passed, "Options for Tesseract");
   // Tesseract would take any word for 0.
   for (const auto& [flag, most] : {std::pair("--psm", 13), {"--oem", 3}, {"--dpi", 100000}}) {
-    command.get_option(flag)->check(CLI::Range(0, most).description(""));
+    command.get_option(flag)
+        ->check(CLI::Range(0, most).description(""))
+        ->transform([](const std::string& number) {
+          return number.substr(std::min(number.find_first_not_of("+0"), number.size() - 1));
+        });
   }
 }
 

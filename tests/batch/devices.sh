@@ -18,7 +18,9 @@ END
 lines_on() { jq -sr 'map(.stages.network | if .host == 0 and .device > 0 then "device" else "host" end) | join(" ")' report.json; }
 
 copies scans {1..4}.png
-TESSERACT_OPENCL_STRICT=1 check "--devices $devices" ends 0 scans -o out --devices "$devices" --format tsv
+# All four then run at once.
+echo "until ((\$(wc -l <'$scratch/calls') == 4)); do sleep 0.02; done" >>hook
+TESSERACT_OPENCL_STRICT=1 check "--devices $devices" ends 0 scans -o out --devices "$devices" --format tsv --jobs 4
 check "each gets half of the workers" equal "2 device=${devices%,*} 2 device=${devices#*,}" "$(sort used | uniq -c | xargs)"
 check "which leave every line to it" equal "device device device device" "$(lines_on)"
 check "and equal stock" as_stock scans/4.png out/4 tsv
@@ -49,7 +51,8 @@ program=$TEST_BUILD/tool/.libs/tesseract-opencl
 as_tool() { (exec -a "$scratch/tool" "$program" "$@"); }
 command=(as_tool "${command[@]:1}")
 echo "until [[ \$(find '$TMPDIR' -type s | wc -l) == 2 ]]; do sleep 0.1; done; sleep 0.5" >hook
+copies scans {5..8}.png
 mkdir cache && cp -r "$TEST_CACHE/tesseract-opencl" cache
 find cache -path '*nothing*' -type f -delete
-XDG_CACHE_HOME=$scratch/cache check "nothing set" ends 0 scans -o auto --jobs 1 --timeout 300
+XDG_CACHE_HOME=$scratch/cache check "nothing set" ends 0 scans -o auto --jobs 2 --timeout 300
 check "starts on the host, and goes on with both devices" equal "0.sock 1.sock" "$(cut -d ' ' -f 3 calls | sort -u | xargs)"

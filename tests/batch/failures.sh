@@ -10,6 +10,7 @@ copies scans good.png crash.png blocked.png z-good.png
 echo scans/good.png >scans/list.tif
 head -c 300 "$small" >scans/cut.png
 ln -s nowhere scans/link.png
+ln -s "$scratch/unmounted" scans/share
 echo "no image" >$'scans/\e[2J\n\xff.png'
 tiff whole.tif 3
 head -c "$(($(wc -c <whole.tif) * 5 / 6))" whole.tif >scans/cut.tif
@@ -27,21 +28,19 @@ END
 ulimit -c 0
 
 check "bad files give status 1" ends 1 scans -o out
-named() {
-  says err "scans/$1: $2" && equal failed "$(of "scans/$1" .status)" && [[ $(of "scans/$1" .error) == "$2"* ]]
-}
-check "a crash" named crash.png "spy crashed (Segmentation fault)"
-check "an empty file" named empty.png "it is empty"
-check "text is no list of images" named list.tif "it is neither an image nor a PDF"
-check "a cut PNG" named cut.png "spy ended with status 1: "
-check "a cut TIFF" named cut.tif "the TIFF is cut short or damaged at page 3"
-check "a spoilt page of a TIFF" named spoilt.tif "Tesseract read 0 of its 3 pages"
-check "a dead link" named link.png "No such file"
+check "a crash" named scans/crash.png "spy crashed (Segmentation fault)"
+check "an empty file" named scans/empty.png "it is empty"
+check "text is no list of images" named scans/list.tif "it is neither an image nor a PDF"
+check "a cut PNG" grep -qE "cut.png: .*(libpng error|cannot be decoded)" err
+check "a cut TIFF" named scans/cut.tif "page 3 is damaged: the TIFF is cut short"
+check "a spoilt page of a TIFF" named scans/spoilt.tif "page 1 is damaged"
+check "a dead link" named scans/link.png "No such file"
+check "also one that may lead to a folder" named scans/share "No such file or directory (it is a link to $scratch/unmounted)"
 check "an image that is too large" grep -q "wide.pbm: .*too large" err
-check "a folder in an output's place" named blocked.png "cannot write out/blocked.txt"
+check "a folder in an output's place" named scans/blocked.png "cannot write out/blocked.txt"
 check "a name cannot steer the terminal" says err 'scans/\x1b[2J\x0a\xff.png: it is neither'
 check "the good files are read, and only they have outputs" has out good.txt z-good.txt
-check "the summary counts" says err "0 unchanged, 10 failed"
+check "the summary counts" says err "0 unchanged, 11 failed"
 check "nothing temporary is left" leaves_nothing out
 
 copies . hang.png

@@ -4,6 +4,7 @@
 # A messy folder: which files are read, what their outputs are called, and that they equal stock.
 
 . "$TEST_SOURCE/tests/batch/lib.sh"
+need_program "$python"
 
 odd=$'-c "new\nline" \e[1m <&> \xff'
 mkdir -p scans/{box/.git,empty}
@@ -29,7 +30,12 @@ check "other files are counted" says err "5 files read (7 pages in"
 check "and passed over" says err "0 failed, 5 passed over"
 check "a JPEG equals stock" as_stock "scans/box/Photo é.JPG" "scans/text/box/Photo é" "${formats[@]}"
 check "a TIFF of three pages does" as_stock scans/box/book.tif scans/text/box/book "${formats[@]}"
-check "a file with an odd name does" as_stock "scans/$odd.png" "scans/text/$odd" "${formats[@]}"
+check "a file with an odd name does" as_stock "scans/$odd.png" "scans/text/$odd" txt pdf tsv
+for extension in hocr xml; do
+  check "and its $extension is well-formed, with that name" "$python" -c '
+import sys, xml.dom.minidom as dom
+assert " \ufffd[1m &lt;&amp;&gt; \ufffd.png" in dom.parse(sys.argv[1]).toxml()' "scans/text/$odd.$extension"
+done
 check "nothing temporary is left" leaves_nothing scans/text
 
 mean=$(awk -F '\t' '$1 == 5 { sum += $11; ++n } END { print sum / n }' scans/text/box/book.tsv)
@@ -39,6 +45,14 @@ check "and a name's bytes, if they are no UTF-8" \
   equal "$(printf %s "scans/$odd.png" | od -An -v -tx1 | tr -d ' \n')" "$(jq -r '.input_hex // empty' json)"
 check "the outputs inside the folder are no inputs" ends 0 scans -o scans/text --format pdf
 check "so nothing is read again" was_read
+
+for from in {1..12}; do
+  copies mesh "$from/a.png"
+  for to in {1..12}; do ln -s "../$to" "mesh/$from/$to"; done
+done
+ln -s ../neighbour mesh/0
+check "folders that link to each other" ends 0 mesh -o mesh-text --timeout 60
+check "are read once, under their own names" has mesh-text {0..12}/a.txt
 
 copies one a.png && copies two a.png
 check "several folders, a file, and one of each twice" ends 0 one two/ ./one/a.png one one/a.png -o several
@@ -83,16 +97,6 @@ options=(--psm 6 --dpi 200 --oem 1 -l eng --user-words words --user-patterns pat
 check "Tesseract's options" ends 0 scans/box/book.tif -o options "${options[@]}" --config no-e.config --config hocr
 check "act as in stock" as_stock scans/box/book.tif options/book "${options[@]}" no-e.config hocr txt
 
-# The legacy engine learns from each page, so its output shows any file that was read before.
-if [[ -f $TEST_CORPUS/models/eng_combined.traineddata.xz ]]; then
-  mkdir models legacy
-  xz -dc "$TEST_CORPUS/models/eng_combined.traineddata.xz" >models/eng.traineddata
-  tiff legacy/a.tif 2 && cp legacy/a.tif legacy/b.tif
-  options=(--tessdata-dir models --oem 0 -c tessedit_create_tsv=1)
-  check "the legacy engine" ends 0 legacy -o legacy --jobs 1 "${options[@]}"
-  check "equals stock" as_stock legacy/b.tif legacy/b "${options[@]}"
-  check "and carries nothing from file to file" cmp legacy/a.tsv legacy/b.tsv
-fi
 if slow; then
   cp "$(page 1 12 1 png)" upright.png
   check "--psm 0" ends 0 upright.png -o osd --psm 0

@@ -46,12 +46,32 @@ for signal in INT TERM KILL; do
   check "and its workers" all_end
   check "no output appears" has out
   [[ $signal == KILL ]] || check "it says what is left" says err "stopped with 3 to go"
+  check "the temporary folder goes" eventually rmdir "$TMPDIR"
+  mkdir "$TMPDIR"
   [[ $signal == KILL ]] || check "and tidies up" leaves_nothing out
 done
 rm hook
 check "the run after the kill" ends 0 stuck -o out
 check "tidies up for it" leaves_nothing out
 
+# A page that is decoded for Tesseract, and a kill that leaves no process to tidy up.
+tiff turned.tif 1
+if tiffset -s 283 150 turned.tif; then
+  echo "echo >>'$scratch/asleep'; exec sleep 600" >hook && : >asleep
+  begin turned.tif -o turned
+  eventually test -s asleep
+  mapfile -t family < <(grep -lsxzF "$mark" /proc/[0-9]*/environ | cut -d / -f 3)
+  kill -STOP "${family[@]}" && kill -KILL "${family[@]}"
+  wait "$job" 2>/dev/null
+  check "no image stays when every process is killed" equal "" "$(find "$TMPDIR" -type f -size +0 ! -name blank.tif ! -name report)"
+  rm hook
+  others=$(find "$TMPDIR" | sort)
+  ends 0 turned.tif -o turned
+  check "another run's folder, which may be another host's, is left alone" equal "$others" "$(find "$TMPDIR" | sort)"
+  rm -r "${TMPDIR:?}"/*
+fi
+
+touch resident
 copies scans {1..3}.png box/{1,2}.png box/1.tif
 tiff scans/book.tif 4
 echo damaged >scans/damaged.png

@@ -11,11 +11,12 @@ export TMPDIR=$scratch/tmp TESSERACT_OPENCL_DEVICE=off
 mkdir "$TMPDIR"
 small=$(page 1 1 1 png)
 
-# Stands before Tesseract. For each input it logs the name, the threads and the server, and runs the
-# file `hook` if there is one.
+# Stands before Tesseract. For each process it logs the input's name, the threads and the server, and
+# runs the file `hook` if there is one. Unless the file `resident` exists, each input gets a process.
 cat >spy <<END
 #!/bin/bash
-if [[ \$1 != --list-langs && \$1 != */blank.tif ]]; then
+[[ -e "$scratch/resident" ]] || unset TESSERACT_OPENCL_RESIDENT
+if [[ \$1 != --list-langs && \$1 != --print-parameters && \$1 != */blank.tif ]]; then
   echo "\${1##*/} \$TESSERACT_THREADS \${TESSERACT_OPENCL_SERVER##*/}" >>"$scratch/calls"
   [[ ! -e "$scratch/hook" ]] || . "$scratch/hook"
 fi
@@ -66,6 +67,22 @@ tiff() {
   "$TEST_TOOL" sample "$1" --pages "$2" --lines 1 --width 900 --depth 1 --dpi 300
 }
 
+# named INPUT CAUSE: whether the last run failed over it, for that cause.
+named() {
+  says err "$1: $2" && equal failed "$(of "$1" .status)" && [[ $(of "$1" .error) == "$2"* ]]
+}
+
+words() { tr -s '[:space:]' '\n' | grep . | paste -sd ' '; }
+
+python=${TEST_PYTHON:-/usr/bin/python3}
+need_python() {
+  "$python" -c 'import PIL, pikepdf' 2>/dev/null || skip "needs Python's Pillow and pikepdf"
+}
+
+need_qpdf() {
+  [[ $TEST_HAVE_QPDF == yes ]] || skip "needs libqpdf"
+}
+
 undated() {
   LC_ALL=C sed '/^ *\/CreationDate /d' "$1"
 }
@@ -82,6 +99,5 @@ as_stock() {
 
 # leaves_nothing FOLDER
 leaves_nothing() {
-  equal "" "$(find "$TMPDIR" "$1/.tesseract-opencl" -mindepth 1 ! -name 'journal-*' \
-    ! -name "tesseract-opencl-$EUID")"
+  equal "" "$(find "$TMPDIR" "$1/.tesseract-opencl" -mindepth 1 ! -name 'journal-*' ! -name lock)"
 }

@@ -10,9 +10,8 @@ UNIT_TESTS += %D%/module_test
   %D%/named_test.cpp \
   %D%/profile_test.cpp \
   %D%/selection_test.cpp \
-  %D%/table_test.cpp \
-  tool/base/programs.cpp tool/base/programs_posix.cpp
-%C%_module_test_LDADD = tests/support/libsupport.la opencl/libmodule.la $(GTEST_LIBS)
+  %D%/table_test.cpp
+%C%_module_test_LDADD = tests/support/libsupport.la tool/libbase.la opencl/libmodule.la $(GTEST_LIBS)
 
 %C%_table_caller_SOURCES = %D%/table_caller.cpp
 %C%_table_caller_LDADD = opencl/image/libimage.la opencl/runtime/libruntime.la

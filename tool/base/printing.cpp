@@ -6,7 +6,6 @@
 #include <iomanip>
 #include <iostream>
 #include <sstream>
-#include <string_view>
 
 namespace tessocl {
 namespace {
@@ -62,17 +61,6 @@ std::string Printable(std::string text) {
   std::replace_if(
       text.begin(), text.end(), [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
   return text;
-}
-
-std::string XmlText(const std::string& text) {
-  constexpr std::string_view kSpecial = "<>&\"'";
-  constexpr const char* kEntities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
-  std::string escaped;
-  for (const char letter : text) {
-    const size_t index = kSpecial.find(letter);
-    escaped += index == kSpecial.npos ? std::string(1, letter) : kEntities[index];
-  }
-  return escaped;
 }
 
 }  // namespace tessocl

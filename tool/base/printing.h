@@ -27,9 +27,6 @@ std::string Decimal(double value, int decimals);
 // Without the control characters that a terminal would obey.
 std::string Printable(std::string text);
 
-// Escaped as Tesseract does it.
-std::string XmlText(const std::string& text);
-
 }  // namespace tessocl
 
 #endif  // TESSOCL_TOOL_PRINTING_H_

@@ -2,92 +2,72 @@
 
 #include "tool/base/programs.h"
 
-#include <algorithm>
-#include <cstdlib>
-#include <fstream>
-#include <sstream>
-#include <system_error>
+#include <uv.h>
 
-#ifndef _WIN32
-extern "C" char** environ;
-#endif
+#include <algorithm>
+
+#include "tool/base/process.h"
 
 namespace tessocl::os {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr size_t kQuotedMessageBytes = 1000;
+
+File Emptied(const std::filesystem::path& path) {
+  std::filesystem::remove(path);
+  return {path.u8string(), File::Mode::kCreateNew};
+}
 
 }  // namespace
 
-std::vector<std::string> Environment(const std::map<std::string, std::string>& changes) {
-  std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string text = *entry;
-    if (changes.count(text.substr(0, text.find('='))) == 0) {
-      entries.push_back(text);
-    }
-  }
-  for (const auto& [name, value] : changes) {
-    if (!value.empty()) {
-      entries.emplace_back(name).append("=").append(value);
-    }
-  }
-  return entries;
+Child::Child(Command command) : command_(std::move(command)) {
+  const File output = Emptied(command_.output);
+  const File messages = Emptied(command_.messages);
+  Invocation invocation{command_.arguments, command_.variables};
+  invocation.output_file = &output;
+  invocation.messages_file = &messages;
+  process_ = std::make_unique<Process>(std::move(invocation));
 }
 
 Child::~Child() {
-  if (!status_) {
-    AskToEnd();
-    Reap(/*wait=*/true);
-  }
-}
-
-void Child::ThrowIfFailed() const {
-  const int status = status_.value_or(0);
-  if (status == 0) {
-    return;
-  }
-  std::string messages = ReadFile(command_.messages);
-  messages.erase(messages.find_last_not_of('\n') + 1);
-  messages.erase(0, messages.size() - std::min(messages.size(), kQuotedMessageBytes));
-  throw std::runtime_error(command_.arguments[0] + " ended with " + Describe(status) +
-                           (messages.empty() ? "" : ":\n" + messages));
+  process_->AskToEnd();
+  process_->Reap(/*wait=*/true);
 }
 
 bool Child::Running() {
-  if (!status_) {
-    Reap(/*wait=*/false);
+  if (!process_->Reap(/*wait=*/false)) {
+    return true;
   }
-  ThrowIfFailed();
-  return !status_;
+  if (const std::string failure = process_->Failure(); !failure.empty()) {
+    std::string messages = ReadFile(command_.messages);
+    messages.erase(messages.find_last_not_of('\n') + 1);
+    messages.erase(0, messages.size() - std::min(messages.size(), kQuotedMessageBytes));
+    throw std::runtime_error(command_.arguments[0] + ' ' + failure +
+                             (messages.empty() ? "" : ":\n" + messages));
+  }
+  return false;
 }
 
 Usage Child::Wait() {
-  if (!status_) {
-    Reap(/*wait=*/true);
-  }
-  ThrowIfFailed();
-  return usage_;
+  process_->Reap(/*wait=*/true);
+  Running();
+  return process_->usage();
 }
 
 Usage Child::Stop() {
-  if (!status_) {
-    AskToEnd();
-  }
+  process_->AskToEnd();
   return Wait();
 }
 
-Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
-std::string ReadFile(const fs::path& path) {
-  std::ostringstream content;
-  content << std::ifstream(path, std::ios::binary).rdbuf();
-  return content.str();
+void* LoadLibrarySymbol(const std::string& library, const char* symbol) {
+  uv_lib_t loaded{};
+  void* address = nullptr;
+  if (uv_dlopen(library.c_str(), &loaded) != 0 || uv_dlsym(&loaded, symbol, &address) != 0) {
+    const std::string cause = uv_dlerror(&loaded);
+    uv_dlclose(&loaded);
+    throw std::runtime_error(cause);
+  }
+  return address;
 }
 
 }  // namespace tessocl::os

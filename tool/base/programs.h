@@ -1,15 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the tool needs from the operating system beyond the module: programs and their files.
+// Finds programs and their libraries, and runs those whose time and memory are measured.
 
-#ifndef TESSOCL_TOOL_PROGRAMS_H_
-#define TESSOCL_TOOL_PROGRAMS_H_
+#ifndef TESSOCL_TOOL_BASE_PROGRAMS_H_
+#define TESSOCL_TOOL_BASE_PROGRAMS_H_
 
 #include <filesystem>
 #include <map>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
+
+#include "tool/base/files.h"
+
+namespace tessocl {
+class Process;
+}
 
 namespace tessocl::os {
 
@@ -20,10 +26,6 @@ struct Command {
   std::filesystem::path output;
   std::filesystem::path messages;
 };
-
-// This process's environment with such changes, and a list of texts as exec takes it.
-std::vector<std::string> Environment(const std::map<std::string, std::string>& changes);
-std::vector<char*> Pointers(std::vector<std::string>& texts);
 
 struct Usage {
   double cpu_seconds = 0;
@@ -45,29 +47,8 @@ class Child {
   Usage Stop();
 
  private:
-  void Reap(bool wait);
-  void AskToEnd() const;
-  static std::string Describe(int status);
-  void ThrowIfFailed() const;
-
   Command command_;
-  int id_ = 0;
-  std::optional<int> status_;
-  Usage usage_;
-};
-
-// A private directory that goes when the object does.
-class Scratch {
- public:
-  Scratch();
-  ~Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  std::string operator/(const std::string& name) const { return (path_ / name).string(); }
-
- private:
-  std::filesystem::path path_;
+  std::unique_ptr<Process> process_;
 };
 
 // The file that `name` runs, searching PATH as a shell does. Empty if there is none.
@@ -79,9 +60,6 @@ std::vector<std::string> LibrariesOf(const std::string& program);
 // Loads the library for good. Throws, with the cause, if it can't.
 void* LoadLibrarySymbol(const std::string& library, const char* symbol);
 
-// Empty if the file cannot be read.
-std::string ReadFile(const std::filesystem::path& path);
-
 }  // namespace tessocl::os
 
-#endif  // TESSOCL_TOOL_PROGRAMS_H_
+#endif  // TESSOCL_TOOL_BASE_PROGRAMS_H_

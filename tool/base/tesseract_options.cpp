@@ -2,6 +2,7 @@
 
 #include "tool/base/tesseract_options.h"
 
+#include <algorithm>
 #include <sstream>
 #include <stdexcept>
 
@@ -25,6 +26,12 @@ std::vector<std::string> FormatNames() {
     names.push_back(name);
   }
   return names;
+}
+
+bool IsFormatParameter(const std::string& name) {
+  const auto formats = FormatParameters();
+  return std::any_of(formats.begin(), formats.end(),
+                     [&](const auto& format) { return format.second == name; });
 }
 
 std::vector<std::string> ArgumentsFor(const TesseractOptions& options, bool with_pdf) {

@@ -17,9 +17,16 @@ struct TesseractOptions {
   std::vector<std::string> formats;
   std::vector<std::string> configs;
   std::vector<std::string> rest;  // What followed "--".
+
+  std::string ValueOf(const char* flag) const {
+    const auto entry = values.find(flag);
+    return entry == values.end() ? "" : entry->second;
+  }
 };
 
 std::vector<std::string> FormatNames();
+// Whether the parameter only turns one of those on.
+bool IsFormatParameter(const std::string& name);
 
 // What follows the output's name on Tesseract's command line. It asks for text and hOCR unless a
 // format, a config file or the rest could say otherwise.

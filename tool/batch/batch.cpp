@@ -8,21 +8,28 @@
 #include <atomic>
 #include <chrono>
 #include <future>
+#include <numeric>
+#include <set>
 
 #include "common/resources.h"
 #include "common/settings.h"
 #include "runtime/log.h"
-#include "tool/batch/errors.h"
+#include "tool/base/errors.h"
+#include "tool/base/letters.h"
+#include "tool/base/run.h"
+#include "tool/batch/pdf/pdf.h"
 #include "tool/batch/plan.h"
 #include "tool/batch/reading.h"
-#include "tool/batch/run.h"
+#include "tool/batch/report.h"
+#include "tool/batch/store/workspace.h"
 
 namespace tessocl::batch {
 namespace {
 
 constexpr uint64_t kBytesPerJob = uint64_t{256} << 20;
-// They look into the next files and wait for the disk, while the others keep the cores busy.
-constexpr int kSpareThreads = 4;
+// Besides a thread for each core, as many again and these look into the next files and wait for the
+// disk.
+constexpr int kSpareThreads = 2;
 constexpr std::chrono::milliseconds kBetweenFrames{200};
 
 int JobsFor(const Options& options) {
@@ -44,7 +51,6 @@ std::string Explanation(const std::exception& error) {
 // Returns false if an error stopped the job.
 bool PerformAll(const Job& job, Spool& tasks, uint64_t threads) {
   std::mutex mutex;
-  uint64_t taken = 0;
   std::atomic<bool> failed = false;
   const auto work = [&] {
     try {
@@ -53,9 +59,8 @@ bool PerformAll(const Job& job, Spool& tasks, uint64_t threads) {
         if (!tasks.Next(task)) {
           return;
         }
-        const uint64_t number = taken++;
         lock.unlock();
-        Perform(job, task, number);
+        Perform(job, task);
       }
     } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): the summary tells of it.
     } catch (const std::exception& error) {
@@ -84,6 +89,35 @@ bool PerformAll(const Job& job, Spool& tasks, uint64_t threads) {
   return !failed;
 }
 
+// The inputs of a report are those that the call names. Returns whether it is in place.
+bool WriteReport(const Job& job) {
+  const Options& options = job.options;
+  std::set<std::string> named = {Format("%u/%u", options.shard, options.shards)};
+  for (const auto* const paths : {&options.inputs, &options.lists}) {
+    for (const std::string& path : *paths) {
+      // A pipe has another name each time.
+      const FileFacts::Kind kind = Examine(path).kind;
+      named.insert(kind == FileFacts::Kind::kFile || kind == FileFacts::Kind::kFolder
+                       ? Resolved(path)
+                       : "-");
+    }
+  }
+  const uint64_t inputs = Digest(std::accumulate(named.begin(), named.end(), std::string())) | 1;
+  const std::filesystem::path path = std::filesystem::u8path(Resolved(options.report));
+  const std::string name =
+      path.lexically_proximate(std::filesystem::u8path(Resolved(options.output)))
+          .generic_u8string();
+  const Findings& findings = job.review.findings();
+  Draft draft(job.drafts, name, options.report);
+  draft.Write(ReportOn(findings, job.temporary, options.timeout_seconds));
+  const std::string reason =
+      job.publisher.Publish({{draft, true}}, {inputs, inputs}, findings.readers, {}).at(0);
+  if (!reason.empty()) {
+    job.progress.Print("tesseract-opencl: " + reason);
+  }
+  return reason.empty();
+}
+
 int Batch(const Options& options) {
   if (options.inputs.empty() && options.lists.empty()) {
     throw WrongCall("name some files or folders, or a list of them with --files-from");
@@ -92,23 +126,32 @@ int Batch(const Options& options) {
       options.output.empty() || (facts.error == 0 && facts.kind != FileFacts::Kind::kFolder)) {
     throw WrongCall("-o needs a folder, and '" + options.output + "' is none");
   }
-  const Supervision supervision;
-  const Workspace temporary_space(TemporaryFolder(), "batch");
+  if (Examine(options.report).kind == FileFacts::Kind::kFolder) {
+    throw WrongCall("--report needs a file's name, and " + options.report + " is a folder");
+  }
+#ifdef _WIN32
+  // No process is left there to tidy up after a kill, so the next run does.
+  const Workspace temporary_space(std::filesystem::temp_directory_path().generic_u8string(),
+                                  "tesseract-opencl-batch");
   const Folder& temporary = temporary_space.folder();
+#else
+  const os::Scratch temporary;
+#endif
+  const Supervision supervision(temporary);
 
   auto trial = std::async(std::launch::async, [&] { return TryOptions(options, temporary); });
-  Spool found(temporary, "found");
+  Spool found(temporary);
   const uint64_t others = FindInputs(options, [&](const Input& input) { found.Add({input}); });
   const Recipe recipe = trial.get();
   // After the search, so that it knows every PDF that another shard has put in the search's way.
   Journal journal(options.output);
-  Spool tasks(temporary, "tasks");
+  Spool tasks(temporary);
   const Workload workload = Plan(options, recipe, journal, found, tasks);
 
   const auto jobs = static_cast<uint64_t>(JobsFor(options));
   Progress progress(workload.files, workload.bytes, options.json);
-  Servers servers(options, temporary, recipe.accelerated ? workload.files : 0, jobs,
-                  [&](std::string_view line) { progress.Print(line); });
+  const Sink log = [&](std::string_view line) { progress.Print(line); };
+  Servers servers(options, temporary, recipe.accelerated ? workload.files : 0, jobs, log);
   const Workspace drafts(
       Join(options.output, kStateFolder),
       "drafts-" + std::to_string(options.shard) + "of" + std::to_string(options.shards));
@@ -116,11 +159,25 @@ int Batch(const Options& options) {
     Warn(Shown(options.tesseract) + " lacks the patches or their module, so this will be slow");
   }
   Cores cores(static_cast<int>(jobs), workload.files);
-  const Job job{options, recipe, temporary, drafts.folder(), journal, cores, servers, progress};
-  const bool finished =
-      PerformAll(job, tasks, std::clamp<uint64_t>(workload.files, 1, jobs + kSpareThreads));
+  const auto is_input = [&](const FileFacts& file) {
+    return std::binary_search(workload.inputs.begin(), workload.inputs.end(), file.identity);
+  };
+  Publisher publisher(options.output, journal,
+                      {options.force, options.overwrite, is_input, ArePdfsAlike});
+  Workers workers(options, recipe, temporary, servers, log);
+  Review review(options.report);
+  const Job job{options, recipe,  temporary, drafts.folder(), journal, publisher,
+                cores,   servers, workers,   progress,        review};
+  bool good =
+      PerformAll(job, tasks, std::clamp<uint64_t>(workload.files, 1, 2 * jobs + kSpareThreads));
+  if (!StopIsAsked()) {
+    good = options.report.empty() || WriteReport(job);
+    for (const std::string& line : review.Summary()) {
+      progress.Print(line);
+    }
+  }
   progress.Summarize(others + workload.passed_over);
-  return finished && !progress.some_failed() ? 0 : kSomeFileFailed;
+  return good && !progress.some_failed() ? 0 : kSomeFileFailed;
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 #include <iostream>
 #include <sstream>
 
-#include "tool/batch/errors.h"
-#include "tool/batch/run.h"
+#include "tool/base/errors.h"
+#include "tool/base/run.h"
 
 namespace tessocl::batch {
 namespace {

@@ -4,28 +4,26 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <deque>
 #include <filesystem>
+#include <unordered_set>
 
 #include "common/settings.h"
-#include "tool/batch/errors.h"
+#include "tool/base/errors.h"
+#include "tool/base/run.h"
+#include "tool/batch/books.h"
 #include "tool/batch/file_list.h"
-#include "tool/batch/run.h"
+#include "tool/batch/store/journal.h"
 
 namespace tessocl::batch {
 namespace {
 
 namespace fs = std::filesystem;
 using Kind = FileFacts::Kind;
+using Take = std::function<void(const Input&)>;
 
 // The order is only a courtesy, so a larger folder is sorted in parts.
 constexpr size_t kMostSortedNames = 10000;
-
-bool HasKnownExtension(const std::string& name) {
-  return Contains(
-      "/.bmp/.gif/.j2c/.j2k/.jfif/.jp2/.jpe/.jpeg/.jpf/.jpg/.jpx/.pam/.pbm/.pdf/.pgm/.png/.pnm"
-      "/.ppm/.spix/.tif/.tiff/.webp/",
-      '/' + Normalize(ExtensionOf(name)) + '/');
-}
 
 // Without the root or any "..", which would lead out of the output folder.
 std::string Confined(const std::string& path) {
@@ -38,15 +36,9 @@ std::string Confined(const std::string& path) {
   return name;
 }
 
-std::string LastPart(const std::string& path) {
-  const std::string name = Confined(fs::absolute(fs::u8path(path)).u8string());
-  return name.substr(name.find_last_of('/') + 1);
-}
-
 class Walk {
  public:
-  Walk(const std::string& output, const std::function<void(const Input&)>& take)
-      : output_(output), take_(take) {}
+  Walk(const std::string& output, const Take& take) : output_(output), take_(take) {}
 
   uint64_t passed_over() const { return passed_over_; }
 
@@ -54,23 +46,26 @@ class Walk {
   void Named(const std::string& path, const std::string& name) {
     ThrowIfStopped();
     const Input input{path, name, Examine(path)};
-    if (input.facts.kind == Kind::kFolder) {
-      // A link that leads upwards would bring in the folder's neighbours.
-      std::error_code ignored;
-      ancestors_.clear();
-      for (fs::path above = fs::canonical(fs::u8path(path), ignored); above.has_relative_path();) {
-        above = above.parent_path();
-        ancestors_.push_back(Examine(above.u8string()).identity);
-      }
-      Enter(input);
-    } else {
-      take_(input);
+    if (input.facts.kind != Kind::kFolder) {
+      return take_(input);
+    }
+    // A link that leads upwards would bring in the folder's neighbours.
+    entered_.clear();
+    for (fs::path above = fs::u8path(Resolved(path)); above.has_relative_path();) {
+      above = above.parent_path();
+      entered_.insert(Examine(above.u8string()).identity);
+    }
+    // Each folder is entered once. Links come last, so that its own name wins.
+    for (linked_.push_back(input); !linked_.empty(); linked_.pop_front()) {
+      Enter(linked_.front());
     }
   }
 
  private:
   void Enter(Input folder) {
-    ancestors_.push_back(folder.facts.identity);
+    if (!entered_.insert(folder.facts.identity).second) {
+      return;
+    }
     std::error_code error;
     fs::directory_iterator entry(fs::u8path(folder.path), error);
     const auto more = [&] { return !error && entry != fs::directory_iterator(); };
@@ -90,7 +85,6 @@ class Walk {
         Found({path, Join(folder.name, name), Examine(path)});
       }
     }
-    ancestors_.pop_back();
     if (error) {
       folder.facts = {Kind::kUnknown, error.default_error_condition().value()};
       take_(folder);
@@ -98,30 +92,48 @@ class Walk {
   }
 
   void Found(const Input& input) {
-    const uint64_t identity = input.facts.identity;
-    if (input.facts.kind == Kind::kFolder) {
-      // Another shard may create the output folder at any time.
-      if (identity != Examine(output_).identity &&
-          std::count(ancestors_.begin(), ancestors_.end(), identity) == 0) {
-        Enter(input);
+    const bool known =
+        HasImageExtension(input.name) || Normalize(ExtensionOf(input.name)) == ".pdf";
+    // Whatever cannot be looked at may be a folder of scans, such as a share that is not mounted.
+    const bool hidden =
+        input.facts.error != 0 && (input.facts.error != ENOENT || IsLink(input.path));
+    if (input.facts.kind != Kind::kFolder) {
+      if (hidden || (known && input.facts.kind != Kind::kOther)) {
+        take_(input);
+      } else {
+        ++passed_over_;
       }
-    } else if (input.facts.error == EACCES ||  // It may be a folder of scans.
-               (input.facts.kind != Kind::kOther && HasKnownExtension(input.name))) {
-      take_(input);
+    } else if (input.facts.identity == Examine(output_).identity) {
+      // It is looked at each time, since another shard may create it.
+    } else if (IsLink(input.path)) {
+      linked_.push_back(input);
     } else {
-      ++passed_over_;
+      Enter(input);
     }
   }
 
   const std::string& output_;
-  const std::function<void(const Input&)>& take_;
-  std::vector<uint64_t> ancestors_;
+  const Take& take_;
+  std::unordered_set<uint64_t> entered_;
+  std::deque<Input> linked_;
   uint64_t passed_over_ = 0;
 };
 
 }  // namespace
 
-uint64_t FindInputs(const Options& options, const std::function<void(const Input&)>& take) {
+bool HasImageExtension(const std::string& path) {
+  return Contains(
+      "/.avif/.bmp/.gif/.heic/.heif/.hif/.j2c/.j2k/.jfif/.jp2/.jpe/.jpeg/.jpf/.jpg/.jpx/.pam/.pbm"
+      "/.pgm/.png/.pnm/.ppm/.spix/.tif/.tiff/.webp/",
+      '/' + Normalize(ExtensionOf(path)) + '/');
+}
+
+std::string LastPart(const std::string& path) {
+  const std::string name = Confined(fs::absolute(fs::u8path(path)).u8string());
+  return name.substr(name.find_last_of('/') + 1);
+}
+
+uint64_t FindInputs(const Options& options, const Take& take) {
   std::vector<uint64_t> folders;
   std::vector<std::string> lists = options.lists;
   for (const std::string& path : options.inputs) {
@@ -135,7 +147,13 @@ uint64_t FindInputs(const Options& options, const std::function<void(const Input
   }
   const bool several = std::any_of(folders.begin(), folders.end(),
                                    [&](uint64_t folder) { return folder != folders[0]; });
-  Walk walk(options.output, take);
+  Books books;
+  const Take gather = [&](const Input& input) {
+    if (!options.book || !books.Add(input)) {
+      take(input);
+    }
+  };
+  Walk walk(options.output, gather);
   for (const std::string& path : options.inputs) {
     if (path != "-") {
       walk.Named(path, several || Examine(path).kind != Kind::kFolder ? LastPart(path) : "");
@@ -145,6 +163,7 @@ uint64_t FindInputs(const Options& options, const std::function<void(const Input
     ReadList(list, options.null,
              [&](const std::string& path) { walk.Named(path, Confined(path)); });
   }
+  books.ForEach(take);
   return walk.passed_over();
 }
 

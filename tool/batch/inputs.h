@@ -8,20 +8,25 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
+#include "tool/base/files.h"
 #include "tool/batch/options.h"
-#include "tool/batch/system.h"
 
 namespace tessocl::batch {
-
-// In the output folder.
-constexpr const char* kStateFolder = ".tesseract-opencl";
 
 struct Input {
   std::string path;  // As it was given or found.
   std::string name;  // Its place in the mirrored tree, with its own extension.
   FileFacts facts;   // Of anything but a file if it cannot be read.
+  // A book's, in their order. Its path is then their folder's, and its facts are as of a file.
+  std::vector<Input> images = {};
 };
+
+bool HasImageExtension(const std::string& path);
+
+// The name of the file or folder that the path leads to.
+std::string LastPart(const std::string& path);
 
 // Returns how many other files it passed over. Throws WrongCall.
 uint64_t FindInputs(const Options& options, const std::function<void(const Input&)>& take);

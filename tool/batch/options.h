@@ -23,7 +23,13 @@ struct Options {
   double timeout_seconds = 0;
   unsigned shard = 1;
   unsigned shards = 1;
+  bool reread = false;
   bool force = false;
+  bool overwrite = false;
+  bool no_rotate = false;
+  bool ocr_all = false;
+  bool book = false;
+  std::string report;
   bool json = false;
   std::string tesseract;
   std::string tool;  // This program's argv[0].

@@ -2,28 +2,17 @@
 
 #include "tool/batch/outcome.h"
 
-#include <array>
 #include <cmath>
-#include <cstdio>
 
 #include "runtime/json.h"
+#include "tool/base/letters.h"
+#include "tool/base/text.h"
 
 namespace tessocl::batch {
 namespace {
 
-bool IsUtf8(std::string_view text) {
-  const JsonValue value = text;
-  return ToText(value) == value.dump(-1, ' ', false, JsonValue::error_handler_t::ignore);
-}
-
-std::string Hexadecimal(std::string_view bytes, const char* prefix) {
-  std::string text;
-  for (const unsigned char byte : bytes) {
-    std::array<char, 3> digits{};
-    std::snprintf(digits.data(), digits.size(), "%02x", byte);
-    text.append(prefix).append(digits.data());
-  }
-  return text;
+JsonValue Confidence(int32_t hundredths) {
+  return hundredths < 0 ? JsonValue() : JsonValue(hundredths / 100.0);
 }
 
 JsonValue TextOrNull(const std::string& text) {
@@ -35,34 +24,26 @@ JsonValue TextOrNull(const std::string& text) {
 std::string JsonLine(const Outcome& outcome) {
   JsonValue line;
   line["input"] = outcome.input;
-  if (!IsUtf8(outcome.input)) {
-    line["input_hex"] = Hexadecimal(outcome.input, "");
+  if (LettersOf(outcome.input).find(kStrayByte) != std::u32string::npos) {
+    std::string digits;
+    for (const char byte : outcome.input) {
+      digits += Format("%02x", byte & 0xFF);
+    }
+    line["input_hex"] = digits;
   }
   line["status"] = !outcome.error.empty() ? "failed" : outcome.unchanged ? "unchanged" : "read";
   line["outputs"] = outcome.outputs;
-  line["pages"] = outcome.pages;
+  line["pages"] = outcome.scores.pages;
   line["seconds"] = std::round(outcome.seconds * 1000) / 1000;
-  line["confidence"] = outcome.confidence < 0 ? JsonValue() : JsonValue(outcome.confidence / 100.0);
+  line["confidence"] = Confidence(outcome.scores.confidence);
   line["warning"] = TextOrNull(outcome.warning);
   line["error"] = TextOrNull(outcome.error);
-  return ToText(line);
-}
-
-std::string Shown(std::string_view text) {
-  std::string shown;
-  while (!text.empty()) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    std::string_view letter = text.substr(0, lead >= 0xF0   ? 4
-                                             : lead >= 0xE0 ? 3
-                                             : lead >= 0xC0 ? 2
-                                                            : 1);
-    const bool valid = lead < 0x80 || IsUtf8(letter);
-    letter = letter.substr(0, valid ? letter.size() : 1);
-    const bool control = lead < ' ' || lead == 0x7F || (lead == 0xC2 && letter < "\xC2\xA0");
-    shown += valid && !control ? std::string(letter) : Hexadecimal(letter, "\\x");
-    text.remove_prefix(letter.size());
+  JsonValue& pages = line["by_page"];
+  for (const PageScore& page : outcome.scores.by_page) {
+    pages.push_back(
+        {{"confidence", Confidence(page.confidence)}, {"words", page.words}, {"turn", page.turn}});
   }
-  return shown;
+  return ToText(line);
 }
 
 }  // namespace tessocl::batch

@@ -5,10 +5,10 @@
 #ifndef TESSOCL_TOOL_BATCH_OUTCOME_H_
 #define TESSOCL_TOOL_BATCH_OUTCOME_H_
 
-#include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "tool/batch/scores.h"
 
 namespace tessocl::batch {
 
@@ -16,17 +16,13 @@ struct Outcome {
   std::string input;
   std::vector<std::string> outputs;
   bool unchanged = false;
-  uint32_t pages = 0;
-  int32_t confidence = -1;  // The mean of the words', in hundredths; negative without words.
+  Scores scores;
   double seconds = 0;
   std::string warning;
   std::string error;
 };
 
 std::string JsonLine(const Outcome& outcome);
-
-// With \xNN for each byte that a terminal would obey, or that is no UTF-8.
-std::string Shown(std::string_view text);
 
 }  // namespace tessocl::batch
 

@@ -3,10 +3,13 @@
 #include "tool/batch/plan.h"
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
-#include "tool/batch/errors.h"
-#include "tool/batch/run.h"
+#include "tool/base/errors.h"
+#include "tool/base/run.h"
+#include "tool/batch/source.h"
+#include "tool/batch/store/workspace.h"
 
 namespace tessocl::batch {
 namespace {
@@ -20,6 +23,8 @@ class Digests {
   void Sort() { std::sort(digests_.begin(), digests_.end()); }
 
   // These need it sorted.
+  std::vector<uint64_t> Take() { return std::move(digests_); }
+
   size_t Count(uint64_t digest) const {
     const auto [first, last] = std::equal_range(digests_.begin(), digests_.end(), digest);
     return static_cast<size_t>(last - first);
@@ -37,6 +42,13 @@ class Digests {
 
 std::string StemOf(const std::string& name) {
   return name.substr(0, name.size() - ExtensionOf(name).size());
+}
+
+std::string Folded(std::string name) {
+  for (char& letter : name) {
+    letter = static_cast<char>(std::tolower(letter & 0xFF));
+  }
+  return name;
 }
 
 bool IsFile(const Input& input) {
@@ -64,7 +76,7 @@ class Planner {
         for (const std::string& extension : recipe_.extensions) {
           outputs.Add(Digest(task.base + extension));
         }
-        if (ours && !options_.force) {
+        if (ours && !options_.force && !options_.reread) {
           FindWhatIsDue(task, present);
         }
       }
@@ -79,7 +91,8 @@ class Planner {
       RefuseCollision(output);
     }
     tasks.Rewind();
-    return workload_;
+    workload_.inputs = inputs_.Take();
+    return std::move(workload_);
   }
 
  private:
@@ -124,8 +137,27 @@ class Planner {
       last_folder_ = folder;
       last_place_ = fs::relative(folder, fs::u8path(options_.output), ignored);
     }
-    return journal_.Wrote((last_place_ / path.filename()).lexically_normal().generic_u8string(),
-                          input.facts.size);
+    const auto history =
+        journal_.History((last_place_ / path.filename()).lexically_normal().generic_u8string());
+    return std::any_of(history.begin(), history.end(), [&](const Journal::Record& record) {
+      return record.size == static_cast<uint32_t>(input.facts.size);
+    });
+  }
+
+  // The answer needs a file there, so the state's folder is made a little early.
+  bool OutputIgnoresCase() {
+    if (!ignores_case_) {
+      const std::string state = Join(options_.output, kStateFolder);
+      CreateFolders(state);
+      ignores_case_ =
+          Examine(state).identity == Examine(Join(options_.output, ".TESSERACT-OPENCL")).identity;
+    }
+    return *ignores_case_;
+  }
+
+  bool HasTwin(const std::string& stem) {
+    return stems_.Count(Digest(stem)) > 1 ||
+           (folded_stems_.Count(Digest(Folded(stem))) > 1 && OutputIgnoresCase());
   }
 
   void Survey() {
@@ -136,7 +168,11 @@ class Planner {
       }
       const std::string& name = task.input.name;
       stems_.Add(Digest(StemOf(name)));
+      folded_stems_.Add(Digest(Folded(StemOf(name))));
       inputs_.Add(task.input.facts.identity);
+      for (const Input& image : task.input.images) {
+        inputs_.Add(image.facts.identity);
+      }
       for (size_t end = 0; (end = name.find('/', end + 1)) != name.npos;) {
         if (!StartsWith(last_folder, name.substr(0, end + 1))) {
           folders_.Add(Digest(name.substr(0, end)));
@@ -144,22 +180,27 @@ class Planner {
       }
       last_folder = name;
     });
-    // A list of files is an input too.
-    for (const std::string& list : options_.lists) {
-      if (const FileFacts facts = Examine(list); facts.error == 0) {
+    // A list of files is an input too, and so are the files of the options.
+    std::vector<std::string> others = options_.lists;
+    others.insert(others.end(), options_.passed.configs.begin(), options_.passed.configs.end());
+    others.push_back(options_.passed.ValueOf("--user-words"));
+    others.push_back(options_.passed.ValueOf("--user-patterns"));
+    for (const std::string& other : others) {
+      if (const FileFacts facts = Examine(other); facts.error == 0) {
         inputs_.Add(facts.identity);
       }
     }
     stems_.Sort();
+    folded_stems_.Sort();
     inputs_.Sort();
     folders_.Sort();
   }
 
   // Sets the task's base. Returns what is at its outputs' places now.
-  std::vector<FileFacts> Name(Task& task) const {
+  std::vector<FileFacts> Name(Task& task) {
     std::vector<FileFacts> present;
     task.base = StemOf(task.input.name);
-    if (stems_.Count(Digest(task.base)) == 1 && Obstacle(task.base, present).empty()) {
+    if (!HasTwin(task.base) && Obstacle(task.base, present).empty()) {
       return present;
     }
     task.base = task.input.name;
@@ -187,18 +228,12 @@ class Planner {
   }
 
   void FindWhatIsDue(Task& task, const std::vector<FileFacts>& present) const {
+    const Source source = SourceOf(options_, recipe_, task.input);
     task.due = 0;
     for (size_t index = 0; index < present.size(); ++index) {
-      const std::string& extension = recipe_.extensions[index];
-      const Journal::Record* const record = journal_.Latest(task.base + extension);
-      // A user may have corrected the text, so its size counts only if nothing is left.
-      if (present[index].kind != FileFacts::Kind::kFile || record == nullptr ||
-          (present[index].size == 0 && record->size != 0) ||
-          record->origin != OriginOf(recipe_, task.input, extension)) {
+      if (!source.IsCurrent(journal_.History(task.base + recipe_.extensions[index]),
+                            present[index])) {
         task.due |= uint32_t{1} << index;
-      } else {
-        task.pages = record->pages;
-        task.confidence = record->confidence;
       }
     }
   }
@@ -231,7 +266,9 @@ class Planner {
   std::vector<bool> chosen_;
   fs::path last_folder_;
   fs::path last_place_;  // Where that is, seen from the output folder.
+  std::optional<bool> ignores_case_;
   Digests stems_;
+  Digests folded_stems_;
   Digests inputs_;
   Digests folders_;
   Workload workload_;

@@ -7,9 +7,9 @@
 
 #include <cstdint>
 
-#include "tool/batch/journal.h"
 #include "tool/batch/recipe.h"
 #include "tool/batch/spool.h"
+#include "tool/batch/store/journal.h"
 
 namespace tessocl::batch {
 
@@ -17,6 +17,8 @@ struct Workload {
   uint64_t files = 0;  // Those to be read.
   uint64_t bytes = 0;
   uint64_t passed_over = 0;
+  // The identities of all shards' inputs, sorted.
+  std::vector<uint64_t> inputs;
 };
 
 // Turns the inputs that were `found` into this shard's `tasks`. All shards see all inputs, and so

@@ -3,12 +3,12 @@
 #include "tool/batch/progress.h"
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstdio>
 
 #include "common/settings.h"
-#include "tool/batch/system.h"
+#include "tool/base/letters.h"
+#include "tool/base/system.h"
 
 namespace tessocl::batch {
 namespace {
@@ -23,13 +23,6 @@ constexpr double kBytesPerFile = 500e3;
 
 constexpr size_t kLeastBarCells = 10;
 constexpr size_t kMostBarCells = 40;
-
-template <typename... Values>
-std::string Format(const char* format, Values... values) {
-  std::array<char, 64> text{};
-  std::snprintf(text.data(), text.size(), format, values...);
-  return text.data();
-}
 
 std::string Duration(double seconds) {
   const auto whole = static_cast<long>(std::min(seconds + 0.5, 1e9));
@@ -64,7 +57,8 @@ void Progress::CountFile(const Outcome& outcome, double share, uint64_t bytes) {
   const std::lock_guard lock(mutex_);
   ++(!outcome.error.empty() ? failed_ : outcome.unchanged ? unchanged_ : read_);
   if (!outcome.unchanged) {
-    pages_kept_ += outcome.pages;
+    ++done_;
+    pages_kept_ += outcome.error.empty() ? outcome.scores.pages : 0;
     work_done_ += share * (kBytesPerFile + static_cast<double>(bytes));
   }
   if (json_) {
@@ -89,8 +83,8 @@ void Progress::ClearBar() {
 
 std::string Progress::Status() const {
   const double seconds = stopwatch_.Milliseconds() / 1000;
-  std::string text = std::to_string(read_ + failed_) + '/' + Counted(files_, "file") + ", " +
-                     Counted(pages_, "page");
+  std::string text =
+      std::to_string(done_) + '/' + Counted(files_, "file") + ", " + Counted(pages_, "page");
   if (pages_ > 0) {
     text += Format(", %.1f pages/s, ", static_cast<double>(pages_) / seconds) +
             Duration(seconds * std::max(work_ / work_done_ - 1, 0.0)) + " left";
@@ -105,7 +99,7 @@ void Progress::Show() {
   }
   const double done = std::min(work_done_ / work_, 1.0);
   std::string line = Format("%3d%% ", static_cast<int>(100 * done)) + Status();
-  const auto width = static_cast<size_t>(Getenv("TERM") == "dumb" ? 0 : TerminalWidth());
+  const auto width = static_cast<size_t>(Getenv("TERM") == "dumb" ? 0 : os::TerminalWidth());
   if (width == 0) {
     if (const double seconds = stopwatch_.Milliseconds() / 1000; seconds >= next_line_seconds_) {
       next_line_seconds_ = seconds + std::min(seconds, kMostSecondsBetweenLines);
@@ -138,7 +132,7 @@ void Progress::Summarize(uint64_t passed_over) {
   }
   text += ", " + std::to_string(unchanged_) + " unchanged, " + std::to_string(failed_) +
           " failed, " + std::to_string(passed_over) + " passed over";
-  if (const uint64_t left = files_ - read_ - failed_; left > 0) {
+  if (const uint64_t left = files_ - done_; left > 0) {
     text += "; stopped with " + std::to_string(left) + " to go, which the same command will read";
   }
   Say(text + '\n');

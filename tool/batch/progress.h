@@ -46,6 +46,7 @@ class Progress {
   double work_done_ = 0;
   uint64_t pages_ = 0;
   uint64_t pages_kept_ = 0;
+  uint64_t done_ = 0;  // Of the files to be read.
   uint64_t read_ = 0;
   uint64_t failed_ = 0;
   uint64_t unchanged_ = 0;

@@ -1,19 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Reads one input, with a `tesseract` process of its own.
-//
-// So the outputs are those of that file alone, and a crash costs no other file. Tesseract writes
-// into pipes, because it would not notice a full disk.
+// Takes one input from its file to its published outputs.
 
 #ifndef TESSOCL_TOOL_BATCH_READING_H_
 #define TESSOCL_TOOL_BATCH_READING_H_
 
 #include "tool/batch/cores.h"
-#include "tool/batch/journal.h"
 #include "tool/batch/progress.h"
-#include "tool/batch/recipe.h"
-#include "tool/batch/servers.h"
+#include "tool/batch/review.h"
 #include "tool/batch/spool.h"
+#include "tool/batch/store/publisher.h"
+#include "tool/batch/workers.h"
 
 namespace tessocl::batch {
 
@@ -24,14 +21,17 @@ struct Job {
   const Folder& temporary;
   const Folder& drafts;
   Journal& journal;
+  Publisher& publisher;
   Cores& cores;
   Servers& servers;
+  Workers& workers;
   Progress& progress;
+  Review& review;
 };
 
-// Tells the progress what came of the task. `number` is its own within the job. Throws only what
-// ends the job: Stopped, or std::system_error for a full disk.
-void Perform(const Job& job, const Task& task, uint64_t number);
+// Tells the progress and the review what came of the task. Throws only what ends the job: Stopped,
+// or std::system_error for a full disk.
+void Perform(const Job& job, const Task& task);
 
 }  // namespace tessocl::batch
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <filesystem>
 #include <future>
-#include <sstream>
 
 #include "image/pix.h"
+#include "tool/base/errors.h"
 #include "tool/base/programs.h"
-#include "tool/batch/errors.h"
-#include "tool/batch/run.h"
+#include "tool/base/run.h"
+#include "tool/batch/formats/pages.h"
 
 namespace tessocl::batch {
 namespace {
@@ -24,19 +24,14 @@ struct Models {
   std::vector<std::string> languages;
 };
 
-std::string ValueOf(const TesseractOptions& passed, const char* flag) {
-  const auto entry = passed.values.find(flag);
-  return entry == passed.values.end() ? "" : entry->second;
-}
-
 bool DetectsOnly(const TesseractOptions& passed) {
-  return ValueOf(passed, "--psm") == "0";
+  return passed.ValueOf("--psm") == "0";
 }
 
 Models ListModels(const Options& options) {
   Models models;
   Invocation listing{{options.tesseract, "--list-langs"}};
-  if (const std::string folder = ValueOf(options.passed, "--tessdata-dir"); !folder.empty()) {
+  if (const std::string folder = options.passed.ValueOf("--tessdata-dir"); !folder.empty()) {
     listing.arguments.insert(listing.arguments.end(), {"--tessdata-dir", folder});
   }
   listing.output = ByLine([&](std::string_view line) {
@@ -48,22 +43,6 @@ Models ListModels(const Options& options) {
   });
   Run(std::move(listing));
   return models;
-}
-
-std::vector<std::string> LanguagesOf(const TesseractOptions& passed) {
-  const std::string named = ValueOf(passed, "-l");
-  std::istringstream text(!named.empty() ? named : DetectsOnly(passed) ? "osd" : "eng");
-  std::vector<std::string> languages;
-  for (std::string language; std::getline(text, language, '+');) {
-    if (!language.empty() && language[0] != '~') {
-      languages.push_back(language);
-    }
-  }
-  const std::string mode = ValueOf(passed, "--psm");
-  if (mode == "1" || mode == "12") {
-    languages.emplace_back("osd");
-  }
-  return languages;
 }
 
 void CheckLanguages(const TesseractOptions& passed, const Models& models) {
@@ -83,12 +62,12 @@ void CheckLanguages(const TesseractOptions& passed, const Models& models) {
 
 // Each worker reads the files anew, which a pipe does not allow.
 void CheckUserFiles(const TesseractOptions& passed) {
-  if (const std::string folder = ValueOf(passed, "--tessdata-dir");
+  if (const std::string folder = passed.ValueOf("--tessdata-dir");
       !folder.empty() && Examine(folder).kind != FileFacts::Kind::kFolder) {
     throw WrongCall("--tessdata-dir needs a folder, and " + folder + " is none");
   }
   for (const char* const flag : {"--user-words", "--user-patterns"}) {
-    const std::string file = ValueOf(passed, flag);
+    const std::string file = passed.ValueOf(flag);
     if (!file.empty() && Examine(file).kind != FileFacts::Kind::kFile) {
       throw WrongCall(std::string(flag) + " needs a file, and " + file + " is none");
     }
@@ -100,42 +79,12 @@ void CheckUserFiles(const TesseractOptions& passed) {
   }
 }
 
-// Files count by their content alone, so that the folder may be the same on hosts with other paths.
-uint64_t DigestOf(const TesseractOptions& passed, const Models& models) {
-  std::string text;
-  const auto add = [&](const std::string& word) { text.append(word) += '\0'; };
-  const auto add_file = [&](const std::string& path) {
-    const bool file = Examine(path).kind == FileFacts::Kind::kFile;
-    add(std::to_string(Digest(file ? os::ReadFile(fs::u8path(path)) : "")));
-  };
-  for (const char* const flag : {"-l", "--psm", "--oem", "--dpi"}) {
-    add(ValueOf(passed, flag));
-  }
-  add_file(ValueOf(passed, "--user-words"));
-  add_file(ValueOf(passed, "--user-patterns"));
-  for (const std::string& language : LanguagesOf(passed)) {
-    add_file(Join(models.folder, language + ".traineddata"));
-  }
-  for (const std::string& parameter : passed.parameters) {
-    add(parameter);
-    if (StartsWith(parameter, "user_words_file=") || StartsWith(parameter, "user_patterns_file=")) {
-      add_file(parameter.substr(parameter.find('=') + 1));
-    }
-  }
-  for (const std::string& config : passed.configs) {
-    add_file(Join(models.folder, "configs/" + config));
-    add_file(Join(models.folder, "tessconfigs/" + config));
-    add_file(config);
-  }
-  return Digest(text);
-}
-
 void WriteBlankPages(const std::string& path, const Folder& folder) {
   const PixPtr page = Own(pixCreate(64, 64, 1));
   pixSetResolution(page.get(), 300, 300);
   for (const char* const mode : {"w", "a"}) {
     if (pixWriteTiff(path.c_str(), page.get(), IFF_TIFF_G4, mode) != 0) {
-      CheckRoom(folder);
+      folder.CheckRoom();
       throw WrongCall("cannot write " + path);
     }
   }
@@ -161,7 +110,7 @@ Recipe TryOptions(const Options& options, const Folder& temporary) {
   if (DetectsOnly(passed) && !passed.formats.empty()) {
     throw WrongCall("--psm 0 writes only .osd files, so it takes no --format");
   }
-  if (ValueOf(passed, "--psm") == "2") {
+  if (passed.ValueOf("--psm") == "2") {
     throw WrongCall("with --psm 2 Tesseract writes no output");
   }
   if (passed.formats.empty()) {
@@ -174,7 +123,8 @@ Recipe TryOptions(const Options& options, const Folder& temporary) {
   auto digest = std::async(std::launch::async, [&] {
     const Models models = ListModels(options);
     CheckLanguages(options.passed, models);
-    return DigestOf(options.passed, models);
+    const std::vector<std::string> changed = ChangedParameters(options);
+    return std::pair(changed, DigestOptions(options, changed, models.folder));
   });
 
   const Folder outputs(temporary / "trial");
@@ -195,11 +145,12 @@ Recipe TryOptions(const Options& options, const Folder& temporary) {
   const Ending ending = Run(std::move(trial));
 
   Recipe recipe;
-  recipe.digest = digest.get();
+  std::vector<std::string> changed;
+  std::tie(changed, recipe.digests) = digest.get();
   recipe.extensions = ExtensionsIn(outputs);
   // A blank page has no orientation.
   if (!ending.failure.empty() && (recipe.extensions.empty() || !DetectsOnly(passed))) {
-    CheckRoom(temporary);
+    temporary.CheckRoom();
     throw WrongCall("Tesseract does not work with these options: " + ending.Cause());
   }
   CheckAccepted(messages);
@@ -208,23 +159,25 @@ Recipe TryOptions(const Options& options, const Folder& temporary) {
   }
   recipe.tally = DetectsOnly(passed) ? ".osd" : ".tsv";
   passed.parameters.emplace_back("tessedit_create_tsv=1");
+  recipe.page_separator = kPageSeparator;
+  for (const std::string& line : changed) {
+    if (StartsWith(line, "page_separator\t")) {
+      passed.parameters.push_back("page_separator=" + recipe.page_separator);
+      recipe.page_separator = line.substr(line.find('\t') + 1);
+    }
+    recipe.text_only = recipe.text_only || line == "textonly_pdf\t1";
+  }
   recipe.arguments = ArgumentsFor(passed);
+  passed.parameters.emplace_back("textonly_pdf=1");
+  recipe.text_only_arguments = ArgumentsFor(passed);
+  recipe.splittable =
+      std::all_of(recipe.extensions.begin(), recipe.extensions.end(),
+                  [](const std::string& format) { return format == ".pdf" || CanSplit(format); });
+  // Mode 5 is for vertical text.
+  recipe.turns_pages = !options.no_rotate && !DetectsOnly(passed) && passed.ValueOf("--psm") != "5";
   recipe.accelerated = Examine(report).error == 0;
   recipe.pages_side_by_side = recipe.accelerated && !Contains(messages, "one at a time, since");
   return recipe;
-}
-
-bool QuotesPath(const std::string& extension) {
-  return extension == ".hocr" || Contains(extension, ".xml");
-}
-
-uint64_t OriginOf(const Recipe& recipe, const Input& input, const std::string& extension) {
-  const std::string path = QuotesPath(extension)
-                               ? input.path
-                               : fs::u8path(input.path).lexically_normal().generic_u8string();
-  return Digest(std::to_string(recipe.digest) + ' ' + std::to_string(input.facts.size) + ' ' +
-                std::to_string(input.facts.modified) + ' ' + path) |
-         1;
 }
 
 }  // namespace tessocl::batch

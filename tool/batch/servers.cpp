@@ -8,8 +8,8 @@
 #include "common/settings.h"
 #include "opencl_device_selection.h"
 #include "session/earlier_runs.h"
-#include "tool/batch/errors.h"
-#include "tool/batch/run.h"
+#include "tool/base/errors.h"
+#include "tool/base/run.h"
 #include "tool/devices/devices.h"
 
 namespace tessocl::batch {
@@ -25,8 +25,8 @@ constexpr const char* kDevice = "TESSERACT_OPENCL_DEVICE";
 constexpr const char* kServer = "TESSERACT_OPENCL_SERVER";
 constexpr std::string_view kPrefix = "tesseract-opencl: ";
 
-// A worker looks for the server only once. With this many pages it had better judge for itself
-// whether to start a driver than go without.
+// A worker looks for the server only once. With more than this many pages it had better judge for
+// itself whether to start a driver than go without.
 constexpr uint64_t kLongDocument = 8;
 constexpr double kMillisecondsToEnd = 1000;
 
@@ -42,7 +42,8 @@ Servers::Servers(const Options& options, const Folder& temporary, uint64_t files
     return;
   }
   if (options.devices.empty() && mode == DeviceMode::kAuto) {
-    may_search_ = files > 1;
+    may_search_ = true;
+    several_files_ = files > 1;
     if (files > jobs) {
       Search();
     }
@@ -147,19 +148,26 @@ void Servers::Serve(const std::string& device, const std::string& socket) {
   }
 }
 
-std::map<std::string, std::string> Servers::Route(uint64_t pages) {
+void Servers::Expect(uint64_t pages) {
   const std::lock_guard lock(mutex_);
-  ++turn_;
   if (pages >= kLongDocument) {
     Search();
   }
+}
+
+std::map<std::string, std::string> Servers::Route(size_t worker, uint64_t pages) {
+  const std::lock_guard lock(mutex_);
+  const bool long_call = pages > kLongDocument;
+  if (long_call && several_files_) {
+    Search();
+  }
   if (!sockets_.empty()) {
-    return {{kServer, sockets_[turn_ % sockets_.size()]}, {kDevice, ""}};
+    return {{kServer, sockets_[worker % sockets_.size()]}, {kDevice, ""}};
   }
   if (!kWithServer && !options_.devices.empty()) {
-    return {{kDevice, options_.devices[turn_ % options_.devices.size()]}};
+    return {{kDevice, options_.devices[worker % options_.devices.size()]}};
   }
-  if (!options_.devices.empty() || (searching_ && pages < kLongDocument)) {
+  if (!options_.devices.empty() || (searching_ && !long_call)) {
     return {{kDevice, "off"}};
   }
   return {};

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A server for each device, which lasts as long as the job. A worker is too short-lived to start a
-// driver itself.
+// A server for each device, which lasts as long as the job. The workers share it, so
+// that each driver starts only once.
 
 #ifndef TESSOCL_TOOL_BATCH_SERVERS_H_
 #define TESSOCL_TOOL_BATCH_SERVERS_H_
@@ -15,9 +15,9 @@
 #include <string>
 #include <vector>
 
+#include "tool/base/files.h"
+#include "tool/base/text.h"
 #include "tool/batch/options.h"
-#include "tool/batch/text.h"
-#include "tool/batch/workspace.h"
 
 namespace tessocl::batch {
 
@@ -31,8 +31,10 @@ class Servers {
   Servers(const Servers&) = delete;
   Servers& operator=(const Servers&) = delete;
 
-  // The variables that lead the next worker to its device. Any thread may call it.
-  std::map<std::string, std::string> Route(uint64_t pages);
+  // Any thread may call these two. The first tells of a document that comes in many calls.
+  void Expect(uint64_t pages);
+  // The variables that lead the worker with that number to its device, for a call of that length.
+  std::map<std::string, std::string> Route(size_t worker, uint64_t pages);
 
  private:
   void Start(const std::vector<std::string>& devices);
@@ -45,6 +47,7 @@ class Servers {
   const Folder& temporary_;
   const Sink log_;
   bool may_search_ = false;
+  bool several_files_ = false;
   bool searching_ = false;
   std::atomic<bool> ending_ = false;
 
@@ -53,7 +56,6 @@ class Servers {
   size_t starting_ = 0;
   std::vector<std::string> sockets_;  // Of those that serve.
   std::string failure_;
-  size_t turn_ = 0;
 
   std::future<void> search_;
   std::vector<std::future<void>> servers_;

@@ -11,7 +11,6 @@
 #include <string>
 
 #include "tool/batch/inputs.h"
-#include "tool/batch/workspace.h"
 
 namespace tessocl::batch {
 
@@ -19,16 +18,14 @@ struct Task {
   Input input;
   std::string base = {};  // The outputs' name in the output folder, less their extensions.
   uint32_t due = 0;       // A bit for each of the recipe's extensions that must be written.
-  // What an earlier run found, if none must.
-  uint32_t pages = 0;
-  int32_t confidence = -1;
 };
 
 class Spool {
  public:
-  Spool(const Folder& folder, const char* name)
+  explicit Spool(const Folder& folder)
       : folder_(folder),
-        file_(std::filesystem::u8path(folder / name),
+        place_(folder),
+        file_(std::filesystem::u8path(place_.path()),
               std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary) {}
 
   void Add(Task task) {
@@ -54,28 +51,46 @@ class Spool {
   }
 
  private:
+  template <typename Sequence, typename Move>
+  static void TransferSize(Sequence& items, const Move& move) {
+    size_t size = items.size();
+    move(&size, sizeof size);
+    items.resize(size);
+  }
+
+  template <typename Move>
+  static void Transfer(std::string& text, const Move& move) {
+    TransferSize(text, move);
+    move(text.data(), text.size());
+  }
+
+  template <typename Move>
+  static void Transfer(Input& input, const Move& move) {
+    Transfer(input.path, move);
+    Transfer(input.name, move);
+    move(&input.facts, sizeof input.facts);
+    TransferSize(input.images, move);
+    for (Input& image : input.images) {
+      Transfer(image, move);
+    }
+  }
+
   template <typename Move>
   static void Transfer(Task& task, const Move& move) {
-    for (std::string* const text : {&task.input.path, &task.input.name, &task.base}) {
-      size_t size = text->size();
-      move(&size, sizeof size);
-      text->resize(size);
-      move(text->data(), size);
-    }
-    move(&task.input.facts, sizeof task.input.facts);
+    Transfer(task.input, move);
+    Transfer(task.base, move);
     move(&task.due, sizeof task.due);
-    move(&task.pages, sizeof task.pages);
-    move(&task.confidence, sizeof task.confidence);
   }
 
   void Check() const {
     if (!file_) {
-      CheckRoom(folder_);
+      folder_.CheckRoom();
       throw std::runtime_error("cannot use a temporary file in " + folder_.path());
     }
   }
 
   const Folder& folder_;
+  const TemporaryFile place_;
   std::fstream file_;
 };
 

@@ -8,6 +8,7 @@
 #include <iostream>
 #include <set>
 
+#include "tool/base/letters.h"
 #include "tool/base/printing.h"
 #include "tool/bench/bench_modes.h"
 

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// An image file as a document. Tesseract gets the file itself wherever it reads that rightly, so
+// that the outputs are stock's. Any other page is decoded and put right here.
+
+#ifndef TESSOCL_TOOL_BATCH_IMAGE_IMAGE_FILE_H_
+#define TESSOCL_TOOL_BATCH_IMAGE_IMAGE_FILE_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "tool/batch/document.h"
+
+namespace tessocl::batch {
+
+// Null if the file's `head` is no image's.
+std::unique_ptr<Document> OpenImageFile(const std::string& path, std::string_view head,
+                                        const Surroundings& surroundings);
+
+}  // namespace tessocl::batch
+
+#endif  // TESSOCL_TOOL_BATCH_IMAGE_IMAGE_FILE_H_

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Reads some pages of a document: it has Tesseract read their images, turns those that lie wrongly,
+// and merges a PDF's own text.
+
+#ifndef TESSOCL_TOOL_BATCH_PAGE_READER_H_
+#define TESSOCL_TOOL_BATCH_PAGE_READER_H_
+
+#include <functional>
+#include <vector>
+
+#include "tool/batch/document.h"
+#include "tool/batch/workers.h"
+
+namespace tessocl::batch {
+
+struct PageReader {
+  // Any thread may call it. Throws BadFile.
+  std::vector<PageReading> Read(PageRange range) const;
+
+  Document& document;
+  Workers& workers;
+  const Options& options;
+  const Recipe& recipe;
+  const Surroundings& surroundings;
+  // Its `on_page` is called once for each page, at most.
+  Request usual_request;
+};
+
+}  // namespace tessocl::batch
+
+#endif  // TESSOCL_TOOL_BATCH_PAGE_READER_H_

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// What an input's outputs are made from, and who may read them.
+
+#ifndef TESSOCL_TOOL_BATCH_SOURCE_H_
+#define TESSOCL_TOOL_BATCH_SOURCE_H_
+
+#include <string>
+
+#include "tool/batch/inputs.h"
+#include "tool/batch/recipe.h"
+#include "tool/batch/store/publisher.h"
+
+namespace tessocl::batch {
+
+// The result refers to the recipe and the input.
+Source SourceOf(const Options& options, const Recipe& recipe, const Input& input);
+
+// For an output at that path.
+Readers ReadersOf(const Input& input, const std::string& output);
+
+}  // namespace tessocl::batch
+
+#endif  // TESSOCL_TOOL_BATCH_SOURCE_H_

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Judges from Tesseract's words whether a page lies on its side or upside down. A page that reads
+// well costs nothing more.
+
+#ifndef TESSOCL_TOOL_BATCH_TURNING_H_
+#define TESSOCL_TOOL_BATCH_TURNING_H_
+
+#include <vector>
+
+#include "tool/batch/formats/words.h"
+
+namespace tessocl::batch {
+
+class Legibility {
+ public:
+  explicit Legibility(const PageWords& page);
+
+  // Degrees clockwise, the likeliest first. None if the page lies rightly.
+  std::vector<int> TurnsToTry() const;
+  // For the reading of a turned page.
+  bool IsClearlyBetterThan(const Legibility& as_it_lies) const;
+  bool IsBetterThan(const Legibility& other) const { return sure_letters_ > other.sure_letters_; }
+  bool IsGood() const;
+
+ private:
+  size_t words_ = 0;
+  size_t letters_ = 0;
+  size_t sure_letters_ = 0;
+  double confidence_ = 0;  // The mean over the letters.
+  bool only_pictures_ = false;
+  bool vertical_ = false;
+  bool on_its_side_ = false;  // The lines are vertical, and the script is not.
+  bool top_is_left_ = false;  // Of those lines, as they were read.
+};
+
+}  // namespace tessocl::batch
+
+#endif  // TESSOCL_TOOL_BATCH_TURNING_H_

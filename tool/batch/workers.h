@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The `tesseract` processes. Ours stays and reads file after file; any other ends after one.
+// patches/glue/pages/resident.h has the protocol.
+//
+// Tesseract writes into pipes, because it would not notice a full disk.
+
+#ifndef TESSOCL_TOOL_BATCH_WORKERS_H_
+#define TESSOCL_TOOL_BATCH_WORKERS_H_
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "tool/base/errors.h"
+#include "tool/base/run.h"
+#include "tool/batch/piece.h"
+#include "tool/batch/recipe.h"
+#include "tool/batch/servers.h"
+
+namespace tessocl::batch {
+
+// Tesseract could not decode an image, or not all of it.
+struct Undecodable : BadFile {
+  using BadFile::BadFile;
+};
+
+struct Request {
+  std::string path;  // An image, or a list of them.
+  size_t pages = 1;
+  size_t threads = 1;
+  bool text_only = false;  // The PDF is to have no images.
+  std::function<void()> on_page = {};
+};
+
+class Workers {
+ public:
+  // `log` gets the lines of our own log.
+  Workers(const Options& options, const Recipe& recipe, const Folder& temporary, Servers& servers,
+          Sink log);
+  ~Workers();
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  // Any thread may call it. Throws BadFile.
+  std::shared_ptr<Piece> Read(const Request& request, const Deadline& deadline);
+
+ private:
+  class Worker;
+
+  struct Slot {
+    bool taken = false;
+    std::unique_ptr<Worker> worker;
+  };
+
+  std::shared_ptr<Piece> ReadWith(std::unique_ptr<Worker>& worker, size_t slot,
+                                  const Request& request, const Deadline& deadline);
+
+  const Options& options_;
+  const Recipe& recipe_;
+  const Folder& temporary_;
+  Servers& servers_;
+  const Sink log_;
+  std::mutex mutex_;
+  std::deque<Slot> slots_;
+};
+
+}  // namespace tessocl::batch
+
+#endif  // TESSOCL_TOOL_BATCH_WORKERS_H_

@@ -39,11 +39,11 @@ check "--ocr-all" ends 0 "a&b/typed-plain.pdf" -o all --ocr-all --format txt,pdf
 check "reads the picture" jq -e '.confidence < 100' json
 check "and does not double the text" equal 1 "$(pdftotext -raw all/typed-plain.pdf - | grep -c harbour)"
 
-echo "exec '$TEST_STOCK' \"\$@\"" >hook
+sed "s|$TEST_PATCHED|$TEST_STOCK|" spy >stock-spy && chmod +x stock-spy
+command=("$TEST_TOOL" batch --tesseract "$scratch/stock-spy")
 check "another Tesseract" ends 0 "a&b/long.pdf" -o stocks --format txt,tsv,hocr,alto,box
 check "takes one process for the file" equal 1 "$(wc -l <calls)"
-check "and gives the same" cmp <(cat out/long.{txt,tsv,box}) <(cat stocks/long.{txt,tsv,box})
-rm hook
+check "and gives the same" cmp <(cat out/long.{txt,tsv,box,xml}) <(cat stocks/long.{txt,tsv,box,xml})
 
 cp "a&b/typed-plain.pdf" ./-v
 check "a PDF with an option's name" ends 0 -o named -- -v

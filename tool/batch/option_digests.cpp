@@ -123,6 +123,10 @@ std::vector<std::string> LanguagesOf(const TesseractOptions& passed) {
 std::vector<std::string> ChangedParameters(const Options& options) {
   TesseractOptions passed = options.passed;
   passed.formats = {"txt"};
+  // Without a language it would load nothing, not even the config files.
+  if (passed.ValueOf("-l").empty()) {
+    passed.values["-l"] = LanguagesOf(passed).at(0);
+  }
   TesseractOptions bare = passed;
   bare.parameters = bare.configs = {};
   bare.values["--oem"] = bare.values["--user-words"] = bare.values["--user-patterns"] = "";

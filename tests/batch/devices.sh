@@ -51,7 +51,7 @@ program=$TEST_BUILD/tool/.libs/tesseract-opencl
 as_tool() { (exec -a "$scratch/tool" "$program" "$@"); }
 command=(as_tool "${command[@]:1}")
 echo "until [[ \$(find '$TMPDIR' -type s | wc -l) == 2 ]]; do sleep 0.1; done; sleep 0.5" >hook
-copies scans {5..8}.png
+for number in {1..8}; do cp "$(page 1 12 1 png)" "scans/$number.png"; done
 mkdir cache && cp -r "$TEST_CACHE/tesseract-opencl" cache
 find cache -path '*nothing*' -type f -delete
 XDG_CACHE_HOME=$scratch/cache check "nothing set" ends 0 scans -o auto --jobs 2 --timeout 300

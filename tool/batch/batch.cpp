@@ -27,9 +27,9 @@ namespace tessocl::batch {
 namespace {
 
 constexpr uint64_t kBytesPerJob = uint64_t{256} << 20;
-// Besides a thread for each core, as many again and these look into the next files and wait for the
-// disk.
-constexpr int kSpareThreads = 2;
+// The others look into the next files and wait for the disk, which takes longer than to read a
+// line.
+constexpr int kThreadsPerJob = 5;
 constexpr std::chrono::milliseconds kBetweenFrames{200};
 
 int JobsFor(const Options& options) {
@@ -169,7 +169,9 @@ int Batch(const Options& options) {
   const Job job{options, recipe,  temporary, drafts.folder(), journal, publisher,
                 cores,   servers, workers,   progress,        review};
   bool good =
-      PerformAll(job, tasks, std::clamp<uint64_t>(workload.files, 1, 2 * jobs + kSpareThreads));
+      PerformAll(job, tasks,
+                 std::clamp<uint64_t>(workload.files, 1,
+                                      std::min<uint64_t>(kThreadsPerJob * jobs, jobs + 128)));
   if (!StopIsAsked()) {
     good = options.report.empty() || WriteReport(job);
     for (const std::string& line : review.Summary()) {

@@ -22,12 +22,19 @@ class Cores {
   // Each file has one, whether or not it comes to be read.
   class Share {
    public:
-    explicit Share(Cores& cores) : cores_(cores) {}
+    // Only a few files at a time are opened before their turn, since each takes memory.
+    explicit Share(Cores& cores) : cores_(cores) {
+      std::unique_lock lock(cores_.mutex_);
+      cores_.room_.wait(lock, [&] { return cores_.waiting_ < kMostWaiting; });
+      ++cores_.waiting_;
+    }
 
     ~Share() {
       Keep(0);
       const std::lock_guard lock(cores_.mutex_);
-      cores_.files_left_ -= threads_ == 0 ? 1 : 0;
+      if (threads_ == 0) {
+        StopWaiting();
+      }
     }
 
     Share(const Share&) = delete;
@@ -39,7 +46,8 @@ class Cores {
       cores_.changed_.wait(
           lock, [&] { return cores_.admitted_ == ticket && cores_.held_ < cores_.count_; });
       ++cores_.admitted_;
-      const uint64_t files = cores_.files_left_--;
+      const uint64_t files = cores_.files_left_;
+      StopWaiting();
       // Twice what would do if all pages cost the same.
       held_ = std::min({(2 * pages * cores_.count_ + files - 1) / files, pages, cores_.count_});
       // The last files spread their lines over the cores that are about to be free.
@@ -62,16 +70,26 @@ class Cores {
     }
 
    private:
+    void StopWaiting() {
+      --cores_.files_left_;
+      --cores_.waiting_;
+      cores_.room_.notify_one();
+    }
+
     Cores& cores_;
     uint64_t held_ = 0;
     uint64_t threads_ = 0;
   };
 
  private:
+  static constexpr uint64_t kMostWaiting = 4;
+
   const uint64_t count_;
   std::mutex mutex_;
   std::condition_variable changed_;
+  std::condition_variable room_;
   uint64_t files_left_;
+  uint64_t waiting_ = 0;
   uint64_t held_ = 0;
   uint64_t tickets_ = 0;
   uint64_t admitted_ = 0;

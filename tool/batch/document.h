@@ -64,6 +64,9 @@ class Document {
   // A fault that lost nothing, known once the images have been made.
   virtual std::string warning() const { return ""; }
 
+  // Its pages are lines or labels, for which the trip to a device costs more than it saves.
+  virtual bool IsSmall() const { return false; }
+
   // Whether Tesseract reads the file itself rightly. MakeImages then takes all pages at once, and
   // gives that file.
   virtual bool IsPlain() { return false; }

@@ -112,30 +112,42 @@ class Attempt {
     return trusted;
   }
 
+  // Nothing if Tesseract fails, which is no loss: the page as it lies has been read.
+  std::optional<PageReading> ReadTurned(Pix* pixels, int degrees) const {
+    const PageImage turned = Save(Turned(pixels, degrees).get(), reader_.surroundings.temporary);
+    Request request = reader_.usual_request;
+    request.path = turned.path;
+    request.on_page = nullptr;
+    try {
+      return PageReading{
+          reader_.workers.Read(request, reader_.surroundings.deadline), 0, {0, -1, degrees}};
+    } catch (const BadFile&) {
+      return std::nullopt;
+    }
+  }
+
   // Replaces the reading and its words if the page reads clearly better when turned.
   bool Turn(PageReading& reading, PageWords& words, const PageImage& image, size_t page) const {
     const Legibility as_it_lies(words);
+    const std::vector<int> turns = as_it_lies.TurnsToTry();
+    if (turns.empty()) {
+      return false;
+    }
+    const PixPtr pixels = Load(image, page);
+    const std::optional<Rectangle> part = as_it_lies.on_its_side() ? std::nullopt : SampleOf(words);
+    const PixPtr sample = part ? Cut(pixels.get(), *part) : nullptr;
     std::optional<Legibility> best;
-    PixPtr pixels;
-    for (const int degrees : as_it_lies.TurnsToTry()) {
-      pixels = pixels ? std::move(pixels) : Load(image, page);
-      const PageImage turned =
-          Save(Turned(pixels.get(), degrees).get(), reader_.surroundings.temporary);
-      Request request = reader_.usual_request;
-      request.path = turned.path;
-      request.on_page = nullptr;
-      PageReading trial;
-      try {
-        trial.piece = reader_.workers.Read(request, reader_.surroundings.deadline);
-      } catch (const BadFile&) {
-        continue;  // The page as it lies has been read.
+    for (const int degrees : turns) {
+      if (const auto trial = sample ? ReadTurned(sample.get(), degrees) : std::nullopt;
+          trial && !Legibility(WordsOf(*trial)).IsPromising(as_it_lies)) {
+        continue;
       }
-      PageWords trial_words = WordsOf(trial);
+      std::optional<PageReading> trial = ReadTurned(pixels.get(), degrees);
+      PageWords trial_words = trial ? WordsOf(*trial) : PageWords();
       const Legibility legibility(trial_words);
       if (legibility.IsClearlyBetterThan(as_it_lies) && (!best || legibility.IsBetterThan(*best))) {
         best = legibility;
-        trial.score.turn = degrees;
-        reading = std::move(trial);
+        reading = std::move(*trial);
         words = std::move(trial_words);
         if (legibility.IsGood()) {
           break;

@@ -63,11 +63,12 @@ class Reading {
     if (!recipe.pages_side_by_side) {
       share_.Keep(lanes.count);
     }
-    if (!whole) {
-      job_.servers.Expect(pages_);
+    if (!document.IsSmall()) {
+      job_.servers.Expect(pages_, whole);
     }
     Request request;
     request.threads = std::max<size_t>(share_.threads() / lanes.count, 1);
+    request.small = document.IsSmall();
     request.text_only = outputs.adds_text() || recipe.text_only;
     request.on_page = [&] {
       job_.progress.CountPage(ShareOfPage(), task_.input.facts.size);

@@ -34,7 +34,7 @@ constexpr double kMillisecondsToEnd = 1000;
 
 Servers::Servers(const Options& options, const Folder& temporary, uint64_t files, uint64_t jobs,
                  Sink log)
-    : options_(options), temporary_(temporary), log_(std::move(log)) {
+    : options_(options), temporary_(temporary), log_(std::move(log)), files_(files), jobs_(jobs) {
   const Settings& settings = GetSettings();
   const DeviceMode mode = ModeOf(settings.device);
   if (!kWithServer || files == 0 ||
@@ -42,11 +42,7 @@ Servers::Servers(const Options& options, const Folder& temporary, uint64_t files
     return;
   }
   if (options.devices.empty() && mode == DeviceMode::kAuto) {
-    may_search_ = true;
-    several_files_ = files > 1;
-    if (files > jobs) {
-      Search();
-    }
+    automatic_ = true;
     return;
   }
   try {
@@ -72,13 +68,6 @@ void Servers::Stop() {
   ending_ = true;
   search_ = {};
   servers_.clear();
-}
-
-void Servers::Search() {
-  if (std::exchange(may_search_, false)) {
-    searching_ = true;
-    search_ = std::async(std::launch::async, [this] { StartOnGpus(); });
-  }
 }
 
 void Servers::Start(const std::vector<std::string>& devices) {
@@ -148,18 +137,20 @@ void Servers::Serve(const std::string& device, const std::string& socket) {
   }
 }
 
-void Servers::Expect(uint64_t pages) {
+void Servers::Expect(uint64_t pages, bool in_one_call) {
   const std::lock_guard lock(mutex_);
-  if (pages >= kLongDocument) {
-    Search();
+  const bool worthwhile =
+      files_ > jobs_ || (pages >= kLongDocument && (files_ > 1 || !in_one_call));
+  if (automatic_ && worthwhile && !std::exchange(searching_, true)) {
+    search_ = std::async(std::launch::async, [this] { StartOnGpus(); });
   }
 }
 
-std::map<std::string, std::string> Servers::Route(size_t worker, uint64_t pages) {
+std::map<std::string, std::string> Servers::Route(size_t worker, uint64_t pages, bool small) {
   const std::lock_guard lock(mutex_);
   const bool long_call = pages > kLongDocument;
-  if (long_call && several_files_) {
-    Search();
+  if (automatic_ && small) {
+    return {{kDevice, "off"}};
   }
   if (!sockets_.empty()) {
     return {{kServer, sockets_[worker % sockets_.size()]}, {kDevice, ""}};

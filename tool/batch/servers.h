@@ -24,30 +24,32 @@ namespace tessocl::batch {
 class Servers {
  public:
   // Waits for the devices that the user names, and throws WrongCall if one of `--devices` fails.
-  // With none named, it looks for GPUs in the background, unless the files are so few and short
-  // that all start at once, before a server could be ready. `log` gets lines for the user.
+  // With none named, it looks for GPUs in the background once there is work for them, unless all of
+  // that starts at once, before a server could be ready. `log` gets lines for the user.
   Servers(const Options& options, const Folder& temporary, uint64_t files, uint64_t jobs, Sink log);
   ~Servers();
   Servers(const Servers&) = delete;
   Servers& operator=(const Servers&) = delete;
 
-  // Any thread may call these two. The first tells of a document that comes in many calls.
-  void Expect(uint64_t pages);
+  // Any thread may call these two. The first tells of a document that a device would help with, and
+  // of whether it comes in one call.
+  void Expect(uint64_t pages, bool in_one_call);
   // The variables that lead the worker with that number to its device, for a call of that length.
-  std::map<std::string, std::string> Route(size_t worker, uint64_t pages);
+  // Small images get one only if the user has named it.
+  std::map<std::string, std::string> Route(size_t worker, uint64_t pages, bool small);
 
  private:
   void Start(const std::vector<std::string>& devices);
   void Serve(const std::string& device, const std::string& socket);
-  void Search();
   void StartOnGpus();
   void Stop();
 
   const Options& options_;
   const Folder& temporary_;
   const Sink log_;
-  bool may_search_ = false;
-  bool several_files_ = false;
+  const uint64_t files_;
+  const uint64_t jobs_;
+  bool automatic_ = false;
   bool searching_ = false;
   std::atomic<bool> ending_ = false;
 

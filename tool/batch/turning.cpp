@@ -69,11 +69,44 @@ bool Legibility::IsClearlyBetterThan(const Legibility& as_it_lies) const {
     return false;
   }
   if (as_it_lies.on_its_side_) {
-    return confidence_ >= as_it_lies.confidence_ - 5 &&
-           5 * sure_letters_ >= 4 * as_it_lies.sure_letters_;
+    // Tesseract reads lines that run downwards well, and may even find them better.
+    const double slack = as_it_lies.confidence_ >= kBad ? kClearGain : 0;
+    return confidence_ >= as_it_lies.confidence_ - slack &&
+           2 * sure_letters_ >= as_it_lies.sure_letters_;
   }
   return confidence_ >= std::max(as_it_lies.confidence_, 40.0) + kClearGain &&
          2 * sure_letters_ > 3 * as_it_lies.sure_letters_;
+}
+
+bool Legibility::IsPromising(const Legibility& as_it_lies) const {
+  return !on_its_side_ && sure_letters_ >= kLeastSureLetters &&
+         confidence_ >= as_it_lies.confidence_ + kClearGain / 2;
+}
+
+std::optional<Rectangle> SampleOf(const PageWords& page) {
+  constexpr size_t kLeastWords = 24;
+  constexpr int kSteps = 12;
+  constexpr int kStepsInSample = kSteps / 3;
+  std::optional<Rectangle> best;
+  size_t most = kLeastWords - 1;
+  for (int down = 0; down + kStepsInSample <= kSteps; ++down) {
+    for (int across = 0; across + kStepsInSample <= kSteps; ++across) {
+      const Rectangle part{page.width * across / kSteps, page.height * down / kSteps,
+                           page.width * (across + kStepsInSample) / kSteps,
+                           page.height * (down + kStepsInSample) / kSteps};
+      size_t words = 0;
+      ForEachWord(page, [&](const Word& word) {
+        const Rectangle& place = word.place;
+        words += place.left >= part.left && place.right <= part.right && place.top >= part.top &&
+                 place.bottom <= part.bottom;
+      });
+      if (words > most) {
+        most = words;
+        best = part;
+      }
+    }
+  }
+  return best;
 }
 
 }  // namespace tessocl::batch

@@ -6,6 +6,7 @@
 #ifndef TESSOCL_TOOL_BATCH_TURNING_H_
 #define TESSOCL_TOOL_BATCH_TURNING_H_
 
+#include <optional>
 #include <vector>
 
 #include "tool/batch/formats/words.h"
@@ -22,6 +23,9 @@ class Legibility {
   bool IsClearlyBetterThan(const Legibility& as_it_lies) const;
   bool IsBetterThan(const Legibility& other) const { return sure_letters_ > other.sure_letters_; }
   bool IsGood() const;
+  bool on_its_side() const { return on_its_side_; }
+  // For a turned sample of the page. Whether the whole is worth reading that way.
+  bool IsPromising(const Legibility& as_it_lies) const;
 
  private:
   size_t words_ = 0;
@@ -33,6 +37,10 @@ class Legibility {
   bool on_its_side_ = false;  // The lines are vertical, and the script is not.
   bool top_is_left_ = false;  // Of those lines, as they were read.
 };
+
+// A ninth of a full page, where it has the most words. Most pages that read badly do so whichever
+// way they lie, and this part shows that for little. Nothing for a page with few words.
+std::optional<Rectangle> SampleOf(const PageWords& page);
 
 }  // namespace tessocl::batch
 

@@ -163,8 +163,10 @@ Workers::Workers(const Options& options, const Recipe& recipe, const Folder& tem
 // So that they all end at once.
 Workers::~Workers() {
   for (const Slot& slot : slots_) {
-    if (slot.worker) {
-      slot.worker->HangUp();
+    for (const std::unique_ptr<Worker>& worker : slot.workers) {
+      if (worker) {
+        worker->HangUp();
+      }
     }
   }
 }
@@ -181,11 +183,15 @@ std::shared_ptr<Piece> Workers::Read(const Request& request, const Deadline& dea
     const std::lock_guard again(mutex_);
     slot.taken = false;
   });
+  Variables variables = servers_.Route(number, request.pages, request.small);
+  const bool apart = request.small && variables != servers_.Route(number, request.pages, false);
+  std::unique_ptr<Worker>& kept = slot.workers[apart ? 1 : 0];
+  variables["TESSERACT_THREADS"] = std::to_string(request.threads);
   // After any failure, the next file gets a new worker.
-  std::unique_ptr<Worker> worker = std::move(slot.worker);
-  std::shared_ptr<Piece> piece = ReadWith(worker, number, request, deadline);
+  std::unique_ptr<Worker> worker = std::move(kept);
+  std::shared_ptr<Piece> piece = ReadWith(worker, std::move(variables), request, deadline);
   if (worker->waits()) {
-    slot.worker = std::move(worker);
+    kept = std::move(worker);
   }
   for (const std::string& format : recipe_.extensions) {
     piece->outputs.try_emplace(format, temporary_);
@@ -201,10 +207,8 @@ std::shared_ptr<Piece> Workers::Read(const Request& request, const Deadline& dea
   return piece;
 }
 
-std::shared_ptr<Piece> Workers::ReadWith(std::unique_ptr<Worker>& worker, size_t slot,
+std::shared_ptr<Piece> Workers::ReadWith(std::unique_ptr<Worker>& worker, Variables variables,
                                          const Request& request, const Deadline& deadline) {
-  Variables variables = servers_.Route(slot, request.pages);
-  variables["TESSERACT_THREADS"] = std::to_string(request.threads);
   if (worker && worker->variables() == variables) {
     if (std::shared_ptr<Piece> piece = worker->Read(request, deadline)) {
       return piece;

@@ -8,6 +8,7 @@
 #ifndef TESSOCL_TOOL_BATCH_WORKERS_H_
 #define TESSOCL_TOOL_BATCH_WORKERS_H_
 
+#include <array>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -29,6 +30,7 @@ struct Request {
   std::string path;  // An image, or a list of them.
   size_t pages = 1;
   size_t threads = 1;
+  bool small = false;
   bool text_only = false;  // The PDF is to have no images.
   std::function<void()> on_page = {};
 };
@@ -50,10 +52,12 @@ class Workers {
 
   struct Slot {
     bool taken = false;
-    std::unique_ptr<Worker> worker;
+    // For usual images, and for small ones if they take another route.
+    std::array<std::unique_ptr<Worker>, 2> workers;
   };
 
-  std::shared_ptr<Piece> ReadWith(std::unique_ptr<Worker>& worker, size_t slot,
+  std::shared_ptr<Piece> ReadWith(std::unique_ptr<Worker>& worker,
+                                  std::map<std::string, std::string> variables,
                                   const Request& request, const Deadline& deadline);
 
   const Options& options_;

@@ -15,6 +15,7 @@
 namespace tessocl::batch {
 namespace {
 
+constexpr uint64_t kSmallPixels = 500000;
 constexpr int kUsualResolution = 300;
 constexpr int kLeastPageSide = 2000;
 
@@ -52,6 +53,10 @@ class ImageFile : public Document {
 
   size_t pages() const override { return headers_.size(); }
   const std::string& NameOf(size_t /*page*/) const override { return path_; }
+
+  bool IsSmall() const override {
+    return uint64_t{headers_[0].width} * headers_[0].height < kSmallPixels;
+  }
 
   bool IsPlain() override {
     if (!plain_) {

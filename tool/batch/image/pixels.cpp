@@ -49,6 +49,13 @@ PixPtr Turned(Pix* image, int degrees) {
   return turned;
 }
 
+PixPtr Cut(Pix* image, const Rectangle& part) {
+  Box* box = boxCreate(part.left, part.top, part.width(), part.height());
+  Pix* const cut = pixClipRectangle(image, box, nullptr);
+  boxDestroy(&box);
+  return Own(cut);
+}
+
 // A fine fax, at 204 by 196, is not.
 bool ArePixelsSquare(double across, double down) {
   return std::min(across, down) < kLeastResolution || std::abs(across / down - 1) < 0.02;

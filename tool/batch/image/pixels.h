@@ -20,6 +20,7 @@ PixPtr Flattened(PixPtr image);
 PixPtr Upright(PixPtr image, int orientation);
 // Clockwise, by a multiple of 90 degrees.
 PixPtr Turned(Pix* image, int degrees);
+PixPtr Cut(Pix* image, const Rectangle& part);
 
 bool ArePixelsSquare(double across, double down);
 // At the finer of its two resolutions.

@@ -133,7 +133,7 @@ class PdfDocument : public Document {
   }
 
   static int Stated(const Rendering& rendering) {
-    return static_cast<int>(std::lround(rendering.resolution));
+    return std::max(static_cast<int>(std::lround(rendering.resolution)), 1);
   }
 
   std::optional<PageImage> ImageAlone(const Plan& plan) {

@@ -87,7 +87,7 @@ Rendering ChooseRendering(const Drawing& drawing, size_t page) {
   const bool only_scan = rendering.scan && !drawing.visible_text && !drawing.marks &&
                          layers.back().resolution > 0.9 * layers.front().resolution;
   if (only_scan) {
-    rendering.resolution = std::clamp(sharp, kLeastResolution, kFinestScanResolution);
+    rendering.resolution = std::min(sharp, kFinestScanResolution);
   } else if (cover >= kLayerCover) {
     rendering.resolution = std::clamp(sharp, kUsualResolution, kFinestMixedResolution);
   }
@@ -97,7 +97,7 @@ Rendering ChooseRendering(const Drawing& drawing, size_t page) {
   const double most_pixels = only_scan ? 0.999 * kMostPixels : kMostDrawnPixels;
   const double fitting = std::min((kLongestSide - 1) / std::max(width, height),
                                   std::sqrt(most_pixels / width / height));
-  if (!(fitting >= kLeastResolution)) {
+  if (!(fitting >= std::min(kLeastResolution, rendering.resolution) && rendering.resolution > 0)) {
     throw BadFile(Format("page %zu is too large: %.0f by %.0f inches", page + 1, width, height));
   }
   const bool as_scanned = only_scan && rendering.resolution == sharp && sharp <= fitting;

@@ -59,8 +59,11 @@ void Draft::TakeName(const Readers& readers) {
     fs::rename(fs::u8path(from), path, error);
     return error;
   };
-  CreateFolders((path.parent_path() / ".").u8string());
   std::error_code error = move(hidden_path_);
+  if (error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory) {
+    CreateFolders(path.parent_path().u8string());
+    error = move(hidden_path_);
+  }
   if (error == std::errc::cross_device_link) {
     // The next run reuses this name.
     const fs::path beside = path.parent_path() / (".draft-" + Hexadecimal(Digest(name_)));

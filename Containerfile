@@ -19,7 +19,8 @@ FROM $BASE
 USER root
 # The distribution's package brings the language data and the libraries.
 RUN apt-get update && \
-    apt-get install --yes --no-install-recommends ocl-icd-libopencl1 poppler-utils tesseract-ocr && \
+    apt-get install --yes --no-install-recommends libuv1 libvips-tools ocl-icd-libopencl1 \
+      poppler-utils qpdf tesseract-ocr && \
     rm -rf /var/lib/apt/lists/*
 COPY --from=build /installed /usr/local
 # NVIDIA's container runtime brings the driver's library, but not the file that names it.

@@ -29,9 +29,14 @@ requirements:
     - cli11
     - clhpp
     - leptonica
+    - libexif
     - libhwy
+    - libjpeg-turbo
+    - libtiff
+    - libuv
     - nlohmann_json
     - ocl-icd
+    - qpdf
     - xxhash
     # Leptonica's pkg-config file asks for these.
     - liblzma-devel

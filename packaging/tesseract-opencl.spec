@@ -10,10 +10,12 @@ Source0:        %{name}-%{version}.tar.xz
 BuildRequires:  gcc-c++ make
 BuildRequires:  pkgconfig(CLI11) pkgconfig(lept) pkgconfig(libhwy) pkgconfig(libxxhash)
 BuildRequires:  pkgconfig(nlohmann_json) pkgconfig(OpenCL) opencl-headers
+BuildRequires:  pkgconfig(libexif) pkgconfig(libjpeg) pkgconfig(libqpdf) pkgconfig(libtiff-4)
+BuildRequires:  pkgconfig(libuv)
 # For the tests.
 BuildRequires:  clinfo jq pkgconfig(gmock) pocl
 Requires:       %{name}-module%{?_isa} = %{version}-%{release}
-Recommends:     poppler-utils tesseract
+Recommends:     poppler-utils tesseract vips-tools
 
 %description
 Reads folders of scans and PDFs with Tesseract, on all cores and GPUs. Lists,

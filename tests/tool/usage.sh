@@ -56,7 +56,8 @@ check "the manual has the modes" mentions "$manual" "${words[@]}"
 
 mapfile -t variables < <(
   grep -rhoE --include='*.cpp' '"TESSERACT_(OPENCL_[A-Z]+|THREADS)"' \
-    "$TEST_SOURCE"/{common,opencl,patches/glue} | tr -d '"' | sort -u
+    "$TEST_SOURCE"/{common,opencl,patches/glue} | tr -d '"' | sort -u |
+    grep -vx TESSERACT_OPENCL_RESIDENT # It is private.
 )
 for page in tool/tesseract-opencl-variables.7 docs/configuration.md; do
   check "$page has every variable" mentions "$TEST_SOURCE/$page" "${variables[@]}"

@@ -45,6 +45,8 @@ build_libraries() {
   library libjpeg-turbo with_cmake -DWITH_{SIMD,TURBOJPEG}=OFF -DENABLE_STATIC=OFF
   library tiff with_autotools --disable-{cxx,tools,tests,contrib,docs,lzma,zstd,webp,jbig,lerc,libdeflate}
   library leptonlib with_autotools --disable-programs --without-{giflib,libwebp,libwebpmux,libopenjpeg}
+  library libexif with_autotools --disable-{docs,nls}
+  library libuv1 with_autotools
   library xxhash with_cmake -S cmake_unofficial -DXXHASH_BUILD_XXHSUM=OFF
 }
 
@@ -57,8 +59,8 @@ build_all() {
       "${flags[@]}" CXXFLAGS=-O1 --without-{curl,archive} --disable-{openmp,graphics}
   done
   portable_headers
-  rm include/leptonica
-  configure --host="$host" --prefix="$PWD/patched" --enable-werror CXXFLAGS=-O1 CPPFLAGS="-isystem $PWD/include" \
+  rm include/{leptonica,libexif,qpdf,uv,uv.h,j*.h,tiff*.h}
+  configure --host="$host" --prefix="$PWD/patched" --enable-werror CXXFLAGS=-O1 CPPFLAGS="-isystem $PWD/include -isystem $root/include" \
     {OPENCL,JSON,CLI11,HIGHWAY}_{CFLAGS,LIBS}'= ' XXHASH_LIBS=-lxxhash "${flags[2]}"
   logged make.log make install
 }

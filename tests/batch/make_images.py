@@ -119,6 +119,10 @@ change("broken2-zeroed.tif", lambda data: data[:middle] + bytes(200) + data[midd
 for extension in "jpg", "gif", "webp", "bmp", "pgm", "jp2":
     save(f"broken1-cut-{extension}.{extension}")
     change(f"broken1-cut-{extension}.{extension}", lambda data: data[: len(data) * 2 // 3])
+save("same-padded-end.jpg", quality=90)
+change("same-padded-end.jpg", lambda data: data[:-2] + bytes(500) + data[-2:])
+save("broken1-zeroed.jpg", quality=90)
+change("broken1-zeroed.jpg", lambda data: data[:9000] + bytes(9000) + data[18000:])
 save("broken1-padded-and-cut.jpg")
 change("broken1-padded-and-cut.jpg", lambda data: data.replace(b"\xff\xda", b"\0\0\xff\xda", 1)[:-3000])
 

@@ -89,9 +89,26 @@ class Decoder {
     check.irregular = true;
     const auto harmless = {JWRN_EXTRANEOUS_DATA, JWRN_JFIF_MAJOR, JWRN_ADOBE_XFORM,
                            JWRN_NOT_SEQUENTIAL, JWRN_JPEG_EOF};
-    if (std::count(harmless.begin(), harmless.end(), errors_.msg_code) == 0) {
+    if (std::count(harmless.begin(), harmless.end(), errors_.msg_code) == 0 || HasSkippedData()) {
       NoteDamage(codec);
     }
+  }
+
+  // A decoder that has gone astray in spoilt data may reach the image's end too early. What it then
+  // skips is no padding, which is short or all alike.
+  bool HasSkippedData() const {
+    constexpr int kLongestJunk = 64;
+    if (errors_.msg_code != JWRN_EXTRANEOUS_DATA || in.input_scan_number == 0 ||
+        errors_.msg_parm.i[0] <= kLongestJunk) {
+      return false;
+    }
+    const auto end =
+        static_cast<size_t>(reinterpret_cast<const char*>(in.src->next_input_byte) - data_.data());
+    if (end > data_.size() || end < kLongestJunk) {
+      return false;  // The last marker is missing, and anything may follow the image.
+    }
+    const std::string_view skipped = data_.substr(end - kLongestJunk, kLongestJunk / 2);
+    return skipped.find_first_not_of(skipped[0]) != skipped.npos;
   }
 
   std::string_view data_;
@@ -165,6 +182,7 @@ JpegCheck CheckJpeg(std::string_view data, std::string* sequential) {
     for (JSAMPROW rows = row.data(); in.output_scanline < in.output_height;) {
       jpeg_read_scanlines(&in, &rows, 1);
     }
+    jpeg_finish_decompress(&in);
   });
   return decoder.check;
 }

@@ -139,6 +139,11 @@ bool IsSerious(const std::string& warning) {
 std::vector<PageHeader> ReadTiffHeaders(const std::string& path) {
   const Tiff tiff = OpenToRead(path);
   const PageHeader first = HeaderOf(tiff.get(), 0);
+  uint16_t children = 0;
+  const uint64_t* places = nullptr;
+  if (!IsPage(tiff.get()) && TIFFGetField(tiff.get(), TIFFTAG_SUBIFD, &children, &places) == 1) {
+    throw BadFile("page 1 lies behind its preview, as in a camera's raw file; export it first");
+  }
   std::vector<PageHeader> pages;
   for (uint32_t index = 0;; ++index) {
     ThrowIfStopped();

@@ -141,6 +141,19 @@ class PdfDocument : public Document {
                    plan.page, surroundings_.temporary);
   }
 
+  // Poppler may be a page ahead when it complains, so the pages are rendered alone to see which it
+  // was.
+  RawImage NextPicture(Renderer& renderer, const std::vector<Plan>& plans, size_t index) {
+    try {
+      return renderer.Next(plans[index].page);
+    } catch (const BadFile&) {
+      for (size_t other = index; index + 1 < plans.size() && other < plans.size(); ++other) {
+        Render({plans[other]}, [](const PageImage&) {});
+      }
+      throw;
+    }
+  }
+
   void Render(const std::vector<Plan>& plans, const Take& take) {
     if (plans.empty()) {
       return;
@@ -183,7 +196,7 @@ class PdfDocument : public Document {
       const Plan& plan = plans[index];
       PageImage image;
       {
-        const RawImage picture = whole.Next(plan.page);
+        const RawImage picture = NextPicture(whole, plans, index);
         image.temporary = WriteTiff(picture, Stated(rendering), temporary);
         image.path = image.temporary->path();
         if (rendering.typed) {

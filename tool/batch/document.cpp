@@ -124,7 +124,8 @@ void CheckPageCount(size_t pages) {
 }
 
 void ThrowDamaged(size_t page, const std::string& cause) {
-  throw BadFile("page " + std::to_string(page + 1) + " is damaged: " + cause);
+  const char* const verdict = Contains(cause, "memory") ? " cannot be read: " : " is damaged: ";
+  throw BadFile("page " + std::to_string(page + 1) + verdict + cause);
 }
 
 }  // namespace tessocl::batch

@@ -33,11 +33,11 @@ void Score(const PageWords& words, PageReading& reading) {
 
 class Attempt {
  public:
-  Attempt(const PageReader& reader, std::function<void()> on_page)
-      : reader_(reader), on_page_(std::move(on_page)) {}
+  Attempt(const PageReader& reader, PageRange range, bool wary, std::function<void()> on_page)
+      : reader_(reader), range_(range), wary_(wary), on_page_(std::move(on_page)) {}
 
-  std::vector<PageReading> Read(PageRange range, bool wary) {
-    reader_.document.MakeImages(range, wary, [&](PageImage image) {
+  std::vector<PageReading> Read() {
+    reader_.document.MakeImages(range_, wary_, [&](PageImage image) {
       waiting_bytes_ += image.temporary ? Examine(image.path).size : 0;
       waiting_.push_back(std::move(image));
       if (waiting_bytes_ >= kMostWaitingBytes || !reader_.recipe.splittable) {
@@ -49,6 +49,22 @@ class Attempt {
   }
 
  private:
+  std::shared_ptr<Piece> ReadNamingPages(const Request& request) const {
+    try {
+      return reader_.workers.Read(request, reader_.surroundings.deadline);
+    } catch (const BadFile& error) {
+      const bool again = !wary_ && dynamic_cast<const Undecodable*>(&error) != nullptr;
+      if (again || (!wary_ && reader_.document.IsPlain())) {
+        throw;
+      }
+      const size_t first = range_.first + readings_.size() + 1;
+      throw BadFile((request.pages == 1 ? Format("page %zu", first)
+                                        : Format("one of the pages %zu to %zu", first,
+                                                 first + request.pages - 1)) +
+                    " cannot be read: " + error.what());
+    }
+  }
+
   void ReadWaiting() {
     if (waiting_.empty()) {
       return;
@@ -65,8 +81,7 @@ class Attempt {
         list->file().Write(image.path + '\n');
       }
     }
-    const std::shared_ptr<Piece> piece =
-        reader_.workers.Read(request, reader_.surroundings.deadline);
+    const std::shared_ptr<Piece> piece = ReadNamingPages(request);
     size_t index = 0;
     for (PageImage& image : std::exchange(waiting_, {})) {
       for (size_t page = 0; page < image.pages; ++page) {
@@ -158,6 +173,8 @@ class Attempt {
   }
 
   const PageReader& reader_;
+  const PageRange range_;
+  const bool wary_;
   const std::function<void()> on_page_;
   std::vector<PageImage> waiting_;
   uint64_t waiting_bytes_ = 0;
@@ -174,10 +191,10 @@ std::vector<PageReading> PageReader::Read(PageRange range) const {
     }
   };
   try {
-    return Attempt(*this, count).Read(range, /*wary=*/false);
+    return Attempt(*this, range, /*wary=*/false, count).Read();
   } catch (const Undecodable& first) {
     try {
-      return Attempt(*this, count).Read(range, /*wary=*/true);
+      return Attempt(*this, range, /*wary=*/true, count).Read();
     } catch (const MissingProgram& second) {
       throw BadFile(std::string(first.what()) + "; to try once more, " + second.what());
     }

@@ -46,14 +46,13 @@ void Extend(std::string_view& part, std::string_view next) {
   part = part.empty() ? next : std::string_view(part.data(), part.size() + next.size());
 }
 
-// Passes the first run of digits after each `mark` through `change`.
-template <typename Change>
-std::string ChangeNumbers(std::string_view text, std::string_view mark, const Change& change) {
+// Replaces the first run of digits after each `mark`.
+std::string ChangeNumbers(std::string_view text, std::string_view mark, const std::string& number) {
   std::string changed;
   for (size_t start = 0; (start = text.find(mark)) != text.npos;) {
     const size_t first = std::min(text.find_first_of(kDigits, start + mark.size()), text.size());
     const size_t end = std::min(text.find_first_not_of(kDigits, first), text.size());
-    changed.append(text.substr(0, first)).append(change(text.substr(start, first - start)));
+    changed.append(text.substr(0, first)).append(number);
     text.remove_prefix(end);
   }
   return changed.append(text);
@@ -62,8 +61,7 @@ std::string ChangeNumbers(std::string_view text, std::string_view mark, const Ch
 // Releases differ in whether an ALTO element's ID has its page. Ours have, so that they are unique.
 std::string RenumberedAlto(std::string_view page, const std::string& index) {
   std::string changed;
-  const std::string numbered =
-      ChangeNumbers(page, "PHYSICAL_IMG_NR=\"", [&](auto) { return index; });
+  const std::string numbered = ChangeNumbers(page, "PHYSICAL_IMG_NR=\"", index);
   page = numbered;
   for (size_t start = 0; (start = page.find(" ID=\"")) != page.npos;) {
     const size_t kind_end = page.find('_', start) + 1;
@@ -118,14 +116,13 @@ std::string Renumbered(const std::string& format, std::string_view page, size_t 
   const std::string from_zero = std::to_string(index);
   const std::string from_one = std::to_string(index + 1);
   if (format == ".hocr") {
-    return ChangeNumbers(ChangeNumbers(page, " id='", [&](auto) { return from_one; }), "; ppageno ",
-                         [&](auto) { return from_zero; });
+    return ChangeNumbers(ChangeNumbers(page, " id='", from_one), "; ppageno ", from_zero);
   }
   if (format == ".xml") {
     return RenumberedAlto(page, from_zero);
   }
   if (format == ".osd") {
-    return ChangeNumbers(page, "Page number: ", [&](auto) { return from_zero; });
+    return ChangeNumbers(page, "Page number: ", from_zero);
   }
   std::string changed;
   while (!page.empty() && (format == ".tsv" || format == ".box")) {

@@ -60,7 +60,7 @@ void Excerpt::Add(const Object& page, const Drawing& drawing) {
 }
 
 // Without what leads to other pages. A field gets what it inherits.
-Object Excerpt::CopyAnnotation(Object annotation) {
+Object Excerpt::CopyAnnotation(const Object& annotation) {
   Object own =
       Without(annotation, {"/P", "/Parent", "/Kids", "/A", "/AA", "/PA", "/Dest", "/Popup", "/IRT",
                            "/FS", "/Sound", "/Movie", "/RichMediaContent", "/3DD"});
@@ -173,7 +173,7 @@ std::shared_ptr<const TemporaryFile> Excerpt::Write(Variant variant, const Folde
       }
     }
     // Poppler would invent an appearance for these.
-    for (Object page : pdf_->getAllPages()) {
+    for (const Object& page : pdf_->getAllPages()) {
       for (Object annotation : ItemsOf(Entry(page, "/Annots"))) {
         constexpr int kHidden = 2;
         if (Entry(annotation, "/AP").isNull()) {

@@ -36,7 +36,7 @@ class Excerpt {
   Object Copy(Object object, const std::set<std::string>* used, int depth);
   Object CopyEntries(Object dictionary, const std::set<std::string>* used, int depth);
   Object CopyResources(Object resources, const std::set<std::string>* used, int depth);
-  Object CopyAnnotation(Object annotation);
+  Object CopyAnnotation(const Object& annotation);
 
   // A page or a form, and its operations once they have been read.
   struct Content {

@@ -6,6 +6,7 @@
 #define TESSOCL_TOOL_BATCH_PDF_OBJECTS_H_
 
 // libqpdf 11 otherwise brings a deprecated pointer class of its own.
+#undef POINTERHOLDER_TRANSITION
 #define POINTERHOLDER_TRANSITION 4
 
 #include <memory>

@@ -22,9 +22,10 @@ constexpr double kJustBelow = 1 - 2.5e-5;
 // Poppler draws what it can of a damaged page and reports success, and it complains about many
 // sound files too. These words mark an image, a stream or a font that it could not read.
 bool MeansLoss(std::string_view line) {
-  const auto words = {"XObject", "page contents", "create page",   "Bad image",    "JPEG",
-                      "jpeg",    "JPX",           "JBIG2",         "CCITTFax",     "flate stream",
-                      "LZW",     "Bogus memory",  "Out of memory", "language pack"};
+  const auto words = {
+      "XObject", "page contents", "create page",   "Bad image",     "JPEG",
+      "jpeg",    "JPX",           "JBIG2",         "CCITTFax",      "flate stream",
+      "LZW",     "Bogus memory",  "Out of memory", "language pack", "No font in show"};
   return !StartsWith(line, "Syntax Warning") && !Contains(line, "extraneous bytes") &&
          !Contains(line, "SOS parameters") &&
          std::any_of(words.begin(), words.end(),

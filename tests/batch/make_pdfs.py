@@ -195,6 +195,7 @@ write("broken1-cut-samples", page((flate(grey, lambda data: data[: len(data) // 
 cut_jpx = image(encoded(grey, "JPEG2000")[:3000], grey.size, Filter=Name.JPXDecode)
 whole_jpx = page((image(encoded(grey, "JPEG2000"), grey.size, Filter=Name.JPXDecode), FULL))
 write("broken2-cut-jpx", whole_jpx, page((cut_jpx, FULL)), *[whole_jpx] * 6)
+write("broken1-lost-font", page(after="BT /Lost 12 Tf 20 8 Td (Gone) Tj ET"))
 write("broken2-lost-image", page(scan), page(after="/Lost Do"))
 write("broken1-huge-page", page(size=(14400, 14400), UserUnit=10))
 write("broken1-huge-image", page((jpeg(size=(30000, 30000)), FULL)))

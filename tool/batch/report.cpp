@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tool/base/errors.h"
 #include "tool/base/letters.h"
 #include "tool/batch/image/pixels.h"
 
@@ -76,9 +77,19 @@ std::string Base64(const l_uint8* bytes, size_t size) {
 
 std::string PictureOf(const Findings::Page& page, const Surroundings& surroundings) {
   PixPtr image;
-  OpenDocument({page.path, "", Examine(page.path)}, surroundings)
-      ->MakeImages({page.number, page.number + 1}, /*wary=*/false,
-                   [&](const PageImage& made) { image = Load(made, 0); });
+  const auto document = OpenDocument({page.path, "", Examine(page.path)}, surroundings);
+  if (page.number >= document->pages()) {
+    throw BadFile("the file has changed");
+  }
+  const auto load = [&](bool wary) {
+    document->MakeImages({page.number, page.number + 1}, wary,
+                         [&](const PageImage& made) { image = Load(made, 0); });
+  };
+  try {
+    load(false);
+  } catch (const BadFile&) {
+    load(true);
+  }
   image =
       Own(pixGetDepth(image.get()) == 32 ? pixClone(image.get()) : pixConvertTo8(image.get(), 0));
   const int longer = std::max(pixGetWidth(image.get()), pixGetHeight(image.get()));

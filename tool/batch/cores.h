@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <cstdint>
+#include <deque>
 #include <mutex>
 
 namespace tessocl::batch {
@@ -25,7 +26,7 @@ class Cores {
     // Only a few files at a time are opened before their turn, since each takes memory.
     explicit Share(Cores& cores) : cores_(cores) {
       std::unique_lock lock(cores_.mutex_);
-      cores_.room_.wait(lock, [&] { return cores_.waiting_ < kMostWaiting; });
+      cores_.room_.wait(lock, [&] { return cores_.waiting_ < cores_.count_ + kSpareWaiting; });
       ++cores_.waiting_;
     }
 
@@ -42,10 +43,11 @@ class Cores {
 
     void Await(uint64_t pages) {
       std::unique_lock lock(cores_.mutex_);
-      const uint64_t ticket = cores_.tickets_++;
-      cores_.changed_.wait(
-          lock, [&] { return cores_.admitted_ == ticket && cores_.held_ < cores_.count_; });
-      ++cores_.admitted_;
+      std::condition_variable turn;
+      cores_.queue_.push_back(&turn);
+      turn.wait(lock,
+                [&] { return cores_.queue_.front() == &turn && cores_.held_ < cores_.count_; });
+      cores_.queue_.pop_front();
       const uint64_t files = cores_.files_left_;
       StopWaiting();
       // Twice what would do if all pages cost the same.
@@ -53,7 +55,7 @@ class Cores {
       // The last files spread their lines over the cores that are about to be free.
       threads_ = std::max(held_, cores_.count_ / files);
       cores_.held_ += held_;
-      cores_.changed_.notify_all();
+      cores_.CallNext();
     }
 
     // How many pages the file may work on at once, and how many threads it may have.
@@ -65,7 +67,7 @@ class Cores {
         const std::lock_guard lock(cores_.mutex_);
         cores_.held_ -= held_ - most;
         held_ = most;
-        cores_.changed_.notify_all();
+        cores_.CallNext();
       }
     }
 
@@ -82,17 +84,21 @@ class Cores {
   };
 
  private:
-  static constexpr uint64_t kMostWaiting = 4;
+  void CallNext() {
+    if (!queue_.empty() && held_ < count_) {
+      queue_.front()->notify_one();
+    }
+  }
+
+  static constexpr uint64_t kSpareWaiting = 2;
 
   const uint64_t count_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::deque<std::condition_variable*> queue_;
   std::condition_variable room_;
   uint64_t files_left_;
   uint64_t waiting_ = 0;
   uint64_t held_ = 0;
-  uint64_t tickets_ = 0;
-  uint64_t admitted_ = 0;
 };
 
 }  // namespace tessocl::batch

@@ -31,10 +31,11 @@ class Reading {
   void Read(Outcome& outcome) {
     const std::unique_ptr<Document> document = OpenDocument(task_.input, surroundings_);
     pages_ = document->pages();
+    // Before it has a core, which would idle while the disk is busy.
+    Outputs outputs(*document, job_.options, job_.recipe, job_.drafts, task_.base);
     share_.Await(pages_);
     deadline_.stopwatch = {};
     ThrowIfStopped();
-    Outputs outputs(*document, job_.options, job_.recipe, job_.drafts, task_.base);
     ReadPages(*document, outputs);
     outputs.Finish();
     outcome.scores = outputs.scores();
@@ -58,7 +59,12 @@ class Reading {
                                                    : kPagesInOrder;
     const size_t step = std::max<size_t>(lanes.fixed_step, 1);
     lanes.count = std::min<size_t>(share_.held(), (pages_ + step - 1) / step);
-    lanes.take = [&](const std::vector<PageReading>& pages) { outputs.Add(pages); };
+    lanes.take = [&](const std::vector<PageReading>& pages) {
+      if (whole) {
+        share_.Keep(0);
+      }
+      outputs.Add(pages);
+    };
     lanes.on_lanes_left = [&](size_t left) { share_.Keep(left); };
     if (!recipe.pages_side_by_side) {
       share_.Keep(lanes.count);
@@ -67,8 +73,10 @@ class Reading {
       job_.servers.Expect(pages_, whole);
     }
     Request request;
-    request.threads = std::max<size_t>(share_.threads() / lanes.count, 1);
     request.small = document.IsSmall();
+    // More threads would take a new worker, whose start costs more than a line.
+    request.threads =
+        request.small && pages_ == 1 ? 1 : std::max<size_t>(share_.threads() / lanes.count, 1);
     request.text_only = outputs.adds_text() || recipe.text_only;
     request.on_page = [&] {
       job_.progress.CountPage(ShareOfPage(), task_.input.facts.size);

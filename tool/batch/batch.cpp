@@ -174,6 +174,9 @@ int Batch(const Options& options) {
                                       std::min<uint64_t>(kThreadsPerJob * jobs, jobs + 128)));
   if (!StopIsAsked()) {
     good = options.report.empty() || WriteReport(job);
+  }
+  // Detecting the orientation gives no words.
+  if (!StopIsAsked() && recipe.tally == ".tsv") {
     for (const std::string& line : review.Summary()) {
       progress.Print(line);
     }

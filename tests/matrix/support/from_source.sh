@@ -39,6 +39,10 @@ build_zlib() {
   [[ ! -e $root/lib/libzlib.dll.a ]] || cp "$root"/lib/lib{zlib,z}.dll.a
 }
 
+build_libuv() {
+  sh autogen.sh && with_autotools
+}
+
 build_libraries() {
   library zlib build_zlib
   library libpng1.6 with_autotools
@@ -46,7 +50,7 @@ build_libraries() {
   library tiff with_autotools --disable-{cxx,tools,tests,contrib,docs,lzma,zstd,webp,jbig,lerc,libdeflate}
   library leptonlib with_autotools --disable-programs --without-{giflib,libwebp,libwebpmux,libopenjpeg}
   library libexif with_autotools --disable-{docs,nls}
-  library libuv1 with_autotools
+  library libuv1 build_libuv
   library xxhash with_cmake -S cmake_unofficial -DXXHASH_BUILD_XXHSUM=OFF
 }
 

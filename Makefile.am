@@ -40,9 +40,7 @@ include opencl/image/local.mk
 include opencl/network/local.mk
 include opencl/training/local.mk
 include opencl/native/local.mk
-if ENABLE_SERVER
 include opencl/server/local.mk
-endif
 include opencl/local.mk
 include tool/local.mk
 endif

@@ -48,11 +48,11 @@ TESSOCL_LIBRARY([LEPTONICA], [lept >= 1.74], [libleptonica-dev])
 TESSOCL_MODULE_FLAGS
 
 AC_ARG_ENABLE([server],
-  [AS_HELP_STRING([--disable-server], [leave out `tesseract-opencl serve' and its client])],
+  [AS_HELP_STRING([--disable-server], [leave out `tesseract-opencl serve' and its socket])],
   [], [AS_IF([test "$tessocl_windows" = yes], [enable_server=no], [enable_server=yes])])
 AM_CONDITIONAL([ENABLE_SERVER], [test "$enable_server" = yes])
 AS_IF([test "$enable_server" = yes],
-  [AC_DEFINE([TESSOCL_WITH_SERVER], [1], [Whether the server and its client are built.])])
+  [AC_DEFINE([TESSOCL_WITH_SERVER], [1], [Whether the shared server is built.])])
 
 # Both follow the prefix, so that an installation into a private one needs no privileges.
 TESSOCL_DIRECTORY([bashcompletiondir], [bash completion], ['${datadir}/bash-completion/completions'])

@@ -1,41 +1,42 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Something that does the table's coarse calls: a device of this process, or a server.
+// Something that runs stages: the native back end, a server's client, or the engine in a server.
 
 #ifndef TESSOCL_BACKEND_H_
 #define TESSOCL_BACKEND_H_
 
-#include <cstddef>
 #include <string>
 
-#include "image/descriptor.h"
-#include "network/model.h"
-#include "training/runner.h"
+#include "runtime/call.h"
 
 namespace tessocl {
 
-// Any thread may call any function. They block, and throw Declined or Failure.
+// Does what would make the first call of a stage slow, and throws what that would throw. The input
+// "stage" has its name.
+constexpr const char* kPrepare = "prepare";
+// Frees what calls have kept for their owner.
+constexpr const char* kForget = "forget";
+
+// Any thread may call any function.
 class Backend {
  public:
   virtual ~Backend() = default;
 
-  // The device's name, for the report.
+  // The device's name, for the report. Empty if it has none.
   virtual std::string name() const = 0;
-  // Whether it has failed so often that it declines everything.
+  // Whether it has failed so badly that it declines everything.
   virtual bool given_up() const = 0;
+  // Blocks. Throws Declined or Failure, and the results are then undefined.
+  virtual void Run(Call& call) = 0;
 
-  // Does what would make the first RunImage of that stage slow, and throws what it would throw.
-  virtual void PrepareImageStage(const ImageStage& stage) = 0;
-  virtual void RunImage(const ImageCall& call) = 0;
-  // Frees what calls for that page have kept.
-  virtual void ForgetPage(uint64_t page) = 0;
-
-  // Likewise for RunLines.
-  virtual void PrepareModel(const ModelPtr& model) = 0;
-  // Sets `done` in the lines that it computed, also when it throws for the others.
-  virtual void RunLines(const ModelPtr& model, TessOclFullLine* lines, size_t count) = 0;
-
-  virtual training::Runner& Training() { throw Declined("only a device of this process trains"); }
+  void Prepare(std::string_view stage, std::shared_ptr<const Model> model = nullptr) {
+    Call call{kPrepare, {TextInput("stage", stage)}, {}, std::move(model)};
+    Run(call);
+  }
+  void Forget(uint64_t owner) {
+    Call call{kForget, {}, {}, nullptr, owner};
+    Run(call);
+  }
 };
 
 }  // namespace tessocl

@@ -2,21 +2,58 @@
 
 #include "engine.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "image/arrays.h"
+#include "image/known_answers.h"
+#include "image/samples.h"
 #include "image/self_test.h"
 #include "image/stages.h"
 #include "image/work.h"
+#include "network/arrays.h"
+#include "network/samples.h"
 
 namespace tessocl {
+namespace {
+
+// A trainer and its sub-trainer. Each may take half of the memory.
+constexpr size_t kMostTrainingStates = 2;
+
+}  // namespace
 
 Engine::Engine(std::shared_ptr<Device> device, std::string variant)
     : device_(std::move(device)),
       network_(device_, variant),
       training_(device_, std::move(variant)),
-      kept_(std::make_shared<KeptImages>(device_->kept_bytes())) {}
+      training_stages_([this](const ModelPtr& model) { return training_.Open(model); },
+                       kMostTrainingStates),
+      kept_(device_->kept_bytes()) {}
 
-ProgramPtr Engine::ImageProgram(const ImageStage& stage) {
+void Engine::Run(Call& call) {
+  if (call.stage == kIntegerNetwork.name) {
+    std::vector<NetworkLine> lines = LinesOf(call);
+    RunLines(call.model, lines);
+    DeliverDone(lines, call);
+  } else if (training::Stages::Has(call.stage)) {
+    training_stages_.Run(call);
+  } else if (call.stage == kForget) {
+    kept_.Forget(call.owner);
+    training_stages_.Forget(call.owner);
+  } else if (call.stage != kPrepare) {
+    RunImage(ImageCallOf(call));
+  } else if (const ImageStage* const stage = FindImageStage(call.Text("stage"))) {
+    PrepareImageStage(*stage);
+  } else if (call.model && call.Text("stage") == training::kStageName) {
+    Require(!call.model->integer(), "only a float model can be trained");
+    training_.Prepare(ModelKind::Of(*call.model));
+  } else {
+    Require(call.model && call.Text("stage") == kIntegerNetwork.name, "the stage is unknown here");
+    network_.Prepare(call.model);
+  }
+}
+
+ProgramPtr Engine::PrepareImageStage(const ImageStage& stage) {
   const std::lock_guard lock(image_mutex_);
   if (compile_error_) {
     std::rethrow_exception(compile_error_);
@@ -36,15 +73,43 @@ ProgramPtr Engine::ImageProgram(const ImageStage& stage) {
   return image_program_->program;
 }
 
-void Engine::PrepareImageStage(const ImageStage& stage) {
-  ImageProgram(stage);
-}
-
 void Engine::RunImage(const ImageCall& call) {
   CheckJob(call.job);
-  device_->Execute([program = ImageProgram(*call.job.stage), kept = kept_, call](Lane& lane) {
-    RunImageStage(lane, program, call, kept.get());
+  const ProgramPtr program = PrepareImageStage(*call.job.stage);
+  const ImageJob job = TypicalJob(*call.job.stage, 67, 35, 50);
+  const ImageJob control = FollowLeptonica(job);
+  const std::vector<uint32_t> source = SampleSource(job, ++control_seed_, /*plain_noise=*/true);
+  ImageResults expected(job);
+  ImageResults found(job);
+  RunTwin(expected.Call(job, source.data()));
+  device_->Execute([&](Lane& lane) {
+    RunImageStage(lane, program, call, &kept_);
+    RunImageStage(lane, program, found.Call(control, source.data()));
+    if (found.words != expected.words) {
+      throw WrongResult("the kernels gave wrong results for a control image");
+    }
   });
+}
+
+void Engine::RunLines(const ModelPtr& model, std::vector<NetworkLine>& lines) {
+  // Two steps. As the narrowest line it is computed last.
+  const std::vector<int> width = {std::max(2 * model->layers()[1].x, 2)};
+  const uint32_t seed = ++control_seed_;
+  SampleLines expected(*model, width, seed);
+  SampleLines found(*model, width, seed);
+  expected.DrawNoise(*model, seed);
+  found.DrawNoise(*model, seed);
+  host_.RunLines(model, expected.lines());
+
+  std::vector<NetworkLine> all = lines;
+  all.push_back(found.lines()[0]);
+  network_.Run(model, all.data(), all.size());
+  Require(all.back().done != 0, "no line fits the device's memory");
+  if (found.OutputBits() != expected.OutputBits()) {
+    device_->GiveUp();
+    throw WrongResult("the kernels gave wrong results for a control line");
+  }
+  std::copy_n(all.begin(), lines.size(), lines.begin());
 }
 
 }  // namespace tessocl

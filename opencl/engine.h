@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// All stages on one device of this process.
+// All stages on one device of this process, which is a server or the tool.
+//
+// The last work of every call is a control: a small job that the host computes too. So kernels that
+// have turned wrong are found out before a result of theirs is used.
 
 #ifndef TESSOCL_ENGINE_H_
 #define TESSOCL_ENGINE_H_
 
+#include <atomic>
 #include <exception>
 #include <memory>
 #include <mutex>
@@ -12,9 +16,12 @@
 #include <string>
 
 #include "backend.h"
+#include "image/descriptor.h"
 #include "image/kept_images.h"
+#include "native/native_backend.h"
 #include "network/runner.h"
 #include "runtime/verified_program.h"
+#include "training/runner.h"
 
 namespace tessocl {
 
@@ -25,25 +32,27 @@ class Engine : public Backend {
 
   Device& device() const { return *device_; }
   NetworkRunner& network() { return network_; }
+  training::Runner& training() { return training_; }
 
   std::string name() const override { return device_->info().name; }
   bool given_up() const override { return device_->given_up(); }
-  void PrepareImageStage(const ImageStage& stage) override;
-  void RunImage(const ImageCall& call) override;
-  void ForgetPage(uint64_t page) override { kept_->Forget(page); }
-  void PrepareModel(const ModelPtr& model) override { network_.Prepare(model); }
-  void RunLines(const ModelPtr& model, TessOclFullLine* lines, size_t count) override {
-    network_.Run(model, lines, count);
-  }
-  training::Runner& Training() override { return training_; }
+  void Run(Call& call) override;
+
+  // What Run does, without the arrays.
+  ProgramPtr PrepareImageStage(const ImageStage& stage);
+  void RunImage(const ImageCall& call);
+  void RunLines(const ModelPtr& model, std::vector<NetworkLine>& lines);
 
  private:
-  ProgramPtr ImageProgram(const ImageStage& stage);
-
   std::shared_ptr<Device> device_;
   NetworkRunner network_;
   training::Runner training_;
-  std::shared_ptr<KeptImages> kept_;
+  training::Stages training_stages_;
+  KeptImages kept_;
+  native::NativeBackend host_{native::NativeBackend::BestSet()};
+  // No two controls are alike, so none can pass on what the last one has left in a buffer.
+  std::atomic<uint32_t> control_seed_ = 0;
+
   std::mutex image_mutex_;
   std::optional<VerifiedProgram> image_program_;
   std::exception_ptr compile_error_;

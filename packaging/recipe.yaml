@@ -52,6 +52,7 @@ tests:
   - package_contents:
       files:
         - lib/tesseract-opencl/tessocl.so
+        - lib/tesseract-opencl/tessocl-server
         - share/tesseract-opencl/apply-series
   - script:
       - tesseract-opencl sample page.png

@@ -22,9 +22,8 @@ simulate() {
   return 1
 }
 
-# Oclgrind lacks the extension that the dot variant needs.
 cases_of() {
-  "$TEST_BUILD/$1" --gtest_list_tests --gtest_filter='*OnOclgrind*:-*/dot_*' |
+  "$TEST_BUILD/$1" --gtest_list_tests --gtest_filter='*OnOclgrind*' |
     awk '/^[^ ]/ { suite = $1 } /^ / { print suite $1 }'
 }
 

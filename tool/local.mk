@@ -95,9 +95,8 @@ else
 endif
 if ENABLE_SERVER
 %C%_tesseract_opencl_SOURCES += %D%/serve/serve.cpp
-%C%_tesseract_opencl_LDADD += opencl/server/libserver.la
 endif
-%C%_tesseract_opencl_LDADD += opencl/libmodule.la
+%C%_tesseract_opencl_LDADD += opencl/server/libserver.la opencl/libmodule.la
 
 if OS_WINDOWS
 %C%_libbase_la_SOURCES += %D%/base/system_windows.cpp

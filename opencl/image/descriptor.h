@@ -31,6 +31,7 @@ struct OtherRounding {
 struct ImageStage : Stage {
   SourceKind source;
   size_t parameter_count;
+  std::array<std::string_view, kMostResults> results;
   // Checks what is particular to the stage, and gives the sizes of the results.
   ResultBytes (&limits)(const ImageJob& job);
   const std::string_view& kernels;

@@ -8,28 +8,6 @@
 
 namespace tessocl {
 
-Buffer MakeGrey(const ImageWork& work, const Buffer& colour, Band band, int index) {
-  const ImageJob& job = work.call.job;
-  const size_t words = RowWords(job.rect_width, 8);
-  Buffer grey = work.lane.Scratch(kGreySlot, band.rows() * words * 4);
-  work.lane.RunItems(work.Kernel("grey"), band.rows() * words, 32,
-                     {colour, job.stride / 4, job.left, job.rect_width, words, grey});
-  DeliverBand(work, grey, index, 8, band);
-  return grey;
-}
-
-PixPtr GreyTwin(const ImageCall& call) {
-  const ImageJob& job = call.job;
-  const SourcePix source(call);
-  if (job.rect_width == job.width && job.rect_height == job.height) {
-    return Own(pixConvertTo8(source.get(), 0));
-  }
-  const PixPtr part = Own(pixCreate(job.rect_width, job.rect_height, 32));
-  pixRasterop(part.get(), 0, 0, job.rect_width, job.rect_height, PIX_SRC, source.get(), job.left,
-              job.top);
-  return Own(pixConvertTo8(part.get(), 0));
-}
-
 namespace {
 
 void Run(const ImageWork& work) {
@@ -39,7 +17,11 @@ void Run(const ImageWork& work) {
       {{kColourSlot, static_cast<size_t>(job.stride)}, {kGreySlot, RowBytes(job.rect_width, 8)}});
   SourceRows source(work, kColourSlot);
   for (const Band band : bands) {
-    MakeGrey(work, source.Get(band), band, 0);
+    const size_t words = RowWords(job.rect_width, 8);
+    const Buffer grey = work.lane.Scratch(kGreySlot, band.rows() * words * 4);
+    work.lane.RunItems(work.Kernel("grey"), band.rows() * words, 32,
+                       {source.Get(band), job.stride / 4, job.left, job.rect_width, words, grey});
+    DeliverBand(work, grey, 0, 8, band);
   }
 }
 
@@ -49,7 +31,11 @@ ResultBytes Limits(const ImageJob& job) {
 }
 
 void Twin(const ImageCall& call) {
-  Deliver(GreyTwin(call), call.results[0]);
+  const ImageJob& job = call.job;
+  const PixPtr part = Own(pixCreate(job.rect_width, job.rect_height, 32));
+  pixRasterop(part.get(), 0, 0, job.rect_width, job.rect_height, PIX_SRC, SourcePix(call).get(),
+              job.left, job.top);
+  Deliver(Own(pixConvertTo8(part.get(), 0)), call.results[0]);
 }
 
 void Sample(ImageJob& job, int /*resolution*/) {
@@ -61,6 +47,7 @@ void Sample(ImageJob& job, int /*resolution*/) {
 extern const ImageStage kGreyStage = {{"grey", false, "thresholding_method=1", 1e-6},
                                       SourceKind::kRectangle,
                                       0,
+                                      {"grey"},
                                       Limits,
                                       kernels::kGrey,
                                       Run,

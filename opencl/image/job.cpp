@@ -48,12 +48,6 @@ ImageSizes CheckJob(const ImageJob& job) {
   return {source, job.stage->limits(job)};
 }
 
-void Require(bool condition, const char* otherwise) {
-  if (!condition) {
-    throw Declined(otherwise);
-  }
-}
-
 void RequireDepth(bool condition) {
   Require(condition, "this stage does not take that depth");
 }

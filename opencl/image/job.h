@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "runtime/errors.h"
 #include "tessocl/interface.h"
 
 namespace tessocl {
@@ -19,8 +20,11 @@ struct ImageStage;
 constexpr size_t kMostParameters = 8;
 constexpr size_t kMostResults = 4;
 
-// As in TessOclCall.
-struct ImageShape {
+struct ImageJob {
+  // For parameters that the stage's limits have passed.
+  int Integer(size_t index) const { return static_cast<int>(parameters[index]); }
+  float Fraction(size_t index) const { return static_cast<float>(parameters[index]); }
+
   int32_t width = 0;
   int32_t height = 0;
   int32_t depth = 0;
@@ -30,13 +34,6 @@ struct ImageShape {
   int32_t rect_width = 0;
   int32_t rect_height = 0;
   std::array<double, kMostParameters> parameters{};
-};
-
-struct ImageJob : ImageShape {
-  // For parameters that the stage's limits have passed.
-  int Integer(size_t index) const { return static_cast<int>(parameters[index]); }
-  float Fraction(size_t index) const { return static_cast<float>(parameters[index]); }
-
   const ImageStage* stage = nullptr;
 };
 
@@ -49,9 +46,9 @@ struct ImageCall {
   const void* source = nullptr;
   // Null for those that the host does not read.
   std::array<void*, kMostResults> results{};
-  // In their place, for results of kOpenLength. It runs on the caller's thread, and gives no null.
+  // In their place, for results of kOpenLength. It gives no null.
   std::array<std::function<void*(size_t bytes)>, kMostResults> rooms{};
-  // The page's identity, or 0, and the numbers as in TessOclCall.
+  // The page's identity, or 0, and the numbers as in TessOclInput and TessOclResult.
   uint64_t page = 0;
   uint32_t source_number = 0;
   std::array<uint32_t, kMostResults> keep_as{};
@@ -71,7 +68,6 @@ struct ImageSizes {
 ImageSizes CheckJob(const ImageJob& job);
 
 // For a stage's limits. These throw Declined.
-void Require(bool condition, const char* otherwise);
 void RequireDepth(bool condition);
 // Of an image as large as the rectangle.
 size_t ImageBytes(const ImageJob& job, int depth);

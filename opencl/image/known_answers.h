@@ -21,7 +21,7 @@ uint64_t DigestOf(const ImageStage& stage, SampleSize size,
                   const std::function<void(const ImageCall&)>& run);
 
 // The job for which the kernels give what the running Leptonica gives for this one. Throws Declined
-// if there is none. It calls Leptonica, so it is for the caller's own thread.
+// if there is none.
 ImageJob FollowLeptonica(const ImageJob& job);
 
 }  // namespace tessocl

@@ -147,6 +147,7 @@ void Sample(ImageJob& job, int resolution) {
 extern const ImageStage kLineMasksStage = {{"line_masks", true, "", 1e-5},
                                            SourceKind::kWholeImage,
                                            3,
+                                           {"closed", "vertical", "horizontal"},
                                            Limits,
                                            kernels::kLineMasks,
                                            Run,

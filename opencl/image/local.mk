@@ -2,6 +2,7 @@
 
 noinst_LTLIBRARIES += %D%/libimage.la
 %C%_libimage_la_SOURCES = \
+  %D%/arrays.cpp \
   %D%/bands.cpp \
   %D%/grey.cpp \
   %D%/job.cpp \

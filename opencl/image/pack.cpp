@@ -52,6 +52,7 @@ void Sample(ImageJob& job, int /*resolution*/) {
 extern const ImageStage kPackStage = {{"pack", false, nullptr, 0},
                                       SourceKind::kRawBytes,
                                       0,
+                                      {"packed"},
                                       Limits,
                                       kernels::kPack,
                                       Run,

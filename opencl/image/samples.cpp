@@ -29,7 +29,7 @@ std::vector<uint8_t> Ink(size_t width, size_t height, std::minstd_rand& random) 
 }  // namespace
 
 ImageJob TypicalJob(const ImageStage& stage, int width, int height, int resolution) {
-  ImageJob job{{width, height, 0, 0, 0, 0, width, height, {}}, &stage};
+  ImageJob job{width, height, 0, 0, 0, 0, width, height, {}, &stage};
   stage.sample(job, resolution);
   return WithDepth(job, job.depth);
 }
@@ -42,7 +42,7 @@ ImageJob WithDepth(ImageJob job, int depth) {
   return job;
 }
 
-std::vector<uint32_t> SampleSource(const ImageJob& job, uint32_t seed) {
+std::vector<uint32_t> SampleSource(const ImageJob& job, uint32_t seed, bool plain_noise) {
   std::minstd_rand random(seed * 7919 + 1);
   std::vector<uint32_t> words(DivideUp(CheckJob(job).source, 4));
   for (uint32_t& word : words) {
@@ -53,6 +53,9 @@ std::vector<uint32_t> SampleSource(const ImageJob& job, uint32_t seed) {
     // The same bytes on every host.
     auto* const bytes = reinterpret_cast<uint8_t*>(words.data());
     std::generate_n(bytes, 4 * words.size(), [&] { return static_cast<uint8_t>(random()); });
+    return words;
+  }
+  if (plain_noise && job.depth > 1) {
     return words;
   }
   const size_t width = job.width;

@@ -17,8 +17,9 @@ ImageJob TypicalJob(const ImageStage& stage, int width, int height, int resoluti
 // The same job for another depth.
 ImageJob WithDepth(ImageJob job, int depth);
 
-// Noisy paper with dark blots and rules. The padding is noise too.
-std::vector<uint32_t> SampleSource(const ImageJob& job, uint32_t seed);
+// Noisy paper with dark blots and rules. The padding is noise too. With `plain_noise`, an image of
+// several bits is nothing else, so that any wrong threshold shows.
+std::vector<uint32_t> SampleSource(const ImageJob& job, uint32_t seed, bool plain_noise = false);
 
 // Memory for all of a job's results, filled with a pattern that shows what was not written.
 struct ImageResults {

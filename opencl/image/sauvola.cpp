@@ -108,6 +108,7 @@ void Sample(ImageJob& job, int resolution) {
 extern const ImageStage kSauvolaStage = {{"sauvola", false, "thresholding_method=2", 1e-6},
                                          SourceKind::kWholeImage,
                                          kParameterCount,
+                                         {"binary", "levels"},
                                          Limits,
                                          kernels::kSauvola,
                                          Run,

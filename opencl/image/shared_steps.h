@@ -17,11 +17,6 @@ namespace tessocl {
 // Beyond this, a threshold may overflow an int.
 constexpr double kMaxFactor = 1e6;
 
-// In grey.cpp. Converts a band of the rectangle, leaves it in kGreySlot and delivers it as result
-// `index`.
-Buffer MakeGrey(const ImageWork& work, const Buffer& colour, Band band, int index);
-PixPtr GreyTwin(const ImageCall& call);
-
 // In threshold.cpp. Empty histograms, one after another.
 Buffer NewHistograms(const ImageWork& work, Slot slot, size_t count);
 

@@ -2,11 +2,9 @@
 //
 // Histograms, then Tesseract's global threshold.
 //
-// Source: 1 to 4 channels of 8 bits. Results: the binary image; for a depth of 32, the grey one; a
-// TessOclHistograms.
+// Source: 1 to 4 channels of 8 bits. Result: the binary image.
 
 #include <algorithm>
-#include <cstring>
 
 #include "image/otsu.h"
 #include "image/shared_steps.h"
@@ -15,7 +13,6 @@ namespace tessocl {
 namespace {
 
 constexpr size_t kBins = 256;
-constexpr size_t kGreyHistogram = 4;  // After the channels'.
 constexpr size_t kPixelsPerGroup = 16384;
 
 struct Pixels {
@@ -25,15 +22,14 @@ struct Pixels {
   size_t left;
 };
 
-void CountBand(const ImageWork& work, const Pixels& pixels, Band band, const Buffer& totals,
-               size_t first_total) {
+void CountBand(const ImageWork& work, const Pixels& pixels, Band band, const Buffer& totals) {
   const size_t width = work.call.job.rect_width;
   const size_t group_rows = std::min(band.rows(), DivideUp(kPixelsPerGroup, width));
   work.lane.Run(work.Kernel("histogram"),
                 {DivideUp(band.rows(), group_rows) * pixels.channels, 256,
                  8.0 * static_cast<double>(group_rows * width + kBins)},
                 {pixels.buffer, pixels.words, pixels.channels, pixels.left, width, band.rows(),
-                 group_rows, totals, first_total});
+                 group_rows, totals});
 }
 
 void ThresholdBand(const ImageWork& work, const Pixels& pixels, Band band,
@@ -68,27 +64,19 @@ namespace {
 
 void Run(const ImageWork& work) {
   const ImageJob& job = work.call.job;
-  const bool with_grey = job.depth == 32 && work.call.Wants(1);
   const size_t stride = job.stride;
-  const std::vector<Band> bands =
-      CutIntoBands(work, AllRows(job),
-                   {{kColourSlot, stride},
-                    {kGreySlot, with_grey ? RowBytes(job.rect_width, 8) : 1},
-                    {kBinarySlot, RowBytes(job.rect_width, 1)}});
+  const std::vector<Band> bands = CutIntoBands(
+      work, AllRows(job), {{kColourSlot, stride}, {kBinarySlot, RowBytes(job.rect_width, 1)}});
   SourceRows source(work, kColourSlot);
   const auto pixels_of = [&](Band band) {
     return Pixels{source.Get(band), stride / 4, static_cast<size_t>(job.depth / 8),
                   static_cast<size_t>(job.left)};
   };
 
-  std::vector<int32_t> bins((kGreyHistogram + 1) * kBins);
-  const Buffer totals = NewHistograms(work, kLevelsSlot, kGreyHistogram + 1);
+  std::vector<int32_t> bins(4 * kBins);
+  const Buffer totals = NewHistograms(work, kLevelsSlot, 4);
   for (const Band band : bands) {
-    CountBand(work, pixels_of(band), band, totals, 0);
-    if (with_grey) {
-      const Buffer grey = MakeGrey(work, source.Get(band), band, 1);
-      CountBand(work, {grey, RowWords(job.rect_width, 8), 1, 0}, band, totals, kGreyHistogram);
-    }
+    CountBand(work, pixels_of(band), band, totals);
   }
   work.lane.Download(totals, 0, {MutableBytesOf(bins)});
 
@@ -96,19 +84,11 @@ void Run(const ImageWork& work) {
   // Backwards, because the last band is still on the device.
   std::for_each(bands.rbegin(), bands.rend(),
                 [&](Band band) { ThresholdBand(work, pixels_of(band), band, rules); });
-
-  if (work.call.Wants(2)) {
-    TessOclHistograms summary{};
-    std::memcpy(summary.channels, bins.data(), sizeof summary.channels);
-    summary.grey_threshold =
-        SplitHistogram(&bins[with_grey ? kGreyHistogram * kBins : 0]).threshold;
-    work.Deliver(2, work.lane.Place(kLevelsSlot, {&summary, sizeof summary}), 0, 0, sizeof summary);
-  }
 }
 
 ResultBytes Limits(const ImageJob& job) {
   RequireDepth(job.depth % 8 == 0);
-  return {ImageBytes(job, 1), job.depth == 32 ? ImageBytes(job, 8) : 0, sizeof(TessOclHistograms)};
+  return {ImageBytes(job, 1)};
 }
 
 // The bytes of a rectangle, by row, column and channel.
@@ -158,19 +138,6 @@ void Twin(const ImageCall& call) {
       }
     }
   }
-
-  std::array<int32_t, 256> grey_bins{};
-  if (job.depth == 32 && call.results[1] != nullptr) {
-    const PixPtr grey = GreyTwin(call);
-    Deliver(grey, call.results[1]);
-    Count(job, {pixGetData(grey.get()), pixGetWpl(grey.get()), 0, 1}, 0, grey_bins.data());
-  } else {
-    std::copy_n(bins.begin(), grey_bins.size(), grey_bins.begin());
-  }
-  if (auto* const summary = static_cast<TessOclHistograms*>(call.results[2])) {
-    std::memcpy(summary->channels, bins.data(), sizeof summary->channels);
-    summary->grey_threshold = SplitHistogram(grey_bins.data()).threshold;
-  }
 }
 
 void Sample(ImageJob& job, int /*resolution*/) {
@@ -182,11 +149,12 @@ void Sample(ImageJob& job, int /*resolution*/) {
 extern const ImageStage kThresholdStage = {{"threshold", true, "", 1e-6},
                                            SourceKind::kRectangle,
                                            0,
+                                           {"binary"},
                                            Limits,
                                            kernels::kThreshold,
                                            Run,
                                            Twin,
                                            Sample,
-                                           {0x6838dc93c665325c, 0x9510c97875eefa4c}};
+                                           {0x473816ab8d5d512b, 0x9957b98f511469f9}};
 
 }  // namespace tessocl

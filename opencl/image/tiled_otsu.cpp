@@ -11,7 +11,6 @@
 #include <cmath>
 
 #include "image/shared_steps.h"
-#include "runtime/watch.h"
 
 namespace tessocl {
 namespace {
@@ -105,14 +104,10 @@ class TiledOtsu {
     const int across = std::min(job_.Integer(kSmoothing), static_cast<int>(tiles_x_ - 1) / 2);
     const int down = std::min(job_.Integer(kSmoothing), static_cast<int>(tiles_y_ - 1) / 2);
     if (across > 0 && down > 0) {
-      // Leptonica may call the program's own allocator. The self-test never comes here.
-      OnCallersThread([&] {
-        const PixPtr map =
-            Own(pixCreate(static_cast<int>(tiles_x_), static_cast<int>(tiles_y_), 8));
-        std::copy(words.begin(), words.end(), pixGetData(map.get()));
-        const PixPtr smooth = Own(pixBlockconv(map.get(), across, down));
-        std::copy_n(pixGetData(smooth.get()), words.size(), words.begin());
-      });
+      const PixPtr map = Own(pixCreate(static_cast<int>(tiles_x_), static_cast<int>(tiles_y_), 8));
+      std::copy(words.begin(), words.end(), pixGetData(map.get()));
+      const PixPtr smooth = Own(pixBlockconv(map.get(), across, down));
+      std::copy_n(pixGetData(smooth.get()), words.size(), words.begin());
     }
     return words;
   }
@@ -196,6 +191,7 @@ const OtherRounding kSince184 = {CloseCases, 0x2850d0688778cb9b, RoundedAsSince1
 extern const ImageStage kTiledOtsuStage = {{"tiled_otsu", false, "thresholding_method=1", 1e-6},
                                            SourceKind::kWholeImage,
                                            kParameterCount,
+                                           {"binary", "levels"},
                                            Limits,
                                            kernels::kTiledOtsu,
                                            Run,

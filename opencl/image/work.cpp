@@ -6,7 +6,6 @@
 
 #include "image/descriptor.h"
 #include "runtime/errors.h"
-#include "runtime/watch.h"
 
 namespace tessocl {
 
@@ -43,7 +42,7 @@ void ImageWork::Deliver(size_t index, const Buffer& buffer, size_t buffer_offset
 void ImageWork::DeliverWhole(size_t index, const Buffer& buffer, size_t bytes) const {
   transfers.sizes.results[index] = bytes;
   if (call.rooms[index]) {
-    OnCallersThread([&] { transfers.results[index] = call.rooms[index](bytes); });
+    transfers.results[index] = call.rooms[index](bytes);
   }
   if (transfers.kept != nullptr && call.keep_as[index] != 0 && bytes > 0) {
     transfers.kept_results[index] = transfers.kept->Take(lane, bytes);

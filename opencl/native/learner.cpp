@@ -22,9 +22,9 @@ int GroupAt(const training::Lstm& lstm, int first) {
 Learner::Learner(const ModelPtr& model, const InstructionSet& set)
     : Twin(model),
       routines_(set.routines),
-      learning_(routines_.learning[model->habits().fused ? 1 : 0]),
+      learning_(routines_.learning[model->rounding().fused ? 1 : 0]),
       activations_(PackActivations(*model, routines_)),
-      product_(routines_, RuleOf(model->habits().dot_order)) {}
+      product_(routines_, RuleOf(model->rounding().dot_order)) {}
 
 void Learner::RunSteps(const std::vector<training::Step>& steps) {
   for (const training::Step& step : steps) {

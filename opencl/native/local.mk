@@ -6,10 +6,12 @@ noinst_LTLIBRARIES += %D%/libnative.la
   %D%/avx512.cpp \
   %D%/instruction_sets.cpp \
   %D%/learner.cpp \
+  %D%/native_backend.cpp \
   %D%/neon.cpp \
   %D%/network.cpp \
   %D%/packing.cpp \
   %D%/product.cpp \
   %D%/taps.cpp
 
-NATIVE_LIBS = %D%/libnative.la opencl/training/libtraining.la opencl/network/libnetwork.la
+NATIVE_LIBS = %D%/libnative.la opencl/training/libtraining.la opencl/network/libnetwork.la \
+  opencl/image/libimage.la

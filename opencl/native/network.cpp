@@ -30,7 +30,7 @@ struct Sequence {
 // after the other replaces.
 class Network::Batch {
  public:
-  Batch(const Network& network, std::vector<TessOclFullLine*> lines)
+  Batch(const Network& network, std::vector<NetworkLine*> lines)
       : network_(network),
         model_(*network.model_),
         routines_(network.set_.routines),
@@ -42,7 +42,7 @@ class Network::Batch {
       stride_ = std::max(stride_, RoundUp(model_.layers()[index].rows * value_bytes_, 4));
     }
     size_t steps = 0;
-    for (const TessOclFullLine* const line : lines_) {
+    for (const NetworkLine* const line : lines_) {
       first_steps_.push_back(steps);
       steps += model_.Steps(line->width);
     }
@@ -73,7 +73,7 @@ class Network::Batch {
     const size_t pool = static_cast<size_t>(model_.layers()[1].x) * model_.layers()[1].y;
     // Tanh never falls, so it may come after the pool. Floats serve integer models too.
     const DotRule& rule =
-        RuleOf(model_.integer() ? DotOrder::kSequentialFused : model_.habits().dot_order);
+        RuleOf(model_.integer() ? DotOrder::kSequentialFused : model_.rounding().dot_order);
     const size_t block_bytes = kUnits * value_bytes_;
     const size_t stride = network_.filters_.size() * block_bytes;
     std::vector<uint8_t> features(kRows * height * stride);
@@ -158,7 +158,7 @@ class Network::Batch {
       for (size_t block = 0; block < matrix.blocks; ++block) {
         multiply_(matrix, block, Row(line, first), stride_, count, &sums[block * 4], stride);
       }
-      if (!model_.habits().host_softmax) {
+      if (!model_.rounding().host_softmax) {
         routines_.softmax(sums.data(), stride, count, outputs);
       }
       for (size_t row = 0; row < count; ++row) {
@@ -173,7 +173,7 @@ class Network::Batch {
   const Routines& routines_;
   Multiply* const multiply_;
   const size_t value_bytes_;
-  const std::vector<TessOclFullLine*> lines_;
+  const std::vector<NetworkLine*> lines_;
   std::vector<size_t> first_steps_;
   size_t stride_ = 0;
   std::vector<uint8_t> values_;
@@ -195,17 +195,17 @@ Network::Network(ModelPtr model, const InstructionSet& set)
   }
 }
 
-void Network::Run(TessOclFullLine* lines, size_t count) const {
-  std::vector<TessOclFullLine*> taken;
+void Network::Run(NetworkLine* lines, size_t count) const {
+  std::vector<NetworkLine*> taken;
   for (size_t i = 0; i < count; ++i) {
     if (model_->Takes(lines[i])) {
       taken.push_back(&lines[i]);
     }
   }
   std::sort(taken.begin(), taken.end(),
-            [](const TessOclFullLine* a, const TessOclFullLine* b) { return a->width > b->width; });
+            [](const NetworkLine* a, const NetworkLine* b) { return a->width > b->width; });
   for (size_t first = 0; first < taken.size(); first += kRows) {
-    TessOclFullLine** const begin = &taken[first];
+    NetworkLine** const begin = &taken[first];
     Batch(*this, {begin, begin + std::min(kRows, taken.size() - first)}).Run();
   }
 }

@@ -16,10 +16,9 @@ class Network {
   Network(ModelPtr model, const InstructionSet& set);
 
   const ModelPtr& model() const { return model_; }
-  const char* instruction_set() const { return set_.name; }
 
   // Sets `done` in the lines that the model takes. Any number of threads may call it at once.
-  void Run(TessOclFullLine* lines, size_t count) const;
+  void Run(NetworkLine* lines, size_t count) const;
 
  private:
   class Batch;

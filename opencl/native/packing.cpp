@@ -12,9 +12,6 @@
 namespace tessocl::native {
 namespace {
 
-// The sum of an output that only fills up the softmax's last block.
-constexpr float kFarBelow = -1e30F;
-
 // Folding in halves joins neighbours too, if the lanes come with their numbers' bits reversed.
 uint32_t LaneAt(const DotRule& rule, uint32_t turn) {
   if (rule.fold != DotRule::kHalves) {
@@ -87,7 +84,7 @@ Matrix PackMatrix(const Model& model, const TessOclLayer& layer, const Routines&
   packed.words = DivideUp(layer.columns, model.integer() ? 4 : 1);
   packed.blocks = DivideUp(rows, lstm ? kUnits : kBlock);
   if (!model.integer()) {
-    packed.segments = PlanSum(RuleOf(model.habits().dot_order), layer.columns);
+    packed.segments = PlanSum(RuleOf(model.rounding().dot_order), layer.columns);
   }
   std::vector<uint32_t> words(2 + packed.words);
   packed.panels.resize(packed.blocks * kBlock / kUnits * words.size());
@@ -138,7 +135,7 @@ std::vector<Filters> PackFilters(const Model& model) {
 }
 
 Activations PackActivations(const Model& model, const Routines& routines) {
-  Activations packed = {{}, model.habits().fused, model.integer(), routines.byte_offset};
+  Activations packed = {{}, model.rounding().fused, model.integer(), routines.byte_offset};
   packed.tables.fill(1);
   std::copy_n(model.network().tanh_table, TESSOCL_ACTIVATION_TABLE_SIZE, &packed.tables[0]);
   std::copy_n(model.network().logistic_table, TESSOCL_ACTIVATION_TABLE_SIZE,

@@ -11,6 +11,9 @@
 
 namespace tessocl::native {
 
+// The sum of an output that only fills up the softmax's last block.
+constexpr float kFarBelow = -1e30F;
+
 // A sum of that many products.
 std::vector<Segment> PlanSum(const DotRule& rule, uint32_t inputs);
 

@@ -19,7 +19,7 @@ Taps::Taps(const Model& model)
       edges_(9 * 2 * (height_ + kRows * pool_x_)),
       windows_(kRows * pool_x_ * height_) {}
 
-void Taps::ReadLevels(const TessOclFullLine& line, size_t right) {
+void Taps::ReadLevels(const NetworkLine& line, size_t right) {
   const size_t row_words = DivideUp(line.width, 4);
   const size_t words = std::min(right / 4 + 1, row_words) - left_ / 4;
   const float* const levels = line.levels;
@@ -36,7 +36,7 @@ void Taps::ReadLevels(const TessOclFullLine& line, size_t right) {
   }
 }
 
-Window Taps::AtEdge(const TessOclFullLine& line, size_t x, size_t y, float* taps) const {
+Window Taps::AtEdge(const NetworkLine& line, size_t x, size_t y, float* taps) const {
   const auto width = static_cast<size_t>(line.width);
   const float* noise = model_.NoiseOf(line) + DrawsBefore(x, y, width, height_);
   for (size_t column = 0; column < 3; ++column) {
@@ -50,7 +50,7 @@ Window Taps::AtEdge(const TessOclFullLine& line, size_t x, size_t y, float* taps
   return {taps, 3};
 }
 
-const Window* Taps::Cut(const TessOclFullLine& line, size_t first, size_t steps) {
+const Window* Taps::Cut(const NetworkLine& line, size_t first, size_t steps) {
   const auto width = static_cast<size_t>(line.width);
   const size_t begin = first * pool_x_;
   const size_t end = begin + steps * pool_x_;

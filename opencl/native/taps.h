@@ -17,11 +17,11 @@ class Taps {
 
   // For up to kRows steps from `first` on: the windows of each pooled position, column by column
   // and from the top. They last until the next call.
-  const Window* Cut(const TessOclFullLine& line, size_t first, size_t steps);
+  const Window* Cut(const NetworkLine& line, size_t first, size_t steps);
 
  private:
-  void ReadLevels(const TessOclFullLine& line, size_t right);
-  Window AtEdge(const TessOclFullLine& line, size_t x, size_t y, float* taps) const;
+  void ReadLevels(const NetworkLine& line, size_t right);
+  Window AtEdge(const NetworkLine& line, size_t x, size_t y, float* taps) const;
 
   const Model& model_;
   size_t height_;

@@ -107,7 +107,7 @@ float Logistic(const TessOclNetwork& network, bool fused, float x) {
 }
 
 float AdvanceCell(const Model& model, const std::array<float, 4>& gates, float& cell) {
-  const bool fused = model.habits().fused;
+  const bool fused = model.rounding().fused;
   const auto tanh = [&](float x) { return Tanh(model.network(), fused, x); };
   const auto logistic = [&](float x) { return Logistic(model.network(), fused, x); };
   cell =

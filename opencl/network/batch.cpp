@@ -33,14 +33,14 @@ struct LineRecord {
   uint32_t noise;
 };
 
-size_t NoiseBytes(const Model& model, const TessOclFullLine& line) {
+size_t NoiseBytes(const Model& model, const NetworkLine& line) {
   return line.noise == nullptr ? 0 : NoiseCount(line.width, model.network().height) * sizeof(float);
 }
 
 using SlotBytes = std::array<size_t, kSlotCount>;
 
 // What one line adds to each slot.
-SlotBytes BytesFor(const LoadedModel& loaded, const TessOclFullLine& line) {
+SlotBytes BytesFor(const LoadedModel& loaded, const NetworkLine& line) {
   const Model& model = *loaded.model;
   const size_t steps = model.Steps(line.width);
   SlotBytes bytes{};
@@ -73,10 +73,10 @@ void Add(SlotBytes& total, const SlotBytes& more) {
 
 class Batch {
  public:
-  Batch(Lane& lane, const LoadedModel& loaded, const TessOclFullLine* lines, size_t count)
+  Batch(Lane& lane, const LoadedModel& loaded, const NetworkLine* lines, size_t count)
       : lane_(lane), loaded_(loaded), model_(*loaded.model), lines_(lines, lines + count) {
     SlotBytes bytes{};
-    for (const TessOclFullLine& line : lines_) {
+    for (const NetworkLine& line : lines_) {
       Add(bytes, BytesFor(loaded, line));
       line_steps_.push_back(model_.Steps(line.width));
       steps_ += line_steps_.back();
@@ -121,7 +121,7 @@ class Batch {
     size_t data = pieces[0].size / kWord;
     size_t first_step = 0;
     for (size_t i = 0; i < lines_.size(); ++i) {
-      const TessOclFullLine& line = lines_[i];
+      const NetworkLine& line = lines_[i];
       records[i] = {static_cast<uint32_t>(line.width), static_cast<uint32_t>(data),
                     static_cast<uint32_t>(first_step), static_cast<uint32_t>(line_steps_[i]), 0};
       pieces.push_back({line.levels, kGreyLevels * sizeof(float)});
@@ -228,9 +228,9 @@ class Batch {
     Multiply(index, true);
     lane_.RunItems(Kernel("softmax"), steps_, kExpCost * static_cast<double>(layer.output_words),
                    {loaded_.buffer, slots_[kSumsSlot], layer.output_stride, layer.output_words,
-                    first_output, !model_.habits().host_softmax});
+                    first_output, !model_.rounding().host_softmax});
     std::vector<MutableBytes> pieces;
-    for (const TessOclFullLine& line : lines_) {
+    for (const NetworkLine& line : lines_) {
       pieces.push_back({line.outputs, model_.OutputBytes(line.width)});
     }
     lane_.Download(slots_[kSumsSlot], first_output * kWord, pieces);
@@ -256,7 +256,7 @@ class Batch {
   Lane& lane_;
   const LoadedModel& loaded_;
   const Model& model_;
-  std::vector<TessOclFullLine> lines_;
+  std::vector<NetworkLine> lines_;
   std::vector<size_t> line_steps_;
   size_t steps_ = 0;
   std::array<Buffer, kSlotCount> slots_;
@@ -272,7 +272,7 @@ LoadedModel::LoadedModel(Lane& lane, NetworkKernels for_kernels, ModelPtr source
   buffer = lane.Constant(BytesOf(packed.words));
 }
 
-size_t LinesThatFit(const Lane& lane, const LoadedModel& loaded, const TessOclFullLine* lines,
+size_t LinesThatFit(const Lane& lane, const LoadedModel& loaded, const NetworkLine* lines,
                     size_t count) {
   SlotBytes bytes{};
   for (size_t taken = 0; taken < count; ++taken) {
@@ -286,7 +286,7 @@ size_t LinesThatFit(const Lane& lane, const LoadedModel& loaded, const TessOclFu
   return count;
 }
 
-void RunBatch(Lane& lane, const LoadedModel& loaded, const TessOclFullLine* lines, size_t count,
+void RunBatch(Lane& lane, const LoadedModel& loaded, const NetworkLine* lines, size_t count,
               LayerTrace* trace) {
   Batch(lane, loaded, lines, count).Run(trace);
 }

@@ -19,7 +19,6 @@ namespace tessocl {
 struct NetworkKernels {
   ProgramPtr program;
   Variant variant;
-  std::string verdict_key = {};
 };
 
 // A model on the device, with the kernels that it was packed for.
@@ -34,11 +33,11 @@ struct LoadedModel {
 };
 
 // How many of the lines, from the first, fit the lane's memory together.
-size_t LinesThatFit(const Lane& lane, const LoadedModel& loaded, const TessOclFullLine* lines,
+size_t LinesThatFit(const Lane& lane, const LoadedModel& loaded, const NetworkLine* lines,
                     size_t count);
 
 // The model must take the lines, and the widest must come first. `trace` may be null.
-void RunBatch(Lane& lane, const LoadedModel& loaded, const TessOclFullLine* lines, size_t count,
+void RunBatch(Lane& lane, const LoadedModel& loaded, const NetworkLine* lines, size_t count,
               LayerTrace* trace);
 
 }  // namespace tessocl

@@ -23,7 +23,7 @@ namespace tessocl {
 
 class Batcher {
  public:
-  using Lines = std::vector<TessOclFullLine*>;
+  using Lines = std::vector<NetworkLine*>;
   using Work = std::function<void(const ModelPtr& model, Lines lines)>;
 
   // At most `lanes` threads are in `work` at a time.

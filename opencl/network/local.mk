@@ -3,9 +3,10 @@
 noinst_LTLIBRARIES += %D%/libnetwork.la
 %C%_libnetwork_la_SOURCES = \
   %D%/arithmetic.cpp \
+  %D%/arrays.cpp \
   %D%/batch.cpp \
   %D%/batcher.cpp \
-  %D%/host_habits.cpp \
+  %D%/host_rounding.cpp \
   %D%/model.cpp \
   %D%/model_store.cpp \
   %D%/runner.cpp \

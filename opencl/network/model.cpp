@@ -41,12 +41,6 @@ struct LayerHeader {
   int32_t columns;
 };
 
-void Require(bool condition, const char* reason) {
-  if (!condition) {
-    throw Declined(reason);
-  }
-}
-
 bool Within(int32_t value, int32_t low, int32_t high) {
   return value >= low && value <= high;
 }
@@ -159,7 +153,7 @@ class Reader {
 
 }  // namespace
 
-ModelPtr Model::FromNetwork(const TessOclNetwork& network, HostHabits habits) {
+ModelPtr Model::FromNetwork(const TessOclNetwork& network, HostRounding rounding) {
   CheckSizes(network);
   CheckShape(network);
   const bool integer = network.integer != 0;
@@ -167,9 +161,9 @@ ModelPtr Model::FromNetwork(const TessOclNetwork& network, HostHabits habits) {
                          network.height,
                          network.layer_count,
                          network.noise_count,
-                         static_cast<int32_t>(integer ? DotOrder::kSequential : habits.dot_order),
-                         habits.host_softmax ? 1 : 0,
-                         habits.fused ? 1 : 0};
+                         static_cast<int32_t>(integer ? DotOrder::kSequential : rounding.dot_order),
+                         rounding.host_softmax ? 1 : 0,
+                         rounding.fused ? 1 : 0};
   const std::vector<TessOclLayer> layers(network.layers, network.layers + network.layer_count);
   std::string block;
   Append(block, &header, sizeof header);
@@ -201,7 +195,8 @@ Model::Model(std::string bytes) : bytes_(std::move(bytes)), identity_(Hash(Bytes
   const Header header = *reader.Take<Header>(1);
   Require(Within(header.dot_order, 0, kDotRules.size() - 1),
           "the model's order of summing is unknown");
-  habits_ = {static_cast<DotOrder>(header.dot_order), header.host_softmax != 0, header.fused != 0};
+  rounding_ = {static_cast<DotOrder>(header.dot_order), header.host_softmax != 0,
+               header.fused != 0};
   network_.integer = header.integer;
   network_.height = header.height;
   network_.layer_count = header.layer_count;
@@ -237,6 +232,11 @@ Model::Model(std::string bytes) : bytes_(std::move(bytes)), identity_(Hash(Bytes
   Require(reader.at_end(), "the model has bytes after its end");
 }
 
+std::string Model::ShapeIdentity() const {
+  return Hash({bytes_.data(), static_cast<size_t>(static_cast<const char*>(layers_[0].weights[0]) -
+                                                  bytes_.data())});
+}
+
 bool Model::Fits(int32_t width) const {
   return Within(width, std::max(layers_[1].x, 2), TESSOCL_MAX_SIDE);
 }
@@ -245,7 +245,7 @@ bool Model::Takes(int32_t width) const {
   return Fits(width) && NoiseCount(width, network_.height) <= network_.noise_count;
 }
 
-bool Model::Takes(const TessOclFullLine& line) const {
+bool Model::Takes(const NetworkLine& line) const {
   return LevelsAreValid(*this, line.levels) &&
          (line.noise == nullptr
               ? Takes(line.width)

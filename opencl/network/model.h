@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A network with all that decides its bits, as one checked block of bytes that can cross a socket.
+// A network with all that decides its bits, as one checked block of bytes that can go to a server.
 
 #ifndef TESSOCL_NETWORK_MODEL_H_
 #define TESSOCL_NETWORK_MODEL_H_
@@ -63,13 +63,23 @@ constexpr size_t DotLanes(DotOrder order) {
 }
 
 // What open_model learns by trying the caller's arithmetic.
-struct HostHabits {
+struct HostRounding {
   DotOrder dot_order = DotOrder::kSequential;
   // The caller's expf is not the one that the kernels imitate. Lines then get the softmax's inputs,
   // and the caller's own softmax must be applied to each row.
   bool host_softmax = false;
   // The caller's compiler has fused the activations' interpolation, and the cell's update.
   bool fused = false;
+};
+
+// One text line; see arrays.h.
+struct NetworkLine {
+  const uint32_t* pixels;
+  const float* levels;
+  float* outputs;
+  int32_t width;
+  int32_t done;
+  const float* noise;  // Null for the network's.
 };
 
 class Model;
@@ -84,8 +94,8 @@ class Model {
   static constexpr float kMaxWeight = 1000;
 
   // Both throw Declined, with the reason, for a network that is malformed or beyond a limit.
-  // ProbeHost gives the habits.
-  static ModelPtr FromNetwork(const TessOclNetwork& network, HostHabits habits);
+  // ProbeHost gives the rounding.
+  static ModelPtr FromNetwork(const TessOclNetwork& network, HostRounding rounding);
   static ModelPtr FromBytes(std::string bytes);
 
   Model(const Model&) = delete;
@@ -95,38 +105,41 @@ class Model {
   // Hash(bytes()).
   const std::string& identity() const { return identity_; }
 
+  // The same for models that differ only in their weights.
+  std::string ShapeIdentity() const;
   // Its pointers lead into bytes(). It has no arithmetic.
   const TessOclNetwork& network() const { return network_; }
   const std::vector<TessOclLayer>& layers() const { return layers_; }
-  const HostHabits& habits() const { return habits_; }
+  const HostRounding& rounding() const { return rounding_; }
   bool integer() const { return network_.integer != 0; }
   size_t outputs() const { return static_cast<size_t>(layers_.back().rows); }
 
   // The positions in a column after the max-pool.
   size_t ColumnSteps() const { return static_cast<size_t>(network_.height / layers_[1].y); }
 
+  // Whether a line may have that width, given noise for it.
+  bool Fits(int32_t width) const;
   // Whether a line of that width can go to a device. The rest holds for those that can.
   bool Takes(int32_t width) const;
   // Likewise, with its levels and with the noise that it may have of its own.
-  bool Takes(const TessOclFullLine& line) const;
-  const float* NoiseOf(const TessOclFullLine& line) const {
+  bool Takes(const NetworkLine& line) const;
+  const float* NoiseOf(const NetworkLine& line) const {
     return line.noise != nullptr ? line.noise : network_.noise;
   }
   size_t Steps(int32_t width) const { return static_cast<size_t>(width / layers_[1].x); }
   size_t PixelBytes(int32_t width) const;
   size_t OutputBytes(int32_t width) const { return Steps(width) * outputs() * sizeof(float); }
-  // Weights times time steps, as in the table's wants_network.
+  // Weights times time steps, as in the table's expect_lines.
   double Work(int32_t width) const { return weights_ * static_cast<double>(Steps(width)); }
 
  private:
   explicit Model(std::string bytes);
-  bool Fits(int32_t width) const;
 
   std::string bytes_;
   std::string identity_;
   TessOclNetwork network_{};
   std::vector<TessOclLayer> layers_;
-  HostHabits habits_;
+  HostRounding rounding_;
   double weights_ = 0;
 };
 

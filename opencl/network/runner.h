@@ -32,10 +32,10 @@ class NetworkRunner {
 
   // Lines that threads bring for one model at the same time share a batch. A line that the model
   // does not take, or that alone exceeds the device's memory, is left with `done` at 0.
-  void Run(const ModelPtr& model, TessOclFullLine* lines, size_t count);
+  void Run(const ModelPtr& model, NetworkLine* lines, size_t count);
 
   // Runs one line and reads every layer back, for tests.
-  LayerTrace Trace(const ModelPtr& model, const TessOclFullLine& line);
+  LayerTrace Trace(const ModelPtr& model, const NetworkLine& line);
   const Batcher& batcher() const;
 
  private:

@@ -88,7 +88,7 @@ ModelPtr SampleModel(const SampleShape& shape, uint32_t seed) {
                              tanh.data(),
                              logistic.data(),
                              {}},
-                            shape.habits);
+                            shape.rounding);
 }
 
 SampleLines::SampleLines(const Model& model, const std::vector<int>& widths, uint32_t seed) {
@@ -106,7 +106,7 @@ SampleLines::SampleLines(const Model& model, const std::vector<int>& widths, uin
 
 void SampleLines::DrawNoise(const Model& model, uint32_t seed) {
   Supply supply(model.integer(), seed);
-  for (TessOclFullLine& line : lines_) {
+  for (NetworkLine& line : lines_) {
     line.noise =
         noise_.emplace_back(supply.Inputs(NoiseCount(line.width, model.network().height))).data();
   }

@@ -20,7 +20,7 @@ struct SampleShape {
   int column_units = 48;
   std::vector<int> line_units = {96, -96, 192};  // Negative for a reversed layer.
   int outputs = 111;
-  HostHabits habits;
+  HostRounding rounding;
   int max_width = 4000;
   int pool_x = 3;
   int pool_y = 3;
@@ -38,7 +38,7 @@ class SampleLines {
   // Gives each line noise of its own.
   void DrawNoise(const Model& model, uint32_t seed);
 
-  std::vector<TessOclFullLine>& lines() { return lines_; }
+  std::vector<NetworkLine>& lines() { return lines_; }
   // The outputs' bits, line by line.
   std::vector<std::vector<uint32_t>> OutputBits() const;
 
@@ -47,7 +47,7 @@ class SampleLines {
   std::vector<std::vector<float>> levels_;
   std::vector<std::vector<float>> noise_;
   std::vector<std::vector<float>> outputs_;
-  std::vector<TessOclFullLine> lines_;
+  std::vector<NetworkLine> lines_;
 };
 
 }  // namespace tessocl

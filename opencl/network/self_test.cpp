@@ -19,7 +19,7 @@ constexpr int kRealWidth = 2000;
 bool LinesAgree(Lane& lane, const LoadedModel& loaded, const std::vector<int>& widths) {
   SampleLines expected(*loaded.model, widths, 1);
   SampleLines found(*loaded.model, widths, 1);
-  for (const TessOclFullLine& line : expected.lines()) {
+  for (const NetworkLine& line : expected.lines()) {
     RunLineOnHost(*loaded.model, line);
   }
   NoteProgress();
@@ -62,8 +62,8 @@ bool ArithmeticAgrees(Lane& lane, const LoadedModel& loaded) {
 bool TestNetworkKernels(Lane& lane, const NetworkKernels& kernels, ModelKind kind) {
   SampleShape shape;
   shape.integer = kind.integer;
-  shape.habits.dot_order = kind.dot_order;
-  shape.habits.fused = kind.fused;
+  shape.rounding.dot_order = kind.dot_order;
+  shape.rounding.fused = kind.fused;
   shape.height = 10;
   shape.column_units = 21;
   shape.line_units = {-19};
@@ -75,14 +75,6 @@ bool TestNetworkKernels(Lane& lane, const NetworkKernels& kernels, ModelKind kin
   const LoadedModel loaded(lane, kernels, SampleModel(shape, 1));
   return LinesAgree(lane, loaded, {19, 8, 3}) && ArithmeticAgrees(lane, loaded) &&
          (lane.device().simulator || LinesAgree(lane, loaded, {kRealWidth, 301}));
-}
-
-bool TwinAgrees(const Model& model, const TessOclFullLine& line) {
-  std::vector<float> expected(model.OutputBytes(line.width) / sizeof(float));
-  TessOclFullLine twin = line;
-  twin.outputs = expected.data();
-  RunLineOnHost(model, twin);
-  return std::equal(expected.begin(), expected.end(), line.outputs, SameBits);
 }
 
 }  // namespace tessocl

@@ -12,9 +12,6 @@ namespace tessocl {
 // Whether every kernel gave the host's bits. Call it inside Device::Execute.
 bool TestNetworkKernels(Lane& lane, const NetworkKernels& kernels, ModelKind kind);
 
-// Whether a line that a device has computed has the outputs that the host gives.
-bool TwinAgrees(const Model& model, const TessOclFullLine& line);
-
 }  // namespace tessocl
 
 #endif  // TESSOCL_NETWORK_SELF_TEST_H_

@@ -18,7 +18,7 @@ float Product(const Model& model, const TessOclLayer& layer, int matrix, size_t 
   const auto columns = static_cast<size_t>(layer.columns);
   if (!model.integer()) {
     const float* weights = static_cast<const float*>(layer.weights[matrix]) + row * (columns + 1);
-    return Dot(model.habits().dot_order, weights, inputs, columns) + weights[columns];
+    return Dot(model.rounding().dot_order, weights, inputs, columns) + weights[columns];
   }
   const int8_t* weights = static_cast<const int8_t*>(layer.weights[matrix]) + row * (columns + 1);
   int sum = 127 * weights[columns];
@@ -38,7 +38,7 @@ float HandOn(const Model& model, float value) {
 }
 
 // Pixel by pixel in raster order.
-Values Convolve(const Model& model, const TessOclFullLine& line) {
+Values Convolve(const Model& model, const NetworkLine& line) {
   const TessOclLayer& layer = model.layers()[0];
   const int height = model.network().height;
   const int row_words = (line.width + 3) / 4;
@@ -56,7 +56,7 @@ Values Convolve(const Model& model, const TessOclFullLine& line) {
       window[i] = tap(pixel % line.width + i / 3 - 1, pixel / line.width + i % 3 - 1);
     }
     for (int row = 0; row < layer.rows; ++row) {
-      features.push_back(HandOn(model, Tanh(model.network(), model.habits().fused,
+      features.push_back(HandOn(model, Tanh(model.network(), model.rounding().fused,
                                             Product(model, layer, 0, row, window.data()))));
     }
   }
@@ -117,7 +117,7 @@ Values SummariseColumns(const Model& model, size_t steps, const Values& pooled) 
 
 }  // namespace
 
-LayerTrace RunLineOnHost(const Model& model, const TessOclFullLine& line) {
+LayerTrace RunLineOnHost(const Model& model, const NetworkLine& line) {
   const size_t steps = model.Steps(line.width);
   const std::vector<TessOclLayer>& layers = model.layers();
   LayerTrace trace = {Pool(model, line.width, Convolve(model, line))};
@@ -131,7 +131,7 @@ LayerTrace RunLineOnHost(const Model& model, const TessOclFullLine& line) {
       outputs[row] =
           Product(model, layers.back(), 0, row, &trace.back()[step * layers.back().columns]);
     }
-    if (!model.habits().host_softmax) {
+    if (!model.rounding().host_softmax) {
       Softmax(outputs, model.outputs());
     }
   }

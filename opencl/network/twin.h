@@ -16,7 +16,7 @@ namespace tessocl {
 using LayerTrace = std::vector<std::vector<float>>;
 
 // Fills the line's outputs.
-LayerTrace RunLineOnHost(const Model& model, const TessOclFullLine& line);
+LayerTrace RunLineOnHost(const Model& model, const NetworkLine& line);
 
 }  // namespace tessocl
 

@@ -11,24 +11,21 @@
 namespace tessocl {
 namespace {
 
-constexpr std::array<Variant, 4> kVariants = {{
-    {"nvidia", 1, true, false},
-    {"cpu", 16, false, false},
-    {"dot", 1, false, true},
-    {"portable", 1, false, false},
+constexpr std::array<Variant, 3> kVariants = {{
+    {"nvidia", 1, true},
+    {"cpu", 16, false},
+    {"portable", 1, false},
 }};
 
 bool Suits(const Variant& variant, const DeviceInfo& device) {
-  return (!variant.resident || device.dp4a) &&
-         (variant.lanes == 1 || (device.cpu && !device.gpu)) &&
-         (!variant.dot_product || device.HasExtension(kDotProductExtension));
+  return (!variant.resident || device.dp4a) && (variant.lanes == 1 || (device.cpu && !device.gpu));
 }
 
 }  // namespace
 
 ModelKind ModelKind::Of(const Model& model) {
-  return {model.integer(), model.integer() ? DotOrder::kSequential : model.habits().dot_order,
-          model.habits().fused};
+  return {model.integer(), model.integer() ? DotOrder::kSequential : model.rounding().dot_order,
+          model.rounding().fused};
 }
 
 std::vector<ModelKind> ModelKind::All(bool fused) {
@@ -62,7 +59,7 @@ const Variant& FindVariant(const std::string& name) {
 std::vector<std::string> AllVariants(ModelKind kind) {
   std::vector<std::string> names;
   for (const Variant& variant : kVariants) {
-    if (kind.integer || (!variant.resident && !variant.dot_product)) {
+    if (kind.integer || !variant.resident) {
       names.emplace_back(variant.name);
     }
   }
@@ -94,9 +91,6 @@ ProgramSource NetworkProgramSource(const DeviceInfo& device, const std::string& 
   if (kind.integer && traits.resident) {
     // Without PTX, the rest of the variant can be tested on any device.
     options += device.dp4a ? " -DRESIDENT -DPTX" : " -DRESIDENT";
-  }
-  if (kind.integer && traits.dot_product) {
-    options += " -DDOT_PRODUCT";
   }
   return ProgramSource::Assemble(
       device, variant + " " + kind.Name() + " network",

@@ -27,7 +27,7 @@ constexpr const char* NetworkName(bool integer) {
 struct ModelKind {
   bool integer = true;
   DotOrder dot_order = DotOrder::kSequential;  // For float models only.
-  bool fused = false;                          // As in HostHabits.
+  bool fused = false;                          // As in HostRounding.
 
   static ModelKind Of(const Model& model);
   // Those that the usual builds of Tesseract need, by whether they fuse.
@@ -37,19 +37,16 @@ struct ModelKind {
 
 struct Variant {
   const char* name;
-  size_t lanes;      // The units that a work-item computes at once.
-  bool resident;     // Whether layers of kResidentUnits have kernels of their own.
-  bool dot_product;  // Whether it calls kDotProductExtension's function, and fails to compile
-                     // without.
+  size_t lanes;   // The units that a work-item computes at once.
+  bool resident;  // Whether layers of kResidentUnits have kernels of their own.
 };
 
-constexpr const char* kDotProductExtension = "cl_khr_integer_dot_product";
 constexpr std::array<size_t, 4> kResidentUnits = {64, 96, 128, 192};
 
 // Throws Declined for an unknown name.
 const Variant& FindVariant(const std::string& name);
 
-// Any that needs no extension runs on any device, if slowly.
+// Each runs on any device, if slowly.
 std::vector<std::string> AllVariants(ModelKind kind);
 // Those that suit the device: the best first, "portable" last.
 std::vector<std::string> VariantsFor(const DeviceInfo& device, ModelKind kind);

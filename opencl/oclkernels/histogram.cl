@@ -33,13 +33,12 @@ void count_rectangle(global const uint* rows, uint words, uint first_byte, uint 
 }
 
 kernel void histogram(LAUNCH, global const uint* source, uint words, uint channels, uint left,
-                      uint width, uint height, uint group_rows, global uint* totals,
-                      uint first_total) {
+                      uint width, uint height, uint group_rows, global uint* totals) {
   local uint counts[256];
   const uint channel = group_number(first_group) % channels;
   const uint top = group_number(first_group) / channels * group_rows;
   count_rectangle(source + top * words, words, left * channels + channel, channels, width,
-                  min(group_rows, height - top), counts, totals + (first_total + channel) * 256);
+                  min(group_rows, height - top), counts, totals + channel * 256);
   reach_end(tally, turns);
 }
 

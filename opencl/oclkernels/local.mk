@@ -2,7 +2,7 @@
 #
 # Each stage's directory adds its own files to KERNEL_FILES.
 
-KERNEL_FILES += %D%/common.cl
+KERNEL_FILES += %D%/checksum.cl %D%/common.cl
 EMBEDDED_KERNELS = %D%/embedded.h
 CLEANFILES += $(EMBEDDED_KERNELS)
 

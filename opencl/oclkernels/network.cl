@@ -50,7 +50,7 @@ typedef real term;
 #define to_values(x) (x)
 #endif
 
-// Each rounds as the caller does in that place; see DotRule and HostHabits in network/model.h.
+// Each rounds as the caller does in that place; see DotRule and HostRounding in network/model.h.
 #define unfused(a, b, c) ((a) * (b) + (c))
 #ifdef FUSED_LANES
 #define multiply_add fma

@@ -18,11 +18,6 @@ INLINE int dot4(int weights, int values, int sum) {
   __asm__("dp4a.s32.s32 %0, %1, %2, %3;" : "=r"(result) : "r"(weights), "r"(values), "r"(sum));
   return result;
 }
-#elif defined(DOT_PRODUCT)
-// cl_khr_integer_dot_product. Every driver that has the extension has this form.
-INLINE int dot4(int weights, int values, int sum) {
-  return sum + dot_4x8packed_ss_int(as_uint(weights), as_uint(values));
-}
 #elif LANES == 1
 // Scalars, not a product of vectors: LLVM makes one instruction of this for AMD's GPUs, and
 // NVIDIA's compiler makes faster code of it.

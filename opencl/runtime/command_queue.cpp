@@ -3,55 +3,65 @@
 #include "runtime/command_queue.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <utility>
 
+#include "runtime/copies.h"
 #include "runtime/errors.h"
 #include "runtime/watch.h"
 
 namespace tessocl {
 namespace {
 
-// The host copies one chunk while the device transfers the one before. Together they hold a grey
-// page at 300 dpi.
-constexpr size_t kChunks = 12;
-constexpr size_t kMaxChunkBytes = size_t{1} << 20;
-// One core copies at a fifth of the bus's speed, so the waiting caller does half of a large upload.
-constexpr size_t kLeastSharedBytes = size_t{4} << 20;
+// It holds a grey page at 300 dpi.
+constexpr size_t kMaxStagingBytes = size_t{12} << 20;
+constexpr size_t kAlignment = 64;
 // The watch hears of progress only when the queue is drained.
-constexpr size_t kMaxPending = 64;
+constexpr size_t kMaxPending = 128;
+// Checking a command takes as long as a small kernel. So all but the last few of many are checked
+// while the later ones run.
+constexpr size_t kCheckedAtTheEnd = 12;
 
-// Takes the pieces as one, and calls copy(piece, offset in the piece, offset from `from`, size) to
-// cover its bytes from `from` to `to`.
-template <typename Piece, typename Copy>
-void Cover(const std::vector<Piece>& pieces, size_t from, size_t to, const Copy& copy) {
-  size_t start = 0;
-  for (auto piece = pieces.begin(); start < to; start += piece++->size) {
-    const size_t first = std::max(start, from);
-    const size_t end = std::min(start + piece->size, to);
-    if (first < end) {
-      copy(*piece, first - start, first - from, end - first);
-    }
+// As in oclkernels/checksum.cl. `from` is a whole number of words.
+uint32_t Checksum(const char* bytes, size_t from, size_t to) {
+  using Words = uint32_t __attribute__((vector_size(16)));
+  const auto mix = [](auto words, auto places) {
+    auto mixed = words + places;
+    mixed = (mixed ^ mixed >> 16) * 0x85ebca6bU;
+    return mixed ^ mixed >> 15;
+  };
+  constexpr uint32_t kStep = 0x9e3779b1;
+  Words places = (Words{0, 1, 2, 3} + static_cast<uint32_t>(from / 4)) * kStep;
+  Words sums{};
+  for (; from + sizeof(Words) <= to; from += sizeof(Words), places += 4 * kStep) {
+    Words words;
+    std::memcpy(&words, bytes + from, sizeof words);
+    sums += mix(words, places);
   }
+  uint32_t sum = sums[0] + sums[1] + sums[2] + sums[3];
+  for (uint32_t place = places[0]; from < to; from += 4, place += kStep) {
+    uint32_t word = 0;
+    std::memcpy(&word, bytes + from, std::min<size_t>(4, to - from));
+    sum += mix(word, place);
+  }
+  return sum;
 }
 
-void Gather(const std::vector<Bytes>& pieces, size_t from, size_t to, char* target) {
-  Cover(pieces, from, to, [&](const Bytes& piece, size_t inside, size_t at, size_t size) {
-    std::memcpy(target + at, static_cast<const char*>(piece.data) + inside, size);
+// Calls copy(from, to) to cover the staging memory's bytes, and returns their checksum afterwards.
+template <typename Copy>
+uint32_t CopyAndSum(const char* staging, size_t bytes, const Copy& copy) {
+  std::atomic<uint32_t> sum = 0;
+  InChunks(bytes, [&](size_t from, size_t to) {
+    copy(from, to);
+    sum += Checksum(staging, from, to);
   });
-}
-
-void Scatter(const std::vector<MutableBytes>& pieces, size_t from, size_t to, const char* source) {
-  Cover(pieces, from, to, [&](const MutableBytes& piece, size_t inside, size_t at, size_t size) {
-    std::memcpy(static_cast<char*>(piece.data) + inside, source + at, size);
-  });
+  return sum;
 }
 
 size_t StagingBytes(size_t most) {
-  if (most < kChunks) {
-    throw Declined("the device's buffers are too small for any work");
-  }
-  return std::min(most, kChunks * kMaxChunkBytes);
+  Require(most >= kAlignment, "the device's buffers are too small for any work");
+  return std::min(most, kMaxStagingBytes) / kAlignment * kAlignment;
 }
 
 void CheckEnd(const cl::Event& event) {
@@ -82,9 +92,12 @@ double DeviceSeconds(const cl::Event& event) {
 }  // namespace
 
 CommandQueue::CommandQueue(const cl::Context& context, const DeviceInfo& device,
-                           size_t max_staging_bytes)
+                           const Program& checksums, size_t max_staging_bytes)
     : staging_bytes_(StagingBytes(max_staging_bytes)),
-      chunk_bytes_(staging_bytes_ / kChunks),
+      checksum_(checksums.handle(), "checksum"),
+      checksum_group_size_(std::clamp<size_t>(checksum_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(
+                                                  cl::Device(static_cast<cl_device_id>(device.id))),
+                                              1, std::min<size_t>(device.max_group_size, 128))),
       tally_(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof found_, found_.data()),
       queue_(context, cl::Device(static_cast<cl_device_id>(device.id)), CL_QUEUE_PROFILING_ENABLE),
       staging_buffer_(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, staging_bytes_),
@@ -97,73 +110,61 @@ CommandQueue::~CommandQueue() {
   clFinish(queue_());
 }
 
-char* CommandQueue::TakeStaging(size_t bytes) {
-  if (staging_used_ + bytes > staging_bytes_) {
-    Finish();
-  }
-  char* const start = staging_ + staging_used_;
-  staging_used_ = std::min(staging_bytes_, RoundUp(staging_used_ + bytes, 64));
-  return start;
-}
-
 cl::Event* CommandQueue::NewCommand() {
   return &pending_.emplace_back().event;
+}
+
+void CommandQueue::SumOnDevice(const cl::Buffer& buffer, size_t offset, size_t bytes,
+                               Counter counter) {
+  constexpr size_t kMostGroups = 256;
+  const size_t groups = std::min(DivideUp(bytes, 64 * checksum_group_size_), kMostGroups);
+  checksum_.setArg(3, buffer);
+  checksum_.setArg(4, static_cast<cl_uint>(offset));
+  checksum_.setArg(5, static_cast<cl_uint>(bytes));
+  checksum_.setArg(6, static_cast<cl_uint>(counter));
+  Enqueue(checksum_, 0, groups, checksum_group_size_);
 }
 
 void CommandQueue::Write(const cl::Buffer& buffer, size_t offset,
                          const std::vector<Bytes>& pieces) {
   const size_t total = TotalSize(pieces);
   for (size_t start = 0; start < total; start += staging_bytes_) {
-    const size_t end = std::min(start + staging_bytes_, total);
-    const size_t middle = end - start < kLeastSharedBytes ? end : (start + end) / 2 / 64 * 64;
-    char* const staging = TakeStaging(end - start);
-    const auto fill = [&](size_t from, size_t to) {
-      Gather(pieces, from, to, staging + (from - start));
-    };
-    const auto send = [&](size_t from, size_t to) {
-      queue_.enqueueWriteBuffer(buffer, CL_FALSE, offset + from, to - from,
-                                staging + (from - start), nullptr, NewCommand());
-      queue_.flush();
-    };
-    const auto send_front = [&] {
-      for (size_t from = start; from < middle; from += chunk_bytes_) {
-        const size_t to = std::min(from + chunk_bytes_, middle);
-        WithCallersMemory([&] { fill(from, to); });
-        send(from, to);
-      }
-    };
-    if (middle == end) {
-      send_front();
-    } else {
-      ShareWithCaller([&] { fill(middle, end); }, send_front);
-      send(middle, end);
+    const size_t bytes = std::min(staging_bytes_, total - start);
+    if (staging_used_ + bytes > staging_bytes_) {
+      Verify();
     }
+    char* const staging = staging_ + staging_used_;
+    staging_used_ = RoundUp(staging_used_ + bytes, kAlignment);
+    due_[kUploads] += CopyAndSum(staging, bytes, [&](size_t from, size_t to) {
+      Gather(pieces, start + from, start + to, staging + from);
+    });
+    queue_.enqueueWriteBuffer(buffer, CL_FALSE, offset + start, bytes, staging, nullptr,
+                              NewCommand());
+    SumOnDevice(buffer, offset + start, bytes, kUploads);
   }
 }
 
 void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
                         const std::vector<MutableBytes>& pieces) {
   const size_t total = TotalSize(pieces);
-  const size_t round_bytes = kChunks * chunk_bytes_;
-  for (size_t start = 0; start < total; start += round_bytes) {
-    const size_t bytes = std::min(round_bytes, total - start);
-    // The queue runs in order, so earlier writes have left the staging memory before these reads.
-    const size_t first_command = pending_.size();
-    for (size_t at = 0; at < bytes; at += chunk_bytes_) {
-      queue_.enqueueReadBuffer(buffer, CL_FALSE, offset + start + at,
-                               std::min(chunk_bytes_, bytes - at), staging_ + at, nullptr,
-                               NewCommand());
-    }
+  for (size_t start = 0; start < total; start += staging_bytes_) {
+    const size_t bytes = std::min(staging_bytes_, total - start);
+    SumOnDevice(buffer, offset + start, bytes, kDownloads);
+    // The queue runs in order, so earlier writes have left the staging memory before this read.
+    queue_.enqueueReadBuffer(buffer, CL_FALSE, offset + start, bytes, staging_, nullptr,
+                             NewCommand());
     ReadTally();
-    queue_.flush();
-    for (size_t at = 0; at < bytes; at += chunk_bytes_) {
-      pending_[first_command + at / chunk_bytes_].event.wait();
-      WithCallersMemory([&] {
-        Scatter(pieces, start + at, start + std::min(at + chunk_bytes_, bytes), staging_ + at);
-      });
-    }
+    Finish();
+    due_[kDownloads] += CopyAndSum(staging_, bytes, [&](size_t from, size_t to) {
+      Scatter(pieces, start + from, start + to, staging_ + from);
+    });
     CheckTally();
   }
+}
+
+void CommandQueue::Expect(const cl::Buffer& buffer, Bytes content) {
+  SumOnDevice(buffer, 0, content.size, kControls);
+  due_[kControls] += Checksum(static_cast<const char*>(content.data), 0, content.size);
 }
 
 void CommandQueue::Copy(const cl::Buffer& from, size_t from_offset, const cl::Buffer& to,
@@ -179,31 +180,43 @@ void CommandQueue::ReadTally() {
 }
 
 void CommandQueue::CheckTally() {
-  Finish();
-  if (std::exchange(due_, found_) != found_) {
+  const Tally due = std::exchange(due_, found_);
+  if (due[kUploads] != found_[kUploads] || due[kDownloads] != found_[kDownloads]) {
+    throw WrongResult("a copy to or from the device has a wrong checksum");
+  }
+  if (due[kGroups] != found_[kGroups] || due[kShortLoops] != found_[kShortLoops]) {
     throw CutShort("the driver ended a kernel early, and reported no error");
+  }
+  if (due[kControls] != found_[kControls]) {
+    throw WrongResult("the kernels gave wrong results for a control");
   }
 }
 
 void CommandQueue::Verify() {
   ReadTally();
+  Finish();
   CheckTally();
 }
 
-void CommandQueue::Launch(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
-                          Pacer& pacer, double cost) {
-  // Kernels take offsets from what was uploaded, so none may run after an upload that failed.
-  if (staging_used_ > 0 || pending_.size() >= kMaxPending) {
-    Finish();
-  }
+void CommandQueue::Enqueue(cl::Kernel& kernel, size_t first_group, size_t groups,
+                           size_t group_size) {
   kernel.setArg(0, static_cast<cl_uint>(first_group));
   kernel.setArg(1, tally_);
   kernel.setArg(2, cl_uint{9});
   queue_.enqueueNDRangeKernel(kernel, cl::NullRange, groups * group_size, group_size, nullptr,
                               NewCommand());
+  due_[kGroups] += static_cast<cl_uint>(groups);
+}
+
+void CommandQueue::Launch(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
+                          Pacer& pacer, double cost) {
+  // Kernels take offsets from what was uploaded, so none may run after an upload that went wrong.
+  if (staging_used_ > 0 || pending_.size() >= kMaxPending) {
+    Verify();
+  }
+  Enqueue(kernel, first_group, groups, group_size);
   pending_.back().pacer = &pacer;
   pending_.back().cost = cost;
-  due_[0] += static_cast<cl_uint>(groups);
 }
 
 // A driver's timer may be absent, made up or in another unit. The host's clock bounds it: no launch
@@ -215,7 +228,7 @@ void CommandQueue::RecordTimes() {
   const auto launches = static_cast<double>(std::count_if(first, pending_.end(), is_launch));
   for (const Command& command : pending_) {
     if (is_launch(command)) {
-      const double least = std::max(DeviceSeconds(command.event), most / launches);
+      const double least = std::max(command.device_seconds, most / launches);
       command.pacer->Record(command.cost, least, std::max(least, most));
     }
   }
@@ -225,11 +238,18 @@ void CommandQueue::Finish() {
   if (pending_.empty()) {
     return;
   }
-  queue_.finish();
-  NoteProgress();
-  for (const Command& command : pending_) {
-    CheckEnd(command.event);
+  const size_t early = pending_.size() - std::min(pending_.size(), kCheckedAtTheEnd);
+  for (size_t i = 0; i < pending_.size(); ++i) {
+    const cl::Event event = std::move(pending_[i].event);
+    if (i < early) {
+      event.wait();
+    } else if (i == early) {
+      queue_.finish();
+    }
+    CheckEnd(event);
+    pending_[i].device_seconds = pending_[i].pacer != nullptr ? DeviceSeconds(event) : 0;
   }
+  NoteProgress();
   RecordTimes();
   pending_.clear();
   staging_used_ = 0;

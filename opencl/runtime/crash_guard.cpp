@@ -2,19 +2,13 @@
 
 #include "runtime/crash_guard.h"
 
-#include <atomic>
-#include <chrono>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <thread>
 
 #include "runtime/drivers.h"
 #include "runtime/errors.h"
-#include "runtime/exit_order.h"
 #include "runtime/os.h"
-#include "runtime/per_process.h"
-#include "runtime/watch.h"
 
 namespace tessocl {
 namespace {
@@ -22,29 +16,13 @@ namespace {
 constexpr const char* kKind = "unfinished";
 constexpr int kMaxUnfinished = 2;
 
-struct Undo {
-  int value;
-  std::function<bool()> stuck;
-};
-
-// The counters that this process has raised.
+// The counters that this process has raised, with the values that they had.
 struct Raised {
   std::mutex mutex;
-  std::map<const os::LockedCounter*, Undo> counters;
+  std::map<const os::LockedCounter*, int> counters;
   bool exiting = false;
-
-  void Forgive() {
-    exiting = true;
-    for (const auto& [counter, undo] : counters) {
-      if (!undo.stuck()) {
-        counter->Write(undo.value);
-      }
-    }
-  }
 };
-
-// For a signal handler, in which PerProcess must not allocate.
-std::atomic<Raised*> last_raised = nullptr;
+Raised& raised = *new Raised;
 
 std::unique_ptr<os::LockedCounter> OpenCounter(const Cache& cache, const std::string& key) {
   auto counter = std::make_unique<os::LockedCounter>(cache.Reserve(kKind, key));
@@ -59,7 +37,6 @@ class Attempt {
  public:
   Attempt(const Cache& cache, const std::string& key, const std::string& what)
       : counter_(OpenCounter(cache, key)) {
-    last_raised = &raised_;
     const bool alone = counter_->TryLockAlone();
     const int before = counter_->Read();
     // Whoever holds the lock has already counted its own attempt.
@@ -69,17 +46,17 @@ class Attempt {
       throw Crashes(what + " was left unfinished twice in a row, so the device is skipped; " +
                     "run 'tesseract-opencl selftest' to try again");
     }
-    const std::lock_guard lock(raised_.mutex);
-    if (alone && !raised_.exiting) {
+    const std::lock_guard lock(raised.mutex);
+    if (alone && !raised.exiting) {
       counter_->Write(before + 1);
-      raised_.counters[counter_.get()] = {before, AbandonmentTest()};
+      raised.counters[counter_.get()] = before;
     }
     counter_->Share();
   }
 
   ~Attempt() {
-    const std::lock_guard lock(raised_.mutex);
-    raised_.counters.erase(counter_.get());
+    const std::lock_guard lock(raised.mutex);
+    raised.counters.erase(counter_.get());
     counter_->Write(0);
   }
 
@@ -87,7 +64,6 @@ class Attempt {
   Attempt& operator=(const Attempt&) = delete;
 
  private:
-  Raised& raised_ = PerProcess<Raised>();
   const std::unique_ptr<os::LockedCounter> counter_;
 };
 
@@ -97,24 +73,14 @@ void RunGuarded(const Cache& cache, const std::string& key, const std::string& w
                 const std::function<void()>& step) {
   RequireRoomToCompile();
   const Attempt attempt(cache, key, what);
-  KeepingExitHandlerFirst([&] { os::KeepingSignalHandlers(step); });
+  step();
 }
 
 void ForgiveRunningSteps() {
-  auto& raised = PerProcess<Raised>();
   const std::lock_guard lock(raised.mutex);
-  raised.Forgive();
-}
-
-void ForgiveBeforeCrash() noexcept {
-  Raised* const raised = last_raised;
-  // The lock's holder may be waiting for one that the dying thread has.
-  for (int attempt = 0; raised != nullptr && attempt < 100; ++attempt) {
-    if (const std::unique_lock lock(raised->mutex, std::try_to_lock); lock) {
-      raised->Forgive();
-      return;
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  raised.exiting = true;
+  for (const auto& [counter, before] : raised.counters) {
+    counter->Write(before);
   }
 }
 

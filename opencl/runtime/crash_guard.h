@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Keeps a driver that crashes the process while it starts, compiles or first launches a kernel
-// from doing so in every run.
+// Keeps a driver that crashes or hangs while it starts or compiles from costing every run that
+// time.
 //
 // A counter in the cache goes up before the step and back to 0 after it. After two unfinished
 // attempts in a row the step is skipped, until `tesseract-opencl selftest` clears the counters.
@@ -22,11 +22,8 @@ namespace tessocl {
 void RunGuarded(const Cache& cache, const std::string& key, const std::string& what,
                 const std::function<void()>& step);
 
-// For an orderly exit: the steps that are still running did not crash. One that is stuck counts.
+// For an orderly exit: the steps that are still running did not crash.
 void ForgiveRunningSteps();
-
-// The same for a signal handler on a thread that is not the module's or a driver's.
-void ForgiveBeforeCrash() noexcept;
 
 void ClearCrashCounters(const Cache& cache);
 

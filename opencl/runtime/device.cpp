@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/settings.h"
+#include "oclkernels/embedded.h"
 #include "runtime/crash_guard.h"
 #include "runtime/opencl.h"
 #include "runtime/watch.h"
@@ -30,25 +30,24 @@ Device::Device(DeviceInfo info, Cache cache, size_t memory_bytes)
       memory_bytes_(static_cast<size_t>(std::min<uint64_t>(memory_bytes, info_.global_bytes / 2))),
       lane_count_(LaneCount(info_, memory_bytes_)) {}
 
-Device::~Device() = default;
+Device::~Device() {
+  const Watch watch;
+  idle_lanes_.clear();
+  checksums_.reset();
+  context_.reset();
+}
 
 std::shared_ptr<Device> Device::Open(const DeviceInfo& info, const Cache& cache,
                                      size_t memory_bytes) {
   std::shared_ptr<Device> device(new Device(info, cache, memory_bytes));
-  RunWatched(GetSettings().timeout_seconds * kBuildPatience, [device] {
-    const DeviceInfo& own = device->info_;
-    RunGuarded(device->cache_, own.Identity(), "opening " + own.name, [&] {
-      CallingOpenCl([&] {
-        device->context_ =
-            std::make_unique<cl::Context>(cl::Device(static_cast<cl_device_id>(own.id)));
-        try {
-          device->idle_lanes_.push_back(device->NewLane());
-        } catch (...) {
-          // Here, where the call is watched.
-          device->context_.reset();
-          throw;
-        }
-      });
+  const Watch watch(kBuildPatience);
+  RunGuarded(cache, info.Identity(), "opening " + info.name, [&] {
+    CallingOpenCl([&] {
+      device->context_ =
+          std::make_unique<cl::Context>(cl::Device(static_cast<cl_device_id>(info.id)));
+      device->checksums_ =
+          device->Build(ProgramSource::Assemble(info, "checksum", {kernels::kChecksum}, ""));
+      device->idle_lanes_.push_back(device->NewLane());
     });
   });
   return device;
@@ -80,13 +79,13 @@ void Device::Release(int failures) {
 }
 
 std::unique_ptr<Lane> Device::NewLane() const {
-  return std::make_unique<Lane>(*context_, info_,
+  return std::make_unique<Lane>(*context_, info_, *checksums_,
                                 (memory_bytes_ - constant_bytes() - kept_bytes()) / lane_count_);
 }
 
-void Device::WorkInLane(const std::function<void(Lane&)>& work) {
-  std::unique_ptr<Lane> lane;
-  if (const std::lock_guard lock(mutex_); !idle_lanes_.empty()) {
+std::unique_ptr<Lane> Device::WorkInLane(std::unique_ptr<Lane> lane, bool unawaited,
+                                         const std::function<void(Lane&)>& work) {
+  if (const std::lock_guard lock(mutex_); !lane && !idle_lanes_.empty()) {
     lane = std::move(idle_lanes_.back());
     idle_lanes_.pop_back();
   }
@@ -100,7 +99,12 @@ void Device::WorkInLane(const std::function<void(Lane&)>& work) {
     } catch (const Declined&) {
       declined = std::current_exception();
     }
-    lane->Finish();
+    // With one lane, no other may run beside it.
+    if (unawaited && !declined && lane_count_ > 1) {
+      lane->Flush();
+      return lane;
+    }
+    lane->Verify();
   } catch (...) {
     // This lane's state is unknown. The idle ones go too: the device may be short of memory, or
     // about to be given up.
@@ -110,19 +114,32 @@ void Device::WorkInLane(const std::function<void(Lane&)>& work) {
     throw;
   }
   const std::lock_guard lock(mutex_);
-  idle_lanes_.push_back(std::move(lane));
+  if (idle_lanes_.size() < lane_count_) {
+    idle_lanes_.push_back(std::move(lane));
+  }
   if (declined) {
     std::rethrow_exception(declined);
   }
+  return nullptr;
 }
 
-void Device::Execute(std::function<void(Lane&)> work, double patience) {
+void Device::GiveUp() {
+  const std::lock_guard lock(mutex_);
+  failures_ = kMaxFailures;
+  released_.notify_all();
+}
+
+void Device::Execute(const std::function<void(Lane&)>& work, double patience) {
+  std::unique_ptr<Lane> any;
+  ExecuteIn(any, false, work, patience);
+}
+
+void Device::ExecuteIn(std::unique_ptr<Lane>& lane, bool unawaited,
+                       const std::function<void(Lane&)>& work, double patience) {
   Acquire();
   try {
-    RunWatched(GetSettings().timeout_seconds * patience,
-               [self = shared_from_this(), work = std::move(work)] {
-                 CallingOpenCl([&] { self->WorkInLane(work); });
-               });
+    const Watch watch(patience);
+    CallingOpenCl([&] { lane = WorkInLane(std::move(lane), unawaited, work); });
   } catch (const Declined&) {
     Release(0);
     throw;
@@ -130,7 +147,7 @@ void Device::Execute(std::function<void(Lane&)> work, double patience) {
     // The caller remembers it, and another variant may serve.
     Release(0);
     throw;
-  } catch (const Stuck&) {
+  } catch (const WrongResult&) {
     Release(kMaxFailures);
     throw;
   } catch (const Crashes&) {

@@ -19,9 +19,9 @@
 
 namespace tessocl {
 
-class Device : public std::enable_shared_from_this<Device> {
+class Device {
  public:
-  // The device is given up after this many failures, or at once if it is stuck or crashes.
+  // The device is given up after this many failures, or at once for a wrong result or a crash.
   static constexpr int kMaxFailures = 3;
   // Failures are forgotten after this many good calls in a row. One is not enough: a driver may
   // fail one stage of every page and do the others.
@@ -43,10 +43,15 @@ class Device : public std::enable_shared_from_this<Device> {
   // A process that trains reads no pages, which leaves most of the other shares unused.
   size_t training_bytes() const { return memory_bytes_ / 2; }
   bool given_up() const;
+  void GiveUp();
 
-  // Runs `work` with a lane, under RunWatched, whose rules it must follow. Throws Failure or
-  // Declined. Work that compiles passes kBuildPatience.
-  void Execute(std::function<void(Lane&)> work, double patience = 1);
+  // Runs `work` with a lane, under a Watch. Throws Failure or Declined. Work that compiles passes
+  // kBuildPatience.
+  void Execute(const std::function<void(Lane&)>& work, double patience = 1);
+  // Likewise, in `lane` unless that is null. With `unawaited`, the lane may be left there while its
+  // commands run, and the next work in it fails if they have.
+  void ExecuteIn(std::unique_ptr<Lane>& lane, bool unawaited,
+                 const std::function<void(Lane&)>& work, double patience = 1);
 
   // Call it inside Execute.
   ProgramPtr Build(const ProgramSource& source) const;
@@ -55,7 +60,9 @@ class Device : public std::enable_shared_from_this<Device> {
   Device(DeviceInfo info, Cache cache, size_t memory_bytes);
 
   std::unique_ptr<Lane> NewLane() const;
-  void WorkInLane(const std::function<void(Lane&)>& work);
+  // Returns the lane if its commands are still running.
+  std::unique_ptr<Lane> WorkInLane(std::unique_ptr<Lane> lane, bool unawaited,
+                                   const std::function<void(Lane&)>& work);
   void Acquire();
   void Release(int failures);
 
@@ -64,6 +71,7 @@ class Device : public std::enable_shared_from_this<Device> {
   size_t memory_bytes_;
   size_t lane_count_;
   std::unique_ptr<cl::Context> context_;
+  ProgramPtr checksums_;
 
   mutable std::mutex mutex_;
   std::condition_variable released_;

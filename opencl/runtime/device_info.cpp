@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <memory>
 
 #include "runtime/bytes.h"
 #include "runtime/crash_guard.h"
@@ -167,22 +166,18 @@ bool DeviceInfo::HasExtension(const std::string& extension) const {
 }
 
 std::vector<DeviceInfo> ListDevices(const Cache& cache, std::vector<std::string>* problems) {
-  struct Found {
-    std::vector<DeviceInfo> devices;
-    std::vector<std::string> problems;
-  };
-  const auto found = std::make_shared<Found>();
-  RunWatched(GetSettings().timeout_seconds * kBuildPatience, [found, cache] {
-    RunGuarded(cache, DriverFingerprint(), "loading the OpenCL drivers",
-               [&] { found->devices = Enumerate(found->problems); });
-  });
-  for (const std::string& problem : found->problems) {
+  std::vector<DeviceInfo> devices;
+  std::vector<std::string> found;
+  const Watch watch(kBuildPatience);
+  RunGuarded(cache, DriverFingerprint(), "loading the OpenCL drivers",
+             [&] { devices = Enumerate(found); });
+  for (const std::string& problem : found) {
     Log(LogLevel::kInfo, problem);
   }
   if (problems != nullptr) {
-    *problems = found->problems;
+    *problems = found;
   }
-  return found->devices;
+  return devices;
 }
 
 }  // namespace tessocl

@@ -42,8 +42,8 @@ struct DeviceInfo {
 };
 
 // Loads the drivers. A broken platform or device hides no other. Throws Failure only if the
-// drivers hang, or crashed the last two processes that loaded them. `problems` gets a sentence for
-// each installed driver that offers no device.
+// drivers ended the last two processes that loaded them. `problems` gets a sentence for each
+// installed driver that offers no device.
 std::vector<DeviceInfo> ListDevices(const Cache& cache,
                                     std::vector<std::string>* problems = nullptr);
 

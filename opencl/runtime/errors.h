@@ -34,7 +34,12 @@ struct CutShort : Failure {
   using Failure::Failure;
 };
 
-// The driver stopped answering, so it must not be called again.
+// A check has found a wrong result, so the device must not be used again.
+struct WrongResult : Failure {
+  using Failure::Failure;
+};
+
+// The server stopped answering, so it must not be called again.
 struct Stuck : Failure {
   using Failure::Failure;
 };
@@ -43,6 +48,12 @@ struct Stuck : Failure {
 struct Crashes : Failure {
   using Failure::Failure;
 };
+
+inline void Require(bool condition, const char* otherwise) {
+  if (!condition) {
+    throw Declined(otherwise);
+  }
+}
 
 }  // namespace tessocl
 

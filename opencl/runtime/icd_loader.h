@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// OpenCL's library is opened at its first use, so that the module loads where there is none. A
+// OpenCL's library is opened at its first use, so that the tool starts where there is none. A
 // function that is missing here is an error when the tool is linked.
 
 #ifndef TESSOCL_RUNTIME_ICD_LOADER_H_

@@ -29,19 +29,16 @@ struct Kernel {
   size_t max_group_size = 1;
   uint64_t local_bytes = 0;
   Pacer* pacer = nullptr;
-  const Program* program = nullptr;
-  std::string name;
-  bool launched = false;
 };
 
 }  // namespace
 
 struct Lane::State {
-  State(cl::Context shared_context, DeviceInfo info, size_t memory_bytes)
+  State(cl::Context shared_context, DeviceInfo info, const Program& checksums, size_t memory_bytes)
       : context(std::move(shared_context)),
         device(std::move(info)),
         share_bytes(memory_bytes / (kLargeSlotShares + kSlotCount - 1)),
-        queue(context, device, Capacity(kLargeSlot)) {}
+        queue(context, device, checksums, Capacity(kLargeSlot)) {}
 
   size_t Capacity(Slot slot) const {
     const uint64_t bytes = share_bytes * (slot == kLargeSlot ? kLargeSlotShares : 1);
@@ -58,8 +55,6 @@ struct Lane::State {
           std::clamp<size_t>(kernel.handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(target), 1,
                              device.max_group_size);
       kernel.local_bytes = kernel.handle.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(target);
-      kernel.program = name.program.get();
-      kernel.name = name.name;
       kernel.pacer = &name.program->PacerOf(name.name);
     }
     return kernel;
@@ -82,31 +77,14 @@ struct Lane::State {
     }
   }
 
-  void Launch(Kernel& kernel, const Groups& groups, size_t first, size_t count) {
-    if (count == 0) {
-      return;
-    }
-    const auto enqueue = [&] {
-      queue.Launch(kernel.handle, first, count,
-                   std::min(groups.preferred_size, kernel.max_group_size), *kernel.pacer,
-                   groups.cost_each * static_cast<double>(count));
-    };
-    if (std::exchange(kernel.launched, true)) {
-      enqueue();
-      return;
-    }
-    kernel.program->GuardLaunch(kernel.name, [&] {
-      enqueue();
-      queue.Finish();
-    });
-  }
-
   void LaunchPaced(Kernel& kernel, const Groups& groups) {
     for (size_t first = 0; first < groups.count;) {
       const auto left = static_cast<double>(groups.count - first);
       const auto count =
           static_cast<size_t>(std::clamp(kernel.pacer->allowance() / groups.cost_each, 1.0, left));
-      Launch(kernel, groups, first, count);
+      queue.Launch(kernel.handle, first, count,
+                   std::min(groups.preferred_size, kernel.max_group_size), *kernel.pacer,
+                   groups.cost_each * static_cast<double>(count));
       first += count;
       if (first < groups.count) {
         queue.Finish();
@@ -124,8 +102,9 @@ struct Lane::State {
   CommandQueue queue;
 };
 
-Lane::Lane(const cl::Context& context, const DeviceInfo& device, size_t memory_bytes)
-    : state_(std::make_unique<State>(context, device, memory_bytes)) {}
+Lane::Lane(const cl::Context& context, const DeviceInfo& device, const Program& checksums,
+           size_t memory_bytes)
+    : state_(std::make_unique<State>(context, device, checksums, memory_bytes)) {}
 
 Lane::~Lane() = default;
 
@@ -144,7 +123,7 @@ Buffer Lane::Scratch(Slot slot, size_t bytes) {
   ScratchBuffer& scratch = state_->slots[slot];
   if (!scratch.buffer || bytes > scratch.bytes) {
     // Commands in flight would keep the old buffer alive beside the new one.
-    Finish();
+    Verify();
     scratch = {};
     const size_t roomy = std::min(Capacity(slot), RoundUp(bytes + bytes / 2 + 1, 4096));
     scratch.buffer = Allocate(roomy);
@@ -163,7 +142,7 @@ Buffer Lane::Constant(Bytes content) {
   }
   auto buffer = std::make_shared<cl::Buffer>(state_->context, CL_MEM_READ_ONLY, content.size);
   Upload(buffer, {content});
-  Finish();
+  Verify();
   return buffer;
 }
 
@@ -175,6 +154,10 @@ void Lane::Upload(const Buffer& buffer, const std::vector<Bytes>& pieces, size_t
 void Lane::Download(const Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces) {
   state_->transferred_bytes += TotalSize(pieces);
   state_->queue.Read(*buffer, offset, pieces);
+}
+
+void Lane::Expect(const Buffer& buffer, Bytes content) {
+  state_->queue.Expect(*buffer, content);
 }
 
 Buffer Lane::Place(Slot slot, Bytes content) {
@@ -214,6 +197,10 @@ void Lane::RunItems(const KernelName& kernel, size_t items, double cost_each, Ar
 
 void Lane::Verify() {
   state_->queue.Verify();
+}
+
+void Lane::Flush() {
+  state_->queue.Flush();
 }
 
 void Lane::Finish() {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // What a stage works with: a command queue, scratch buffers, copies and bounded launches. One call
-// holds a lane at a time, on a watched thread.
+// holds a lane at a time.
 
 #ifndef TESSOCL_RUNTIME_LANE_H_
 #define TESSOCL_RUNTIME_LANE_H_
@@ -71,7 +71,9 @@ struct Groups {
 
 class Lane {
  public:
-  Lane(const cl::Context& context, const DeviceInfo& device, size_t memory_bytes);
+  // `checksums` has the kernel of oclkernels/checksum.cl.
+  Lane(const cl::Context& context, const DeviceInfo& device, const Program& checksums,
+       size_t memory_bytes);
   ~Lane();
   Lane(const Lane&) = delete;
   Lane& operator=(const Lane&) = delete;
@@ -90,6 +92,8 @@ class Lane {
   void Upload(const Buffer& buffer, const std::vector<Bytes>& pieces, size_t offset = 0);
   void Download(const Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
 
+  // The next Download or Verify throws WrongResult unless the buffer now starts with that content.
+  void Expect(const Buffer& buffer, Bytes content);
   // Scratch and Upload in one.
   Buffer Place(Slot slot, Bytes content);
   void Copy(const Buffer& from, size_t from_offset, const Buffer& to, size_t to_offset,
@@ -103,9 +107,11 @@ class Lane {
   // Likewise for independent work-items. The kernel gets `items` after LAUNCH.
   void RunItems(const KernelName& kernel, size_t items, double cost_each, Arguments arguments);
 
+  // Sees to it that all commands start.
+  void Flush();
   // Waits for all commands, and checks how each ended.
   void Finish();
-  // The same, and that all kernels came to their end, as Download does.
+  // The same, and that all kernels came to their end and all copies arrived, as Download does.
   void Verify();
 
  private:

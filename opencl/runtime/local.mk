@@ -4,12 +4,13 @@ noinst_LTLIBRARIES += %D%/libruntime.la
 %C%_libruntime_la_SOURCES = \
   %D%/bytes.cpp \
   %D%/cache.cpp \
+  %D%/call.cpp \
   %D%/command_queue.cpp \
+  %D%/copies.cpp \
   %D%/crash_guard.cpp \
   %D%/device.cpp \
   %D%/device_info.cpp \
   %D%/drivers.cpp \
-  %D%/exit_order.cpp \
   %D%/lane.cpp \
   %D%/log.cpp \
   %D%/opencl.cpp \

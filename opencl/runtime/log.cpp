@@ -6,6 +6,16 @@
 
 namespace tessocl {
 
+namespace {
+
+void (*log_sink)(const std::string& line) = nullptr;
+
+}  // namespace
+
+void SetLogSink(void (*sink)(const std::string& line)) {
+  log_sink = sink;
+}
+
 void Log(LogLevel level, const std::string& message) {
   if (level <= GetSettings().log) {
     Warn(message);
@@ -13,7 +23,12 @@ void Log(LogLevel level, const std::string& message) {
 }
 
 void Warn(const std::string& message) {
-  std::fputs(("tesseract-opencl: " + message + "\n").c_str(), stderr);
+  const std::string line = "tesseract-opencl: " + message + "\n";
+  if (log_sink != nullptr) {
+    log_sink(line);
+  } else {
+    std::fputs(line.c_str(), stderr);
+  }
 }
 
 }  // namespace tessocl

@@ -17,6 +17,9 @@ void Log(LogLevel level, const std::string& message);
 // Prints one line at any level.
 void Warn(const std::string& message);
 
+// In place of standard error. Call it before any thread starts.
+void SetLogSink(void (*sink)(const std::string& line));
+
 }  // namespace tessocl
 
 #endif  // TESSOCL_RUNTIME_LOG_H_

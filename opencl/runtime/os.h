@@ -19,6 +19,9 @@ namespace tessocl::os {
 
 long ProcessId();
 
+// The absolute path of the program or library that has this code.
+std::filesystem::path OwnFile();
+
 // The user's directory for caches; empty if there is none.
 std::filesystem::path CacheHome();
 
@@ -76,11 +79,8 @@ class LockedCounter {
 };
 
 // Runs `work` on a detached thread that takes none of the program's signals and has the default
-// floating-point state. A driver's own threads inherit both.
+// floating-point state.
 void StartThread(std::function<void()> work);
-
-// Runs `work`, then takes back any signal handler that a newly loaded library installed meanwhile.
-void KeepingSignalHandlers(const std::function<void()>& work);
 
 }  // namespace tessocl::os
 

@@ -10,9 +10,6 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
-#if __has_include(<link.h>)
-#include <link.h>
-#endif
 
 #include <algorithm>
 #include <array>
@@ -20,7 +17,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <memory>
-#include <set>
 #include <system_error>
 
 #include "runtime/errors.h"
@@ -57,47 +53,17 @@ void* RunThread(void* argument) {
   return nullptr;
 }
 
-// No driver takes a real-time signal, and each look costs a system call.
-constexpr int kSignals = 32;
-using Handlers = std::array<struct sigaction, kSignals>;
-
-Handlers CurrentHandlers() {
-  Handlers handlers{};
-  for (int number = 1; number < kSignals; ++number) {
-    sigaction(number, nullptr, &handlers[number]);
-  }
-  return handlers;
-}
-
-// Whether the code at `address` belongs to a library that came after the first call.
-bool IsInNewLibrary(const void* address) {
-  Dl_info owner{};
-#if __has_include(<link.h>)
-  static const auto* const known = [] {
-    auto* names = new std::set<std::string>;
-    dl_iterate_phdr(
-        [](dl_phdr_info* info, size_t, void* out) {
-          static_cast<std::set<std::string>*>(out)->insert(info->dlpi_name);
-          return 0;
-        },
-        names);
-    return names;
-  }();
-  if (dladdr(address, &owner) == 0 || known->count(owner.dli_fname) != 0) {
-    return false;
-  }
-  // The program itself has no name in that list, and cannot be opened by the one dladdr gives.
-  void* const library = dlopen(owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-  return library != nullptr && dlclose(library) == 0;
-#else
-  return dladdr(address, &owner) != 0;
-#endif
-}
-
 }  // namespace
 
 long ProcessId() {
   return getpid();
+}
+
+fs::path OwnFile() {
+  Dl_info own{};
+  std::error_code ignored;
+  return dladdr(reinterpret_cast<void*>(&OwnFile), &own) != 0 ? fs::absolute(own.dli_fname, ignored)
+                                                              : fs::path();
 }
 
 fs::path CacheHome() {
@@ -273,25 +239,6 @@ void StartThread(std::function<void()> work) {
     throw std::system_error(error, std::generic_category(), "pthread_create");
   }
   [[maybe_unused]] auto* const now_the_threads = owned.release();
-}
-
-void KeepingSignalHandlers(const std::function<void()>& work) {
-  IsInNewLibrary(nullptr);
-  struct Restorer {
-    Handlers before = CurrentHandlers();
-    ~Restorer() {
-      const Handlers after = CurrentHandlers();
-      for (int number = 1; number < kSignals; ++number) {
-        const auto* const old_handler = reinterpret_cast<const void*>(before[number].sa_handler);
-        const auto* const handler = reinterpret_cast<const void*>(after[number].sa_handler);
-        // The old one is a driver's when another thread's driver call overlapped this one.
-        if (handler != old_handler && IsInNewLibrary(handler) && !IsInNewLibrary(old_handler)) {
-          sigaction(number, &before[number], nullptr);
-        }
-      }
-    }
-  } restorer;
-  work();
 }
 
 }  // namespace tessocl::os

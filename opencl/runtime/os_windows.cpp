@@ -64,6 +64,16 @@ long ProcessId() {
   return static_cast<long>(GetCurrentProcessId());
 }
 
+fs::path OwnFile() {
+  HMODULE own = nullptr;
+  GetModuleHandleExW(
+      GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+      reinterpret_cast<LPCWSTR>(&kLockedByte), &own);
+  std::array<wchar_t, 4096> path{};
+  GetModuleFileNameW(own, path.data(), path.size() - 1);
+  return path.data();
+}
+
 // Only its user can write there, and what is created in it inherits that. This is why the functions
 // below check no owner, and why no variable moves the cache elsewhere.
 fs::path CacheHome() {
@@ -208,11 +218,6 @@ void StartThread(std::function<void()> work) {
     std::fesetenv(FE_DFL_ENV);
     work();
   }).detach();
-}
-
-// A driver has its own C runtime's handlers, or structured exceptions.
-void KeepingSignalHandlers(const std::function<void()>& work) {
-  work();
 }
 
 }  // namespace tessocl::os

@@ -4,7 +4,6 @@
 
 #include "oclkernels/embedded.h"
 #include "runtime/bytes.h"
-#include "runtime/crash_guard.h"
 #include "runtime/log.h"
 #include "runtime/opencl.h"
 #include "runtime/stopwatch.h"
@@ -67,20 +66,21 @@ std::string ProgramSource::Key(const DeviceInfo& device) const {
 
 Program::Program(const cl::Context& context, const DeviceInfo& device, const ProgramSource& source,
                  const Cache& cache)
-    : cache_(cache), key_(source.Key(device)), handle_(std::make_unique<cl::Program>()) {
+    : handle_(std::make_unique<cl::Program>()) {
+  const std::string key = source.Key(device);
   const Stopwatch stopwatch;
   const cl::Device target(static_cast<cl_device_id>(device.id));
-  if (const std::optional<std::string> binary = cache.Load(kKind, key_)) {
+  if (const std::optional<std::string> binary = cache.Load(kKind, key)) {
     *handle_ = FromBinary(context, target, *binary, source.options);
   }
   const bool cached = (*handle_)() != nullptr;
   if (!cached) {
     *handle_ = FromSource(context, target, source);
     // Some drivers compile a second time to give a binary, so ask only if it can be kept.
-    if (!cache.Reserve(kKind, key_).empty()) {
+    if (!cache.Reserve(kKind, key).empty()) {
       const auto binaries = handle_->getInfo<CL_PROGRAM_BINARIES>();
       if (binaries.size() == 1 && !binaries[0].empty()) {
-        cache.Store(kKind, key_, std::string(binaries[0].begin(), binaries[0].end()));
+        cache.Store(kKind, key, std::string(binaries[0].begin(), binaries[0].end()));
       }
     }
   }
@@ -94,10 +94,6 @@ Program::~Program() = default;
 Pacer& Program::PacerOf(const std::string& kernel) const {
   const std::lock_guard lock(mutex_);
   return pacers_[kernel];
-}
-
-void Program::GuardLaunch(const std::string& kernel, const std::function<void()>& launch) const {
-  RunGuarded(cache_, key_ + "\n" + kernel, "the first launch of " + kernel, launch);
 }
 
 }  // namespace tessocl

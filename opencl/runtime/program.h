@@ -5,7 +5,6 @@
 #ifndef TESSOCL_RUNTIME_PROGRAM_H_
 #define TESSOCL_RUNTIME_PROGRAM_H_
 
-#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -54,12 +53,8 @@ class Program {
 
   const cl::Program& handle() const { return *handle_; }
   Pacer& PacerOf(const std::string& kernel) const;
-  // Runs a kernel's first launch under the crash guard, since some drivers compile only then.
-  void GuardLaunch(const std::string& kernel, const std::function<void()>& launch) const;
 
  private:
-  const Cache cache_;
-  const std::string key_;
   std::unique_ptr<cl::Program> handle_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, Pacer> pacers_;

@@ -36,19 +36,34 @@ std::set<std::string> Examine(Lane& lane, const ProgramPtr& program, const SelfT
   }
 }
 
+// Runs the test unless the cache has its verdict.
+std::set<std::string> Verdict(const Cache& cache, const std::string& key, Lane& lane,
+                              const ProgramPtr& program, const SelfTest& test) {
+  if (const std::optional<std::string> stored = cache.Load(kKind, key)) {
+    std::istringstream words(*stored);
+    return {std::istream_iterator<std::string>(words), {}};
+  }
+  std::set<std::string> wrong = Examine(lane, program, test);
+  std::string text;
+  for (const std::string& part : wrong) {
+    text += part + "\n";
+  }
+  cache.Store(kKind, key, text);
+  return wrong;
+}
+
 VerifiedProgram BuildInLane(const Device& device, Lane& lane, const ProgramSource& source,
                             const SelfTest& test) {
   VerifiedProgram result;
   const std::string key = source.Key(device.info());
   // A test may fail for want of room, which says nothing about a run with more.
-  result.key = key + "\n" + std::to_string(lane.Capacity(SmallSlot(0))) + " " +
-               std::to_string(lane.device().max_group_size) + " " +
-               std::to_string(lane.device().local_bytes);
+  const std::string limits = std::to_string(lane.Capacity(SmallSlot(0))) + " " +
+                             std::to_string(lane.device().max_group_size) + " " +
+                             std::to_string(lane.device().local_bytes);
   RunGuarded(device.cache(), key, "building the " + source.name + " kernels", [&] {
     result.program = device.Build(source);
     NoteProgress();
-    result.wrong =
-        Verdict(device.cache(), result.key, [&] { return Examine(lane, result.program, test); });
+    result.wrong = Verdict(device.cache(), key + "\n" + limits, lane, result.program, test);
   });
   if (result.wrong.count(kEndsEarly) != 0) {
     throw CompileError("the self-test of the " + source.name +
@@ -61,11 +76,11 @@ VerifiedProgram BuildInLane(const Device& device, Lane& lane, const ProgramSourc
 
 VerifiedProgram BuildAndVerify(Device& device, const ProgramSource& source, const SelfTest& test,
                                bool replaceable) {
-  const auto result = std::make_shared<VerifiedProgram>();
+  VerifiedProgram result;
   device.Execute(
-      [&device, source, test, replaceable, result](Lane& lane) {
+      [&](Lane& lane) {
         try {
-          *result = BuildInLane(device, lane, source, test);
+          result = BuildInLane(device, lane, source, test);
         } catch (const Crashes& error) {
           if (replaceable) {
             throw CompileError(error.what());
@@ -74,26 +89,7 @@ VerifiedProgram BuildAndVerify(Device& device, const ProgramSource& source, cons
         }
       },
       kBuildPatience);
-  return *result;
-}
-
-std::set<std::string> Verdict(const Cache& cache, const std::string& key,
-                              const std::function<std::set<std::string>()>& test) {
-  if (const std::optional<std::string> stored = cache.Load(kKind, key)) {
-    std::istringstream words(*stored);
-    return {std::istream_iterator<std::string>(words), {}};
-  }
-  std::set<std::string> wrong = test();
-  StoreVerdict(cache, key, wrong);
-  return wrong;
-}
-
-void StoreVerdict(const Cache& cache, const std::string& key, const std::set<std::string>& wrong) {
-  std::string text;
-  for (const std::string& part : wrong) {
-    text += part + "\n";
-  }
-  cache.Store(kKind, key, text);
+  return result;
 }
 
 void ClearVerdicts(const Cache& cache) {

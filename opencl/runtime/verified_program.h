@@ -16,7 +16,6 @@ namespace tessocl {
 struct VerifiedProgram {
   ProgramPtr program;
   std::set<std::string> wrong;  // The parts that failed the self-test.
-  std::string key;              // Of its verdict.
 };
 
 // Returns the parts that gave wrong results. It runs inside Device::Execute.
@@ -27,10 +26,6 @@ using SelfTest = std::function<std::set<std::string>(Lane&, const ProgramPtr&)>;
 VerifiedProgram BuildAndVerify(Device& device, const ProgramSource& source, const SelfTest& test,
                                bool replaceable = false);
 
-// Runs `test` unless the cache has a verdict for `key`.
-std::set<std::string> Verdict(const Cache& cache, const std::string& key,
-                              const std::function<std::set<std::string>()>& test);
-void StoreVerdict(const Cache& cache, const std::string& key, const std::set<std::string>& wrong);
 void ClearVerdicts(const Cache& cache);
 
 }  // namespace tessocl

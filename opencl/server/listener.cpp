@@ -15,7 +15,7 @@
 #include <thread>
 #include <utility>
 
-#include "common/settings.h"
+#include "runtime/log.h"
 
 namespace tessocl {
 namespace {
@@ -38,7 +38,7 @@ Descriptor Claim(const std::string& path, struct stat& file) {
   const Descriptor lock = LockDirectoryOf(path);
   Listener::CheckVacant(path);
   unlink(path.c_str());
-  Descriptor descriptor = Socket::Listen(path);
+  Descriptor descriptor = ListenAt(path);
   lstat(path.c_str(), &file);
   return descriptor;
 }
@@ -51,7 +51,7 @@ void Listener::CheckVacant(const std::string& path) {
     throw Failure(path + " exists and is not a socket");
   }
   try {
-    Socket::Connect(path, 0);
+    ConnectSocket(path);
   } catch (const NobodyListens&) {
     return;
   } catch (const Failure& failure) {
@@ -82,10 +82,34 @@ std::unique_ptr<Listener> Listener::Inherit() {
   return std::unique_ptr<Listener>(new Listener(address.sun_path, Descriptor(kFirstPassed)));
 }
 
-std::optional<Socket> Listener::Accept(double wait_seconds, double timeout_seconds) const {
+Descriptor Listener::Accept(double wait_seconds) const {
   pollfd waited{descriptor_.number(), POLLIN, 0};
   poll(&waited, 1, static_cast<int>(wait_seconds * 1000));
-  return Socket::Accept(descriptor_, timeout_seconds);
+  Descriptor client(accept(descriptor_.number(), nullptr, nullptr));
+  if (client.number() >= 0) {
+    fcntl(client.number(), F_SETFD, FD_CLOEXEC);
+  } else if (errno != EAGAIN && errno != EINTR && errno != ECONNABORTED) {
+    // Out of descriptors, most likely. Connections that end will free some.
+    std::this_thread::sleep_for(std::chrono::duration<double>(wait_seconds));
+    throw Failure(WithLastError("cannot accept a connection"));
+  }
+  return client;
+}
+
+void Listener::Serve(Service& service, const std::atomic<bool>& stop, double idle_seconds) const {
+  constexpr double kTickSeconds = 0.2;
+  while (!stop && !service.backend().given_up() &&
+         (idle_seconds == 0 || service.IdleSeconds() <= idle_seconds)) {
+    try {
+      if (Descriptor client = Accept(kTickSeconds); client.number() >= 0) {
+        RequireOwnUser(client);
+        service.Admit(std::move(client));
+      }
+    } catch (const std::exception& error) {
+      Log(LogLevel::kError, std::string("dropped a connection: ") + error.what());
+    }
+  }
+  RemoveFile();
 }
 
 void Listener::RemoveFile() const {

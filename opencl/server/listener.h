@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A listening socket and its file.
+// A shared server's listening socket and its file.
 
 #ifndef TESSOCL_SERVER_LISTENER_H_
 #define TESSOCL_SERVER_LISTENER_H_
 
 #include <sys/stat.h>
 
+#include <atomic>
 #include <memory>
-#include <optional>
 #include <string>
 
+#include "server/service.h"
 #include "server/socket.h"
 
 namespace tessocl {
@@ -32,9 +33,11 @@ class Listener {
 
   const std::string& path() const { return path_; }
 
-  // Nothing if no client comes within `wait_seconds`. Throws Failure.
-  std::optional<Socket> Accept(double wait_seconds, double timeout_seconds) const;
-
+  // It has the number -1 if no client comes within `wait_seconds`. Throws Failure.
+  Descriptor Accept(double wait_seconds) const;
+  // Passes the clients on until `stop` is set, the backend is given up, or there has been no call
+  // for `idle_seconds`, unless that is 0. Then it removes the socket.
+  void Serve(Service& service, const std::atomic<bool>& stop, double idle_seconds) const;
   // Leaves a file alone that someone has put in its place.
   void RemoveFile() const;
 

@@ -2,16 +2,21 @@
 
 # The module links only the client.
 noinst_LTLIBRARIES += %D%/libclient.la %D%/libserver.la
-%C%_libclient_la_SOURCES = %D%/client.cpp %D%/default_socket.cpp %D%/protocol.cpp %D%/socket.cpp
-%C%_libserver_la_SOURCES = \
-  %D%/buffer_pool.cpp \
-  %D%/listener.cpp \
-  %D%/model_cache.cpp \
-  %D%/server.cpp \
-  %D%/service.cpp
+%C%_libclient_la_SOURCES = %D%/client.cpp %D%/private_server.cpp %D%/protocol.cpp
+%C%_libserver_la_SOURCES = opencl/engine.cpp %D%/model_cache.cpp %D%/service.cpp
+if OS_WINDOWS
+%C%_libclient_la_SOURCES += %D%/system_windows.cpp
+else
+%C%_libclient_la_SOURCES += %D%/system_posix.cpp
+endif
+
+if ENABLE_SERVER
+%C%_libclient_la_SOURCES += %D%/default_socket.cpp %D%/socket.cpp
+%C%_libserver_la_SOURCES += %D%/listener.cpp
 
 systemduserunit_DATA = %D%/tesseract-opencl.service
 dist_systemduserunit_DATA = %D%/tesseract-opencl.socket
+endif
 EXTRA_DIST += %D%/tesseract-opencl.service.in
 CLEANFILES += %D%/tesseract-opencl.service
 

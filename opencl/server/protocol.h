@@ -1,49 +1,44 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What crosses the socket. A connection carries one call, so neither side keeps any state that a
-// fork or a restart could spoil: a model or a page's image that the server lacks is sent again.
-// Numbers are in the host's byte order.
+// What a client and its server say on a channel. Arrays lie in memory that the two share, so only
+// their places are sent. Numbers are in the host's byte order.
 //
-//   server                                   client
-//   Greeting, then kGoOn or kDeclined
-//     with the device's name            ->
-//                                       <-   Request, and a LineHead for each line
-//   kSendModel, if it lacks the model   ->
-//                                       <-   the model's bytes
-//   kGoOn, for lines, or for an image
-//     that it lacks                     ->
-//                                       <-   the source, or each line's pixels
-//   kResults, then the results' lengths
-//     and the results, or a byte for
-//     each line and the outputs of those
-//     where it is 1                     ->
-//   kDone                               ->
+//   server                                              client
+//   Greeting, a reply with the device's name, and
+//     the descriptor of the shared memory          ->
+//                                                  <-   Request, and an Array for each input and
+//                                                         result
+//   a reply; with kDone, a Place for each result   ->
+//                                                  <-   the next Request, and so on
 //
-// kDeclined, kSourceLost or kFailed, with the reason, may stand for any reply and ends the call.
+// A model or a page's array that the server lacks is sent again, so a restart spoils nothing.
 
 #ifndef TESSOCL_SERVER_PROTOCOL_H_
 #define TESSOCL_SERVER_PROTOCOL_H_
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "image/stages.h"
-#include "network/model.h"
-#include "server/socket.h"
+#include "server/system.h"
 
 namespace tessocl::protocol {
 
 constexpr uint32_t kMagic = 0x4c434f54;
 // It must change with any message, with the layout of Model::bytes() and with a stage's meaning.
-constexpr uint32_t kVersion = 2;
+constexpr uint32_t kVersion = 3;
 
 constexpr size_t kMaxTextBytes = 1024;
-constexpr size_t kMaxLines = 1024;
-// A call's inputs and results together.
-constexpr size_t kMaxCallBytes = size_t{512} << 20;
+constexpr size_t kMaxLogBytes = size_t{1} << 16;
+constexpr size_t kMaxArrays = size_t{1} << 16;
+constexpr size_t kAlignment = 64;
+
+// Calls that only a private server takes. The first gives "list", and the second takes the
+// "number" of one in it.
+constexpr const char* kListDevices = "list_devices";
+constexpr const char* kOpenDevice = "open_device";
 
 // The same in every version.
 struct Greeting {
@@ -51,71 +46,82 @@ struct Greeting {
   uint32_t version = kVersion;
 };
 
-enum class Call : uint32_t { kPrepareImageStage, kRunImage, kPrepareModel, kRunLines, kForgetPage };
+// Padded with zeros.
+using Name = std::array<char, kHashLength>;
+Name NameOf(std::string_view text);
+std::string TextOf(const Name& name);
 
 struct Request {
   Greeting greeting;
-  Call call = Call::kPrepareImageStage;
-  // For images. Bit i of `wanted` asks for result i.
-  uint32_t wanted = 0;
-  std::array<char, 32> stage{};
-  ImageShape job;
-  uint64_t page = 0;
-  uint32_t source_number = 0;
-  uint32_t has_source = 0;
-  std::array<uint32_t, kMostResults> keep_as{};
-  // For the network.
-  std::array<char, kHashLength> identity{};
-  uint32_t model_bytes = 0;
-  uint32_t line_count = 0;
+  Name stage{};
+  Name model{};  // Its identity. The input "model" has its bytes, if the server asks for them.
+  uint64_t owner = 0;
+  uint64_t input_bytes = 0;  // The inputs are within that much of the memory, and results follow.
+  uint32_t input_count = 0;
+  uint32_t result_count = 0;
 };
 
-struct LineHead {
-  int32_t width = 0;
-  std::array<float, kGreyLevels> levels{};
+struct Place {
+  // For an input without data, and for a result that is not read.
+  static constexpr uint64_t kNowhere = UINT64_MAX;
+
+  uint64_t offset = kNowhere;
+  uint64_t bytes = 0;
 };
 
-static_assert(sizeof(Request) == 216 && sizeof(LineHead) == 1028, "kVersion must change");
-
-enum class Status : uint32_t {
-  kGoOn,
-  kSendModel,
-  kResults,
-  kDone,
-  kDeclined,
-  kSourceLost,
-  kFailed
+struct Array {
+  Name name{};
+  int32_t type = 0;
+  uint32_t number = 0;
+  Place place;
 };
+
+static_assert(sizeof(Request) == 96 && sizeof(Array) == 56, "kVersion must change");
+
+enum class Status : uint32_t { kDone, kSendModel, kDeclined, kSourceLost, kFailed, kGivenUp };
 
 struct ReplyHead {
   Status status = Status::kDone;
   uint32_t text_bytes = 0;
+  uint32_t log_bytes = 0;
 };
 
 struct Reply {
-  Status status;
-  std::string text;
+  Status status = Status::kDone;
+  std::string text = {};
+  std::string log = {};  // A private server's lines for its client's standard error.
 };
 
 // Throws Failure for another protocol or version.
 void CheckGreeting(const Greeting& greeting);
 
-// Cuts the text to kMaxTextBytes.
-void SendReply(const Socket& socket, Status status, std::string_view text = {});
+// Cuts the texts to their limits.
+void SendReply(const Channel& channel, const Reply& reply, const std::vector<Place>& places = {});
 // Throws Failure for a malformed one.
-Reply ReceiveReply(const Socket& socket);
+Reply ReceiveReply(const Channel& channel);
 
-Request RequestFor(Call call, const Model& model, size_t line_count);
+// One connection's memory.
+class SharedMemory {
+ public:
+  // More than this is not kept from one call to the next.
+  static constexpr size_t kMostKeptBytes = size_t{128} << 20;
 
-Request RequestFor(Call call, const ImageStage& stage);
-Request RequestFor(const ImageCall& call);
+  explicit SharedMemory(Descriptor file) : file_(std::move(file)) {}
 
-using ResultLengths = std::array<uint64_t, kMostResults>;
+  const Descriptor& file() const { return file_; }
+  // How far any call has reached.
+  size_t used_bytes() const { return used_bytes_; }
+  // The address stays valid until EndCall. Throws Declined if there is no such place.
+  char* At(Place place);
+  void EndCall() { earlier_views_.clear(); }
 
-// Both throw Declined.
-ImageJob JobOf(const Request& request);
-// CheckJob's sizes, with 0 for the results that are not wanted.
-ImageSizes SizesOf(const Request& request);
+ private:
+  Descriptor file_;
+  std::shared_ptr<char> view_;
+  std::vector<std::shared_ptr<char>> earlier_views_;
+  size_t view_bytes_ = 0;
+  size_t used_bytes_ = 0;
+};
 
 }  // namespace tessocl::protocol
 

@@ -3,215 +3,195 @@
 #include "server/service.h"
 
 #include <algorithm>
-#include <exception>
-#include <functional>
-#include <list>
-#include <string>
+#include <cstring>
+#include <optional>
 #include <utility>
-#include <vector>
 
 #include "runtime/log.h"
+#include "runtime/os.h"
 
 namespace tessocl {
-namespace {
 
-using protocol::Call;
-using protocol::LineHead;
-using protocol::Request;
-using protocol::SendReply;
+using protocol::Place;
 using protocol::Status;
+using Seconds = std::chrono::duration<double>;
 
-// What the backend threw, unless it declined. Any other Failure is the connection's.
-struct BackendFailure : Failure {
-  using Failure::Failure;
+// So that the number of spare memories, each with its descriptor, is bounded too.
+constexpr size_t kSpareOverhead = size_t{1} << 20;
+
+// One call's share of the limits.
+class Service::Lease {
+ public:
+  explicit Lease(Service& service) : service_(service) {
+    const std::lock_guard lock(service_.mutex_);
+    admitted_ = ++service_.calls_ <= service_.limits_.calls;
+  }
+  ~Lease() {
+    const std::lock_guard lock(service_.mutex_);
+    --service_.calls_;
+    service_.leased_bytes_ -= bytes_;
+    service_.since_last_call_ = {};
+    service_.ended_.notify_all();
+  }
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+
+  // The next part of the shared memory.
+  Place Take(uint64_t bytes) {
+    const ServerLimits& limits = service_.limits_;
+    Require(admitted_, "the server has too many calls");
+    Require(bytes <= limits.call_bytes && bytes_ <= limits.call_bytes - bytes,
+            "the call is too large for a server");
+    const size_t more = RoundUp(bytes, protocol::kAlignment);
+    std::unique_lock lock(service_.mutex_);
+    Require(bytes_ + more <= limits.buffer_bytes &&
+                service_.ended_.wait_for(
+                    lock, Seconds(limits.queue_seconds),
+                    [&] { return more <= limits.buffer_bytes - service_.leased_bytes_; }),
+            "the server has no memory left for the call");
+    service_.leased_bytes_ += more;
+    return {std::exchange(bytes_, bytes_ + more), bytes};
+  }
+
+ private:
+  Service& service_;
+  bool admitted_;
+  size_t bytes_ = 0;
 };
 
-void InBackend(const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const Declined&) {
-    throw;
-  } catch (const std::exception& error) {
-    throw BackendFailure(error.what());
+Service::Service(std::shared_ptr<Backend> backend, ServerLimits limits)
+    : backend_(std::move(backend)), limits_(std::move(limits)), models_(limits_.models) {}
+
+void Service::Note(LogLevel level, const std::string& message) const {
+  if (!limits_.private_log) {
+    Log(level, message);
   }
 }
 
-std::vector<LineHead> ReceiveHeads(const Socket& socket, const Request& request) {
-  if (request.line_count == 0 || request.line_count > protocol::kMaxLines) {
-    throw Declined("a call must have from 1 to " + std::to_string(protocol::kMaxLines) + " lines");
-  }
-  std::vector<LineHead> heads(request.line_count);
-  socket.Receive({MutableBytesOf(heads)});
-  return heads;
+double Service::IdleSeconds() {
+  const std::lock_guard lock(mutex_);
+  return calls_ > 0 ? 0 : since_last_call_.Milliseconds() / 1000;
 }
 
-// The sizes of all lines' pixels, then of all their outputs.
-std::vector<size_t> CheckLines(const Model& model, const std::vector<LineHead>& heads) {
-  std::vector<size_t> sizes(2 * heads.size());
-  for (size_t i = 0; i < heads.size(); ++i) {
-    if (!model.Takes(heads[i].width) || !LevelsAreValid(model, heads[i].levels.data())) {
-      throw Declined("a line's width or levels are outside what the model takes");
-    }
-    sizes[i] = model.PixelBytes(heads[i].width);
-    sizes[heads.size() + i] = model.OutputBytes(heads[i].width);
-  }
-  return sizes;
+void Service::Drain(double seconds) {
+  std::unique_lock lock(mutex_);
+  ended_.wait_for(lock, Seconds(seconds), [&] { return calls_ == 0; });
 }
 
-void SendOutputs(const Socket& socket, const Model& model,
-                 const std::vector<TessOclFullLine>& lines) {
-  std::vector<uint8_t> done(lines.size());
-  std::vector<Bytes> pieces = {BytesOf(done)};
-  for (size_t i = 0; i < lines.size(); ++i) {
-    if (lines[i].done != 0) {
-      done[i] = 1;
-      pieces.push_back({lines[i].outputs, model.OutputBytes(lines[i].width)});
-    }
-  }
-  SendReply(socket, Status::kResults);
-  socket.Send(pieces);
-}
-
-}  // namespace
-
-Service::Service(std::shared_ptr<Backend> backend, const ServerLimits& limits)
-    : backend_(std::move(backend)),
-      buffers_(limits.buffer_bytes, limits.queue_seconds),
-      models_(limits.models) {}
-
-void Service::Answer(const Socket& socket) {
-  const auto request = socket.Receive<Request>();
-  protocol::CheckGreeting(request.greeting);
-  try {
-    Dispatch(socket, request);
-    SendReply(socket, Status::kDone);
-  } catch (const SourceLost&) {
-    SendReply(socket, Status::kSourceLost);
-  } catch (const Declined& declined) {
-    Log(LogLevel::kInfo, std::string("declined a call: ") + declined.what());
-    SendReply(socket, Status::kDeclined, declined.what());
-  } catch (const BackendFailure& failure) {
-    Warn(std::string("a call failed: ") + failure.what());
-    SendReply(socket, Status::kFailed, failure.what());
-  }
-}
-
-void Service::Dispatch(const Socket& socket, const Request& request) {
-  switch (request.call) {
-    case Call::kPrepareImageStage:
-      InBackend([&] { backend_->PrepareImageStage(*protocol::JobOf(request).stage); });
-      return;
-    case Call::kRunImage:
-      RunImage(socket, request);
-      return;
-    case Call::kForgetPage:
-      backend_->ForgetPage(request.page);
-      return;
-    case Call::kPrepareModel:
-      InBackend([&, model = ObtainModel(socket, request)] { backend_->PrepareModel(model); });
-      return;
-    case Call::kRunLines:
-      RunLines(socket, request);
-      return;
-  }
-  throw Declined("the server does not know the call");
-}
-
-void Service::RunImage(const Socket& socket, const Request& request) {
-  const ImageSizes sizes = protocol::SizesOf(request);
-  ImageCall call{protocol::JobOf(request), nullptr,        {}, {}, request.page,
-                 request.source_number,    request.keep_as};
-  std::vector<size_t> known(sizes.results.begin(), sizes.results.end());
-  std::replace(known.begin(), known.end(), kOpenLength, size_t{0});
-  known.push_back(sizes.source);
-  std::list<BufferPool::Lease> leases;
-  std::vector<MutableBytes> pieces = leases.emplace_back(buffers_, known).pieces();
-  for (size_t i = 0; i < kMostResults; ++i) {
-    call.results[i] = pieces[i].data;
-    if (sizes.results[i] == kOpenLength) {
-      call.rooms[i] = [&, i](size_t bytes) {
-        Require(bytes <= protocol::kMaxCallBytes, "a result is too large for a server");
-        pieces[i] = {leases.emplace_back(buffers_, std::vector{bytes + 1}).pieces()[0].data, bytes};
-        return pieces[i].data;
-      };
-    }
-  }
-
-  const auto ran = [&] {
+void Service::Admit(Descriptor connection) {
+  const auto channel =
+      std::make_shared<Channel>(std::move(connection), limits_.timeout_seconds,
+                                limits_.private_log ? [] {} : std::function<void()>());
+  os::StartThread([self = shared_from_this(), channel] {
     try {
-      InBackend([&] { backend_->RunImage(call); });
-    } catch (const SourceLost&) {
-      return false;
+      self->Serve(*channel);
+    } catch (const Stuck&) {
+      self->Note(LogLevel::kDebug, "closed a silent connection");
+    } catch (const std::exception& error) {
+      self->Note(LogLevel::kError, std::string("dropped a connection: ") + error.what());
     }
-    return true;
-  };
-  if (request.source_number == 0 || !ran()) {
-    if (request.has_source == 0) {
-      throw SourceLost();
-    }
-    SendReply(socket, Status::kGoOn);
-    socket.Receive({pieces.back()});
-    call.source = pieces.back().data;
-    InBackend([&] { backend_->RunImage(call); });
-  }
-
-  protocol::ResultLengths lengths{};
-  std::vector<Bytes> answer = {{&lengths, sizeof lengths}};
-  for (size_t i = 0; i < kMostResults; ++i) {
-    lengths[i] = pieces[i].size;
-    answer.push_back({pieces[i].data, pieces[i].size});
-  }
-  SendReply(socket, Status::kResults);
-  socket.Send(answer);
+  });
 }
 
-void Service::RunLines(const Socket& socket, const Request& request) {
-  const std::vector<LineHead> heads = ReceiveHeads(socket, request);
-  const ModelPtr model = ObtainModel(socket, request);
-  const BufferPool::Lease lease(buffers_, CheckLines(*model, heads));
-  std::vector<MutableBytes> pixels = lease.pieces();
-  pixels.resize(heads.size());
-  SendReply(socket, Status::kGoOn);
-  socket.Receive(pixels);
-
-  std::vector<TessOclFullLine> lines(heads.size());
-  for (size_t i = 0; i < lines.size(); ++i) {
-    lines[i] = {static_cast<const uint32_t*>(pixels[i].data),
-                heads[i].levels.data(),
-                static_cast<float*>(lease.pieces()[lines.size() + i].data),
-                heads[i].width,
-                0,
-                nullptr};
+void Service::Serve(const Channel& channel) {
+  Memories own;
+  if (const std::lock_guard lock(mutex_); !spare_.empty()) {
+    own.splice(own.end(), spare_, spare_.begin());
+    spare_bytes_ -= own.front().used_bytes() + kSpareOverhead;
   }
+  protocol::SharedMemory& memory = own.empty() ? own.emplace_back(NewSharedFile()) : own.front();
   try {
-    InBackend([&] { backend_->RunLines(model, lines.data(), lines.size()); });
-  } catch (const std::exception&) {
-    // Some lines may be done.
-    SendOutputs(socket, *model, lines);
-    throw;
+    const protocol::Greeting greeting;
+    channel.Send({&greeting, sizeof greeting});
+    protocol::SendReply(channel, {Status::kDone, backend_->name()});
+    channel.SendDescriptor(memory.file());
+    while (true) {
+      Answer(channel, memory);
+    }
+  } catch (const Hangup&) {
+    // Only a client that has hung up is sure to write there no more.
+    const size_t bytes = memory.used_bytes() + kSpareOverhead;
+    const std::lock_guard lock(mutex_);
+    if (memory.used_bytes() <= memory.kMostKeptBytes &&
+        spare_bytes_ + bytes <= limits_.buffer_bytes / 4) {
+      spare_bytes_ += bytes;
+      spare_.splice(spare_.begin(), own);
+    }
   }
-  SendOutputs(socket, *model, lines);
 }
 
-ModelPtr Service::ObtainModel(const Socket& socket, const Request& request) {
-  const std::string_view identity(request.identity.data(), request.identity.size());
-  if (ModelPtr known = models_.Find(identity)) {
-    return known;
+void Service::Answer(const Channel& channel, protocol::SharedMemory& memory) {
+  const auto request = channel.Receive<protocol::Request>();
+  protocol::CheckGreeting(request.greeting);
+  if (uint64_t{request.input_count} + request.result_count > protocol::kMaxArrays) {
+    throw Failure("a request has too many arrays");
   }
-  if (request.model_bytes == 0 || request.model_bytes > Model::kMaxBytes) {
-    throw Declined("the model is empty or too large");
+  std::vector<protocol::Array> arrays(request.input_count + request.result_count);
+  channel.Receive(MutableBytesOf(arrays));
+  Lease lease(*this);
+  std::vector<Place> places(request.result_count);
+  protocol::Reply reply;
+  try {
+    reply.status = Run(request, arrays, memory, lease, places);
+  } catch (const SourceLost&) {
+    reply.status = Status::kSourceLost;
+  } catch (const Declined& declined) {
+    Note(LogLevel::kInfo, std::string("declined a call: ") + declined.what());
+    reply = {Status::kDeclined, declined.what()};
+  } catch (const std::exception& failure) {
+    Note(LogLevel::kNone, std::string("a call failed: ") + failure.what());
+    reply = {backend_->given_up() ? Status::kGivenUp : Status::kFailed, failure.what()};
   }
-  // The lease only makes the model count against the limit while it arrives.
-  const BufferPool::Lease lease(buffers_, {request.model_bytes});
-  std::string bytes(request.model_bytes, '\0');
-  SendReply(socket, Status::kSendModel);
-  socket.Receive({{bytes.data(), bytes.size()}});
-  const ModelPtr model = Model::FromBytes(std::move(bytes));
-  if (model->identity() != identity) {
-    throw Declined("the model is not the one that the call names");
+  memory.EndCall();
+  places.resize(reply.status == Status::kDone ? places.size() : 0);
+  reply.log = limits_.private_log ? limits_.private_log() : "";
+  protocol::SendReply(channel, reply, places);
+}
+
+Status Service::Run(const protocol::Request& request, const std::vector<protocol::Array>& arrays,
+                    protocol::SharedMemory& memory, Lease& lease, std::vector<Place>& places) {
+  Call call{protocol::TextOf(request.stage), {}, {}, nullptr, request.owner};
+  const char* const shared = memory.At(lease.Take(request.input_bytes));
+  std::list<std::vector<double>> copies;
+  uint64_t end = 0;
+  for (size_t i = 0; i < request.input_count; ++i) {
+    const auto& [name, type, number, place] = arrays[i];
+    Input& input = call.inputs.emplace_back(
+        Input{protocol::TextOf(name), type, nullptr, static_cast<size_t>(place.bytes), number});
+    if (place.offset == Place::kNowhere) {
+      continue;
+    }
+    Require(place.offset >= end && place.offset % protocol::kAlignment == 0 &&
+                place.offset <= request.input_bytes &&
+                place.bytes <= request.input_bytes - place.offset,
+            "an array is outside the call's memory");
+    end = place.offset + place.bytes;
+    input.data = shared + place.offset;
+    if (type != TESSOCL_BYTES && type != TESSOCL_WORDS) {
+      input.data = std::memcpy(copies.emplace_back(input.bytes / sizeof(double) + 1).data(),
+                               input.data, input.bytes);
+    }
   }
-  Log(LogLevel::kInfo, "received model " + model->identity());
-  return models_.Add(model);
+  for (size_t i = 0; i < places.size(); ++i) {
+    const protocol::Array& array = arrays[request.input_count + i];
+    Result& result = call.results.emplace_back(
+        Result{protocol::TextOf(array.name), array.type, nullptr, array.number});
+    if (array.place.offset != Place::kNowhere) {
+      result.room = [&, i](size_t bytes) { return memory.At(places[i] = lease.Take(bytes)); };
+    }
+  }
+  const std::string identity = protocol::TextOf(request.model);
+  if (!identity.empty() && !(call.model = models_.Find(identity))) {
+    if (call.Inputs("model", TESSOCL_BYTES).empty()) {
+      return Status::kSendModel;
+    }
+    const ModelPtr model = Model::FromBytes(call.Text("model"));
+    Require(model->identity() == identity, "the model is not the one that the call names");
+    Note(LogLevel::kInfo, "received model " + identity);
+    call.model = models_.Add(model);
+  }
+  backend_->Run(call);
+  return Status::kDone;
 }
 
 }  // namespace tessocl

@@ -26,7 +26,7 @@ constexpr double kTrialSeconds = 1;
 
 // NVIDIA's driver creates contexts one at a time, and a process that waits in that queue cannot
 // even exit. Two at once keep the queue busy. The others go on on the host, unless they are long.
-constexpr int kTurns = 2;
+constexpr int kQueuePlaces = 2;
 constexpr double kSecondsWorthQueueing = 30;
 
 }  // namespace
@@ -100,9 +100,9 @@ void AutoPolicy::CountHostImage(const std::string& stage, double bytes) {
 
 void AutoPolicy::CountTraining(bool on_device, double work, double milliseconds) {
   const std::lock_guard lock(mutex_);
-  Pace& pace = on_device ? device_training_ : host_training_;
-  pace.work += work;
-  pace.seconds += milliseconds / 1000;
+  Throughput& throughput = on_device ? device_training_ : host_training_;
+  throughput.work += work;
+  throughput.seconds += milliseconds / 1000;
 }
 
 bool AutoPolicy::DeviceTrainsFaster() {
@@ -179,25 +179,25 @@ bool AutoPolicy::Worthwhile(Kernels kernels) {
   return false;
 }
 
-bool AutoPolicy::TakeTurn(Kernels kernels) {
+bool AutoPolicy::JoinStartQueue(Kernels kernels) {
   const std::lock_guard lock(mutex_);
   started_ = Demand(kernels) >= kSecondsWorthQueueing;
-  for (int turn = 0; turn < kTurns && !started_; ++turn) {
-    const std::filesystem::path path = cache_.Reserve("starting", std::to_string(turn));
+  for (int place = 0; place < kQueuePlaces && !started_; ++place) {
+    const std::filesystem::path path = cache_.Reserve("starting", std::to_string(place));
     auto counter = std::make_unique<os::LockedCounter>(path);
     std::error_code ignored;
     // Without a cache to hold the lock, there is no queue to join.
     if (counter->TryLockAlone() || !std::filesystem::exists(path, ignored)) {
-      turn_ = std::move(counter);
+      queue_place_ = std::move(counter);
       started_ = true;
     }
   }
   return started_;
 }
 
-void AutoPolicy::EndTurn() {
+void AutoPolicy::LeaveStartQueue() {
   const std::lock_guard lock(mutex_);
-  turn_.reset();
+  queue_place_.reset();
 }
 
 DeviceChoice AutoPolicy::Choose(const std::vector<DeviceInfo>& devices) {

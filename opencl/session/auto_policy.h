@@ -42,8 +42,8 @@ class AutoPolicy {
   // Whether those kernels are worth preparing now, with the driver if that is not yet started.
   bool Worthwhile(Kernels kernels);
   // Call it before the driver is started. False while too many other processes are starting theirs.
-  bool TakeTurn(Kernels kernels);
-  void EndTurn();
+  bool JoinStartQueue(Kernels kernels);
+  void LeaveStartQueue();
 
   // Chooses the device, and brings what earlier runs found up to date with the list.
   DeviceChoice Choose(const std::vector<DeviceInfo>& devices);
@@ -58,7 +58,7 @@ class AutoPolicy {
     double work = 0;
   };
 
-  struct Pace {
+  struct Throughput {
     double work = 0;
     double seconds = 0;
   };
@@ -92,12 +92,12 @@ class AutoPolicy {
   double host_seconds_ = 0;
   double earlier_seconds_ = 0;  // The host's network time up to the last announcement.
   double image_seconds_ = 0;
-  Pace host_training_;
-  Pace device_training_;
+  Throughput host_training_;
+  Throughput device_training_;
   bool started_ = false;
   bool advised_profile_ = false;
   std::string opened_;  // The device's identity.
-  std::unique_ptr<os::LockedCounter> turn_;
+  std::unique_ptr<os::LockedCounter> queue_place_;
 };
 
 }  // namespace tessocl

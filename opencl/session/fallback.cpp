@@ -35,8 +35,6 @@ bool Fallback::Attempt(const char* what, const std::function<void()>& work) {
     Decline(what, reason.what());
   } catch (const std::exception& error) {
     Fail(what, error.what());
-  } catch (...) {
-    Fail(what, "the driver threw an exception");
   }
   return false;
 }
@@ -56,6 +54,9 @@ bool Fallback::Decline(const char* what, const char* reason) {
 }
 
 void Fallback::Fail(const char* what, const char* error) {
+  if (closed_) {
+    return;
+  }
   report_.AddFailure();
   const std::string message = std::string(what) + ": " + error;
   if (strict_) {
@@ -63,7 +64,7 @@ void Fallback::Fail(const char* what, const char* error) {
     mutex_.lock();
     Warn(message + " (fatal in strict mode)");
     before_dying_();
-    // Not exit(), which would take the driver apart under other threads.
+    // Not exit(), which would destroy what other threads are using.
     EndAtOnce(EXIT_FAILURE);
   }
   Log(LogLevel::kError, message + "; the processor takes over");

@@ -5,6 +5,7 @@
 #ifndef TESSOCL_SESSION_FALLBACK_H_
 #define TESSOCL_SESSION_FALLBACK_H_
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 #include <set>
@@ -25,12 +26,16 @@ class Fallback {
   // Logs, once, why work stays on the host. Returns false.
   bool Decline(const char* what, const char* reason);
 
+  // The process is ending, and its server with it. What fails from now on is no failure.
+  void Close() { closed_ = true; }
+
  private:
   void Fail(const char* what, const char* error);
 
   Report& report_;
   const bool strict_;
   const std::function<void()> before_dying_;
+  std::atomic<bool> closed_ = false;
   std::mutex mutex_;
   std::set<std::string> logged_;
 };

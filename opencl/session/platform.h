@@ -21,14 +21,18 @@ namespace tessocl {
 void SetClaim(const char* (*claim)(const TessOclNeeds* needs));
 
 struct Platform {
-  // The user's cache, the installed drivers and the system's clock.
-  static Platform Real(const Settings& settings);
+  // The user's cache, a private server that is that program, and the system's clocks.
+  static Platform Real(const std::string& server_program);
 
   Cache cache;
+  // The first starts the private server, and the last ends it.
   std::function<std::vector<DeviceInfo>()> list_devices;
   std::function<std::shared_ptr<Backend>(const DeviceInfo&)> open_device;
+  std::function<void()> end_server = [] {};
+  // To a shared server.
   std::function<std::shared_ptr<Backend>(const std::string&)> connect;
   std::function<double()> clock;  // Unix seconds.
+  std::function<double()> processor_seconds = [] { return 0.0; };
   // As the interface's set_claim describes it.
   std::function<const char*(const TessOclNeeds&)> claim = [](const TessOclNeeds&) {
     return nullptr;

@@ -3,27 +3,23 @@
 #include "session/process.h"
 
 #include <atomic>
+#include <cstdlib>
 #include <memory>
 
-#include "runtime/exit_order.h"
+#include "server/private_server.h"
 
 namespace tessocl {
 namespace {
 
-struct Process {
-  explicit Process(Process* forked_from)
-      : parent(forked_from),
-        inherited_driver(parent != nullptr && parent->driver_loaded()),
-        session(GetSettings(), Platform::Real(GetSettings()),
-                inherited_driver ? "the parent process had loaded a driver before it forked"
-                                 : nullptr) {}
+// As the module is loaded, since the program may change its directory later.
+const auto& server_program = *new std::string(ServerBeside(os::OwnFile()).u8string());
 
-  bool driver_loaded() const { return inherited_driver || session.driver_loaded(); }
+struct Process {
+  explicit Process(Process* forked_from) : parent(forked_from) {}
 
   const long id = os::ProcessId();
   Process* const parent;
-  const bool inherited_driver;
-  Session session;
+  Session session{GetSettings(), Platform::Real(server_program)};
 };
 
 // No lock guards it, since another thread might hold that lock at a fork.
@@ -31,10 +27,8 @@ std::atomic<Process*> latest = nullptr;
 
 void FinishAtExit() {
   try {
-    if (Session* const session = ExistingSession()) {
-      session->Close();
-      session->Settle();
-      session->Finish();
+    if (Process* const process = latest; process->id == os::ProcessId()) {
+      process->session.Finish();
     }
   } catch (const std::exception&) {
     // Only memory for the report can be lacking, and the job itself is done.
@@ -48,21 +42,11 @@ Session& ThisSession() {
   while (process == nullptr || process->id != os::ProcessId()) {
     auto fresh = std::make_unique<Process>(process);
     if (latest.compare_exchange_strong(process, fresh.get())) {
-      SetExitHandler(FinishAtExit);
+      std::atexit(FinishAtExit);
       process = fresh.release();
     }
   }
   return process->session;
-}
-
-Session* ExistingSession() {
-  Process* const process = latest;
-  return process != nullptr && process->id == os::ProcessId() ? &process->session : nullptr;
-}
-
-bool DriverIsLoaded() {
-  const Process* const process = latest;
-  return process != nullptr && process->driver_loaded();
 }
 
 }  // namespace tessocl

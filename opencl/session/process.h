@@ -10,14 +10,8 @@
 namespace tessocl {
 
 // Made at the first call in each process. A child never touches its parent's session, whose locks
-// and driver threads did not survive the fork.
+// and threads did not survive the fork, nor its parent's private server.
 Session& ThisSession();
-
-// Null if this process has not needed one.
-Session* ExistingSession();
-
-// Whether this process, or one from which it was forked, has loaded a driver.
-bool DriverIsLoaded();
 
 }  // namespace tessocl
 

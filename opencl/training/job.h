@@ -9,6 +9,8 @@
 #include <variant>
 #include <vector>
 
+#include "runtime/bytes.h"
+
 namespace tessocl::training {
 
 #include "oclkernels/training_steps.cl"
@@ -39,15 +41,15 @@ struct Job {
   size_t output_count = 0;
 };
 
-// It owns an arena, which starts with the state of the training.
-class Machine {
+// The floats that the steps work on, and what runs the steps. They start with the training's state.
+class Arena {
  public:
-  virtual ~Machine() = default;
+  virtual ~Arena() = default;
 
-  virtual void Load(const std::vector<float>& state) = 0;
-  // Returns the job's output.
+  virtual void Load(Bytes state) = 0;
+  // Returns the job's output. One that has none may still be running, and fail the next call.
   virtual std::vector<float> Run(const Job& job) = 0;
-  virtual std::vector<float> Save() = 0;
+  virtual void Save(MutableBytes state) = 0;
 };
 
 }  // namespace tessocl::training

@@ -149,15 +149,15 @@ class DeviceArena::Launcher {
   size_t at_;
 };
 
-DeviceArena::DeviceArena(Lane& lane, Kernels kernels, ModelPtr model,
-                         const std::vector<float>& state, size_t most_bytes)
+DeviceArena::DeviceArena(Lane& lane, Kernels kernels, ModelPtr model, Bytes state,
+                         size_t most_bytes)
     : kernels_(std::move(kernels)),
       model_(std::move(model)),
-      state_floats_(state.size()),
+      state_floats_(state.size / sizeof(float)),
       most_floats_(std::min<uint64_t>(most_bytes, lane.device().max_buffer_bytes) / sizeof(float)),
       tables_(lane.Constant(BytesOf(PackTables(model_->network())))) {
   Reserve(lane, state_floats_);
-  lane.Upload(arena_, {BytesOf(state)});
+  lane.Upload(arena_, {state});
 }
 
 void DeviceArena::Reserve(Lane& lane, size_t floats) {
@@ -195,7 +195,7 @@ void DeviceArena::UpdateOnHost(Lane& lane, const Update& step) const {
   compact.alarm = 4 * step.count;
   planes.push_back(0);
   Twin twin(model_);
-  twin.Load(planes);
+  twin.Load(BytesOf(planes));
   planes = twin.Run({planes.size(), 0, {}, {compact}, 0, planes.size()});
   const size_t bytes = step.count * sizeof(float);
   for (size_t plane = 0; plane < 3; ++plane) {
@@ -207,22 +207,21 @@ void DeviceArena::UpdateOnHost(Lane& lane, const Update& step) const {
   }
 }
 
-std::vector<float> DeviceArena::Run(Lane& lane, const Job& job) {
+Buffer DeviceArena::Upload(Lane& lane, const Job& job, Slot slot) {
   Reserve(lane, job.floats);
   std::vector<StepWords> words(job.steps.size());
   for (size_t i = 0; i < words.size(); ++i) {
     std::visit([&](const auto& step) { std::memcpy(&words[i], &step, sizeof step); }, job.steps[i]);
   }
-  const Buffer steps = lane.Place(SmallSlot(0), BytesOf(words));
+  Buffer steps = lane.Place(slot, BytesOf(words));
   lane.Upload(arena_, {BytesOf(job.input)}, job.input_at * sizeof(float));
-  for (size_t i = 0; i < words.size(); ++i) {
-    std::visit(Launcher(*this, lane, steps, i * words[i].size()), job.steps[i]);
+  return steps;
+}
+
+void DeviceArena::Launch(Lane& lane, const Job& job, const Buffer& steps) const {
+  for (size_t i = 0; i < job.steps.size(); ++i) {
+    std::visit(Launcher(*this, lane, steps, i * StepWords().size()), job.steps[i]);
   }
-  if (job.output_count == 0) {
-    lane.Verify();
-    return {};
-  }
-  return Read(lane, job.output_at, job.output_count);
 }
 
 }  // namespace tessocl::training

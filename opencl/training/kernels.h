@@ -22,21 +22,23 @@ struct Kernels {
 
 ProgramSource SourceFor(const DeviceInfo& device, const Kernels& kernels, ModelKind kind);
 
-// A Machine's memory, for whichever lane is at hand.
+// An arena on a device, for whichever lane is at hand. Its functions throw Declined beyond
+// `most_bytes`.
 class DeviceArena {
  public:
-  DeviceArena(Lane& lane, Kernels kernels, ModelPtr model, const std::vector<float>& state,
-              size_t most_bytes);
+  DeviceArena(Lane& lane, Kernels kernels, ModelPtr model, Bytes state, size_t most_bytes);
 
-  // Throws Declined if the job needs more than `most_bytes`.
-  std::vector<float> Run(Lane& lane, const Job& job);
-  std::vector<float> Save(Lane& lane) const { return Read(lane, 0, state_floats_); }
+  // Returns the buffer with the job's steps, which is the slot's.
+  Buffer Upload(Lane& lane, const Job& job, Slot slot);
+  void Launch(Lane& lane, const Job& job, const Buffer& steps) const;
+  std::vector<float> Read(Lane& lane, size_t at, size_t count) const;
+  void ExpectState(Lane& lane, Bytes state) const { lane.Expect(arena_, state); }
+  void Save(Lane& lane, MutableBytes state) const { lane.Download(arena_, 0, {state}); }
 
  private:
   class Launcher;
 
   void Reserve(Lane& lane, size_t floats);
-  std::vector<float> Read(Lane& lane, size_t at, size_t count) const;
   void UpdateOnHost(Lane& lane, const Update& step) const;
 
   Kernels kernels_;

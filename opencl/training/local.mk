@@ -6,7 +6,7 @@ noinst_LTLIBRARIES += %D%/libtraining.la
   %D%/plan.cpp \
   %D%/runner.cpp \
   %D%/samples.cpp \
-  %D%/trainer.cpp \
+  %D%/stages.cpp \
   %D%/twin.cpp
 
 KERNEL_FILES += \

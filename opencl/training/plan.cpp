@@ -177,7 +177,7 @@ Plan::Places Plan::Place(int width) const {
   return places;
 }
 
-Job Plan::Forward(const TessOclFullLine& line) const {
+Job Plan::Forward(const NetworkLine& line) const {
   const std::vector<TessOclLayer>& layers = model_->layers();
   const Places places = Place(line.width);
   const int height = places.taps.height;
@@ -220,7 +220,7 @@ Job Plan::Forward(const TessOclFullLine& line) const {
   return job;
 }
 
-bool Plan::ReadOutput(const std::vector<float>& output, const TessOclFullLine& line) const {
+bool Plan::ReadOutput(const std::vector<float>& output, const NetworkLine& line) const {
   const size_t outputs = model_->outputs();
   for (size_t step = 0; step < model_->Steps(line.width); ++step) {
     std::copy_n(&output[kPadding + step * matrices_.back().columns], outputs,
@@ -306,9 +306,9 @@ Job Plan::Backward(int width, const float* deltas,
       FindGradients(layer, places, job);
     }
     const TessOclUpdate& update = updates[layer];
-    job.steps.emplace_back(Update{matrices_[layer].at, matrices_[layer].size, plane_, update.adam,
-                                  update.rate, update.momentum, update.beta, update.epsilon,
-                                  Alarm(), Model::kMaxWeight});
+    job.steps.emplace_back(Update{matrices_[layer].at, matrices_[layer].size, plane_,
+                                  update.adam != 0 ? 1 : 0, update.rate, update.momentum,
+                                  update.beta, update.epsilon, Alarm(), Model::kMaxWeight});
   }
   return job;
 }

@@ -19,15 +19,16 @@ class Plan {
 
   const Model& model() const { return *model_; }
 
-  // Between the caller's arrays, one entry for each layer, and a Machine's state.
+  // Between the caller's arrays, one entry for each layer, and an Arena's state.
+  size_t StateBytes() const { return (Alarm() + kPadding) * sizeof(float); }
   std::vector<float> Pack(const std::vector<TessOclLayerState>& layers) const;
   void Unpack(const std::vector<float>& state, const std::vector<TessOclLayerState>& layers) const;
 
   // For a line that the model takes. Throws Declined if it needs too large an arena.
-  Job Forward(const TessOclFullLine& line) const;
+  Job Forward(const NetworkLine& line) const;
   // Takes that job's output, and gives the line the softmax's inputs. Returns false if the weights
   // have left the range in which our arithmetic is stock's.
-  bool ReadOutput(const std::vector<float>& output, const TessOclFullLine& line) const;
+  bool ReadOutput(const std::vector<float>& output, const NetworkLine& line) const;
   // It follows the forward job of a line of that width.
   Job Backward(int width, const float* deltas, const std::vector<TessOclUpdate>& updates) const;
 

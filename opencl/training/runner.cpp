@@ -2,6 +2,7 @@
 
 #include "training/runner.h"
 
+#include <optional>
 #include <utility>
 
 #include "network/samples.h"
@@ -14,61 +15,91 @@
 namespace tessocl::training {
 namespace {
 
-// The work owns what it uses, since it may outlive the call.
-using Work = std::function<void(Lane&)>;
-
-class DeviceMachine : public Machine {
+// An arena that takes a lane for each job. Before anything that it has computed goes to the host, a
+// control runs behind that work.
+class CheckedArena : public Arena {
  public:
-  DeviceMachine(std::function<void(Work)> execute, ArenaPtr arena, Kernels kernels, ModelPtr model,
-                size_t most_bytes)
-      : execute_(std::move(execute)),
-        arena_(std::move(arena)),
+  CheckedArena(std::shared_ptr<Device> device, Kernels kernels, ModelPtr model)
+      : device_(std::move(device)),
         kernels_(std::move(kernels)),
         model_(std::move(model)),
-        most_bytes_(most_bytes) {}
-  DeviceMachine(const DeviceMachine&) = delete;
-  DeviceMachine& operator=(const DeviceMachine&) = delete;
-
-  ~DeviceMachine() override {
-    try {
-      execute_([arena = arena_](Lane& /*lane*/) { arena->reset(); });
-    } catch (...) {  // NOLINT(bugprone-empty-catch): the runner keeps it.
-    }
+        control_(ModelKind::Of(*model_)) {}
+  CheckedArena(const CheckedArena&) = delete;
+  CheckedArena& operator=(const CheckedArena&) = delete;
+  ~CheckedArena() override {
+    const Watch watch;
+    busy_lane_.reset();
+    arena_.reset();
+    control_arena_.reset();
   }
 
-  void Load(const std::vector<float>& state) override {
-    execute_([arena = arena_, kernels = kernels_, model = model_, state, bytes = most_bytes_](
-                 Lane& lane) { arena->emplace(lane, kernels, model, state, bytes); });
+  void Load(Bytes state) override {
+    device_->Execute([&](Lane& lane) {
+      arena_.emplace(lane, kernels_, model_, state, device_->training_bytes());
+      control_arena_.emplace(lane, kernels_, control_.model, BytesOf(control_.job.input),
+                             device_->training_bytes());
+    });
   }
 
+  // The way back has no output, so the caller prepares its next line meanwhile.
   std::vector<float> Run(const Job& job) override {
-    return Fetch([job](Lane& lane, DeviceArena& arena) { return arena.Run(lane, job); });
+    std::vector<float> output;
+    device_->ExecuteIn(busy_lane_, job.output_count == 0, [&](Lane& lane) {
+      const Buffer steps = arena_->Upload(lane, job, SmallSlot(0));
+      if (job.output_count == 0) {
+        return arena_->Launch(lane, job, steps);
+      }
+      WithControl(lane, [&] { arena_->Launch(lane, job, steps); });
+      output = arena_->Read(lane, job.output_at, job.output_count);
+    });
+    return output;
   }
 
-  std::vector<float> Save() override {
-    return Fetch([](Lane& lane, DeviceArena& arena) { return arena.Save(lane); });
+  void Save(MutableBytes state) override {
+    device_->ExecuteIn(busy_lane_, false, [&](Lane& lane) {
+      WithControl(lane, [] {});
+      arena_->Save(lane, state);
+    });
   }
 
  private:
-  std::vector<float> Fetch(std::function<std::vector<float>(Lane&, DeviceArena&)> call) {
-    const auto numbers = std::make_shared<std::vector<float>>();
-    execute_([arena = arena_, numbers, call = std::move(call)](Lane& lane) {
-      *numbers = call(lane, arena->value());
-    });
-    return std::move(*numbers);
+  void WithControl(Lane& lane, const std::function<void()>& launch) {
+    const Buffer steps = control_arena_->Upload(lane, control_.job, SmallSlot(2));
+    launch();
+    control_arena_->Launch(lane, control_.job, steps);
+    control_arena_->ExpectState(lane, BytesOf(control_.expected));
   }
 
-  std::function<void(Work)> execute_;
-  ArenaPtr arena_;
-  Kernels kernels_;
-  ModelPtr model_;
-  size_t most_bytes_;
+  const std::shared_ptr<Device> device_;
+  const Kernels kernels_;
+  const ModelPtr model_;
+  const Control control_;
+  std::optional<DeviceArena> arena_;
+  std::optional<DeviceArena> control_arena_;
+  std::unique_ptr<Lane> busy_lane_;
+};
+
+// For the self-test, which has a lane.
+class ArenaInLane : public Arena {
+ public:
+  ArenaInLane(Lane& lane, DeviceArena arena) : lane_(lane), arena_(std::move(arena)) {}
+
+  void Load(Bytes /*state*/) override {}
+  std::vector<float> Run(const Job& job) override {
+    arena_.Launch(lane_, job, arena_.Upload(lane_, job, SmallSlot(0)));
+    return arena_.Read(lane_, job.output_at, job.output_count);
+  }
+  void Save(MutableBytes state) override { arena_.Save(lane_, state); }
+
+ private:
+  Lane& lane_;
+  DeviceArena arena_;
 };
 
 bool KernelsAgree(Lane& lane, const Kernels& kernels, ModelKind kind, size_t most_bytes) {
   SampleShape shape;
   shape.integer = false;
-  shape.habits = {kind.dot_order, false, kind.fused};
+  shape.rounding = {kind.dot_order, false, kind.fused};
   shape.height = 7;
   shape.features = 5;
   shape.column_units = 7;
@@ -82,9 +113,9 @@ bool KernelsAgree(Lane& lane, const Kernels& kernels, ModelKind kind, size_t mos
   Twin twin(model);
   const std::vector<uint32_t> expected = TrainOnSamples(plan, twin, widths);
   NoteProgress();
-  DeviceMachine machine([&](const Work& work) { work(lane); },
-                        std::make_shared<ArenaPtr::element_type>(), kernels, model, most_bytes);
-  return TrainOnSamples(plan, machine, widths) == expected;
+  ArenaInLane arena(
+      lane, {lane, kernels, model, BytesOf(plan.Pack(SampleState(*model).layers())), most_bytes});
+  return TrainOnSamples(plan, arena, widths) == expected;
 }
 
 Kernels Tested(Device& device, Kernels kernels, ModelKind kind, bool replaceable) {
@@ -145,14 +176,8 @@ Kernels Runner::Prepare(ModelKind kind) {
   return built_[name];
 }
 
-std::unique_ptr<Machine> Runner::Open(const ModelPtr& model) {
-  const Kernels kernels = Prepare(ModelKind::Of(*model));
-  const std::lock_guard lock(mutex_);
-  arenas_.remove_if([](const ArenaPtr& arena) { return arena.use_count() == 1 && !*arena; });
-  return std::make_unique<DeviceMachine>(
-      [device = device_](Work work) { device->Execute(std::move(work)); },
-      arenas_.emplace_back(std::make_shared<ArenaPtr::element_type>()), kernels, model,
-      device_->training_bytes());
+std::unique_ptr<Arena> Runner::Open(const ModelPtr& model) {
+  return std::make_unique<CheckedArena>(device_, Prepare(ModelKind::Of(*model)), model);
 }
 
 }  // namespace tessocl::training

@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Training on one device: its tested programs, and the machines that use them.
+// Training on one device: its tested programs, and the arenas that use them.
 
 #ifndef TESSOCL_TRAINING_RUNNER_H_
 #define TESSOCL_TRAINING_RUNNER_H_
 
 #include <exception>
-#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 
 #include "runtime/device.h"
@@ -18,9 +16,7 @@
 
 namespace tessocl::training {
 
-using ArenaPtr = std::shared_ptr<std::optional<DeviceArena>>;
-
-// Any thread may call any function. They, and their machines' functions, throw Declined or Failure.
+// Any thread may call any function. They, and their arenas' functions, throw Declined or Failure.
 class Runner {
  public:
   // An empty `variant` means the one that suits the device.
@@ -28,7 +24,7 @@ class Runner {
 
   // Builds the kernels and tests them against the twin.
   Kernels Prepare(ModelKind kind);
-  std::unique_ptr<Machine> Open(const ModelPtr& model);
+  std::unique_ptr<Arena> Open(const ModelPtr& model);
 
  private:
   Kernels Build(ModelKind kind) const;
@@ -38,8 +34,6 @@ class Runner {
   std::mutex mutex_;
   std::map<std::string, Kernels> built_;
   std::map<std::string, std::exception_ptr> refusals_;
-  // A driver that has been given up must not be called, even to free a machine's memory.
-  std::list<ArenaPtr> arenas_;
 };
 
 }  // namespace tessocl::training

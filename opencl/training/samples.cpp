@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <iterator>
 #include <random>
+#include <utility>
 
 #include "network/arithmetic.h"
 #include "network/samples.h"
+#include "training/twin.h"
 
 namespace tessocl::training {
 namespace {
@@ -55,28 +57,62 @@ std::vector<TessOclUpdate> SampleUpdates(const Model& model, size_t line) {
   for (size_t layer = 1; layer <= model.layers().size(); ++layer) {
     const float rate = 1e-3F * static_cast<float>(layer);
     updates.push_back(
-        {line % 3 == 0 ? 1 : 0, rate, line % 3 == 2 ? -1 : 0.6F, 0.999F, rate * 1e-8F});
+        {line % 3 == 0 ? 1.0F : 0, rate, line % 3 == 2 ? -1 : 0.6F, 0.999F, rate * 1e-8F});
   }
   return updates;
 }
 
-std::vector<uint32_t> TrainOnSamples(const Plan& plan, Machine& machine,
+std::vector<uint32_t> TrainOnSamples(const Plan& plan, Arena& arena,
                                      const std::vector<int>& widths) {
   const Model& model = plan.model();
   const SampleState state(model);
   SampleLines lines(model, widths, 1);
   lines.DrawNoise(model, 2);
-  machine.Load(plan.Pack(state.layers()));
+  std::vector<float> packed = plan.Pack(state.layers());
+  arena.Load(BytesOf(packed));
   std::vector<uint32_t> bits;
   for (size_t i = 0; i < widths.size(); ++i) {
-    AppendBits(machine.Run(plan.Forward(lines.lines()[i])), bits);
-    machine.Run(plan.Backward(widths[i], SampleDeltas(model, widths[i], i).data(),
-                              SampleUpdates(model, i)));
+    AppendBits(arena.Run(plan.Forward(lines.lines()[i])), bits);
+    arena.Run(plan.Backward(widths[i], SampleDeltas(model, widths[i], i).data(),
+                            SampleUpdates(model, i)));
   }
-  plan.Unpack(machine.Save(), state.layers());
+  arena.Save(MutableBytesOf(packed));
+  plan.Unpack(packed, state.layers());
   const std::vector<uint32_t> learnt = state.Bits();
   bits.insert(bits.end(), learnt.begin(), learnt.end());
   return bits;
+}
+
+Control::Control(ModelKind kind)
+    : model(
+          SampleModel({false, 32, 3, 2, {3}, 4, {kind.dot_order, false, kind.fused}, 3, 8, 8}, 1)) {
+  // Enough pixels for the kernel of deep products.
+  const int width = 32;
+  const Plan plan(model, 0);
+  SampleLines lines(*model, {width}, 1);
+  lines.DrawNoise(*model, 2);
+  job = plan.Forward(lines.lines()[0]);
+  // The input is the whole arena, so nothing of an earlier run is left.
+  std::vector<float> arena = plan.Pack(SampleState(*model).layers());
+  arena.resize(job.floats);
+  std::copy(job.input.begin(), job.input.end(), arena.begin() + std::exchange(job.input_at, 0));
+  job.input = std::move(arena);
+  // The way back's input is left out, so the outputs serve as deltas.
+  const Job back =
+      plan.Backward(width, SampleDeltas(*model, width, 0).data(), SampleUpdates(*model, 0));
+  // The first layer's weights depend on every kind of step, so the others need not learn.
+  const auto first_layer = back.steps.end() - 3;
+  for (auto step = back.steps.begin(); step != back.steps.end(); ++step) {
+    const auto* const product = std::get_if<Multiply>(&*step);
+    const bool learns = std::holds_alternative<Update>(*step) ||
+                        std::holds_alternative<SumRows>(*step) ||
+                        (product != nullptr && product->left_step != 1);
+    if (!learns || step >= first_layer) {
+      job.steps.push_back(*step);
+    }
+  }
+  job.output_count = std::exchange(job.output_at, 0);
+  expected = Twin(model).Run(job);
 }
 
 }  // namespace tessocl::training

@@ -8,6 +8,7 @@
 #include <deque>
 #include <vector>
 
+#include "network/variants.h"
 #include "training/plan.h"
 
 namespace tessocl::training {
@@ -33,8 +34,17 @@ std::vector<float> SampleDeltas(const Model& model, int width, uint32_t seed);
 std::vector<TessOclUpdate> SampleUpdates(const Model& model, size_t line);
 
 // Trains a fresh state on a line of each width. Returns the bits of all outputs, and of the state.
-std::vector<uint32_t> TrainOnSamples(const Plan& plan, Machine& machine,
+std::vector<uint32_t> TrainOnSamples(const Plan& plan, Arena& arena,
                                      const std::vector<int>& widths);
+
+// One small job that takes every kind of step, with the state that the twin ends in.
+struct Control {
+  explicit Control(ModelKind kind);
+
+  ModelPtr model;
+  Job job;
+  std::vector<float> expected;
+};
 
 }  // namespace tessocl::training
 

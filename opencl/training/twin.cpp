@@ -4,16 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "network/arithmetic.h"
 #include "runtime/bytes.h"
 
 namespace tessocl::training {
 
-void Twin::Load(const std::vector<float>& state) {
-  state_floats_ = state.size();
-  arena_.resize(DivideUp(state.size(), kPadding));
-  std::copy(state.begin(), state.end(), arena());
+void Twin::Load(Bytes state) {
+  state_floats_ = state.size / sizeof(float);
+  arena_.resize(DivideUp(state_floats_, kPadding));
+  std::memcpy(arena(), state.data, state.size);
 }
 
 std::vector<float> Twin::Run(const Job& job) {
@@ -26,8 +27,8 @@ std::vector<float> Twin::Run(const Job& job) {
   return {arena() + job.output_at, arena() + job.output_at + job.output_count};
 }
 
-std::vector<float> Twin::Save() {
-  return {arena(), arena() + state_floats_};
+void Twin::Save(MutableBytes state) {
+  std::memcpy(state.data, arena(), state.size);
 }
 
 void Twin::RunSteps(const std::vector<Step>& steps) {
@@ -67,7 +68,7 @@ void Twin::Do(const Multiply& step) {
           right[i] = all[RowAt(step.right, term) + column];
         }
         const float product =
-            Dot(model_->habits().dot_order, left.data(), right.data(), step.depth);
+            Dot(model_->rounding().dot_order, left.data(), right.data(), step.depth);
         sum = step.parts == 1 ? product : sum + product;
       }
       all[RowAt(step.results, row) + column] =
@@ -86,7 +87,7 @@ void Twin::Do(const Pool& step) {
       float& best = all[RowAt(step.outputs, position) + feature];
       for (int i = 0; i < step.x * step.y; ++i) {
         const int pixel = corner + i % step.y * step.width + i / step.y;
-        const float value = Tanh(model_->network(), model_->habits().fused,
+        const float value = Tanh(model_->network(), model_->rounding().fused,
                                  all[step.sums + pixel * step.features + feature]);
         if (i == 0 || value > best) {
           best = value;
@@ -99,7 +100,7 @@ void Twin::Do(const Pool& step) {
 
 void Twin::Do(const Unpool& step) {
   const Pool& pool = step.pool;
-  const bool fused = model_->habits().fused;
+  const bool fused = model_->rounding().fused;
   float* const all = arena();
   std::fill_n(all + pool.sums, pool.width * pool.height * pool.features, 0.0F);
   std::vector<int> offsets(static_cast<size_t>(pool.x) * pool.y);
@@ -122,7 +123,7 @@ void Twin::Do(const Unpool& step) {
 void Twin::AdvanceCell(const Advance& advance, int sequence, int step, int unit) {
   const Lstm& lstm = advance.lstm;
   const TessOclNetwork& network = model_->network();
-  const bool fused = model_->habits().fused;
+  const bool fused = model_->rounding().fused;
   float* const all = arena();
   const int row = sequence * lstm.steps + step;
   std::array<float, 4> gates{};
@@ -158,7 +159,7 @@ void Twin::Do(const Advance& step) {
 // One step of LSTM::Backward. It takes a sequence's first cells to follow the last sequence's.
 void Twin::RetraceCell(const Retrace& retrace, int sequence, int step, int unit) {
   const Lstm& lstm = retrace.lstm;
-  const bool fused = model_->habits().fused;
+  const bool fused = model_->rounding().fused;
   float* const all = arena();
   const int row = sequence * lstm.steps + step;
   const bool last = step + 1 == lstm.steps;
@@ -239,7 +240,7 @@ void Twin::Do(const Update& step) {
     float& square = all[at + 2 * step.plane];
     const float gradient = all[at + 3 * step.plane];
     if (step.adam != 0) {
-      square = MultiplyAdd(model_->habits().fused, square, step.beta,
+      square = MultiplyAdd(model_->rounding().fused, square, step.beta,
                            (1 - step.beta) * gradient * gradient);
       update = update * step.momentum + gradient * step.rate;
       weight = static_cast<float>(weight + update / (std::sqrt(double{square}) + step.epsilon));

@@ -15,14 +15,14 @@
 
 namespace tessocl::training {
 
-class Twin : public Machine {
+class Twin : public Arena {
  public:
-  // The model gives the activations and the caller's habits.
+  // The model gives the activations and the caller's rounding.
   explicit Twin(ModelPtr model) : model_(std::move(model)) {}
 
-  void Load(const std::vector<float>& state) override;
+  void Load(Bytes state) override;
   std::vector<float> Run(const Job& job) override;
-  std::vector<float> Save() override;
+  void Save(MutableBytes state) override;
 
  protected:
   virtual void RunSteps(const std::vector<Step>& steps);

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 # shellcheck shell=bash
 #
-# What libtesseract asks of the module, and how it does with one of another age.
+# What libtesseract asks of the module.
 
 # shellcheck source=tests/e2e/lib.sh
 . "$TEST_SOURCE/tests/e2e/lib.sh"
@@ -32,11 +32,3 @@ check "if the device loses it, the host makes it" calls forgets \
   "grey new unread,sauvola absent read unread,sauvola numbered read unread,$masks" -c thresholding_method=2
 check "also for Leptonica" calls declines \
   "grey new unread,tiled_otsu absent read unread,line_masks new unread read read" -c thresholding_method=1
-
-stages=(threshold "grey tiled_otsu" "grey sauvola")
-for method in 0 1 2; do
-  check "the table of 1.0.0 with method $method" calls shorter "" -c thresholding_method=$method
-  # shellcheck disable=SC2086 # It is a list.
-  check "on the device" on_device ${stages[method]} line_masks
-done
-has_double_precision || check "with the network" test "$(report .stages.network.device)" -gt 0

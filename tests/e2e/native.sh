@@ -27,8 +27,8 @@ if [[ -f $TEST_CORPUS/models/fra_best.traineddata ]]; then
 fi
 
 { printf 'P5\n8400 36\n255\n' && tail -c 302400 "$(page 8 4 5 pnm)"; } >wide.pgm
-TESSERACT_OPENCL_DEVICE=off check "a line that is too wide for it" reads "$scratch/wide.pgm" --psm 13
-check "goes to Tesseract's own code" equal "none 1" "$(report '.stages.network | "\(.native) \(.host)"')"
+TESSERACT_OPENCL_DEVICE=off check "a line that is wider than the model's noise" reads "$scratch/wide.pgm" --psm 13
+check "brings its own" equal "${sets[0]} 1" "$(report '.stages.network | "\(.native) \(.host)"')"
 
 served() {
   equal "$1" "$(report .stages.network.native)"

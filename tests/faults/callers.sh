@@ -66,7 +66,20 @@ embedded_on() {
 
 check "eight objects in eight threads" embedded_on threads device
 check "a child forked after Init has a device of its own" embedded_on fork-first "device device"
-check "a child forked after the first use works on the host" embedded_on fork-later "host device"
+check "so has one forked after the first use" embedded_on fork-later "device device"
+check "the caller has no driver, no child to wait for and no SIGCHLD" embedded_on children device
+
+as_pid_1() {
+  printf '#!/bin/sh\nexec unshare --pid --fork --mount-proc "%s" "$@"\n' "$helpers/embedder" >"$scratch/embedder"
+  chmod +x "$scratch/embedder"
+  helpers=$scratch embedded_on children device
+}
+
+if unshare --pid --fork --mount-proc true 2>/dev/null; then
+  check "nor as PID 1 of a container" as_pid_1
+fi
+check "the server holds none of the caller's descriptors" embedded_on descriptors device
+check "a forked child does not keep its parent's server alive" embedded outlived
 check "forks while another thread starts and uses the device" embedded fork-meanwhile
 check "signal handlers, traps and the locale stay as they were" embedded_on state device
 rm -r "$cache"

@@ -34,7 +34,6 @@ cl_icd_dispatch real;
 
 // See reach_end in oclkernels/common.cl.
 constexpr cl_uint kTallyArgument = 1;
-constexpr size_t kTallyBytes = 8;
 thread_local cl_mem last_tally = nullptr;
 
 // Every event that the caller gets passes through here, so an address may be used again.
@@ -108,9 +107,6 @@ cl_int GetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void
   }
   if (name == CL_DEVICE_PROFILE && !Planned("embedded").empty()) {
     return AnswerText("EMBEDDED_PROFILE", query);
-  }
-  if (name == CL_DEVICE_EXTENSIONS && !Planned("extension").empty()) {
-    return AnswerText(Planned("extension"), query);
   }
   const int64_t nvidia = PlannedNumber("nvidia", 0);
   if (name == CL_DEVICE_EXTENSIONS && (nvidia > 0 || !Planned("embedded").empty())) {
@@ -207,20 +203,21 @@ cl_int EnqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     std::this_thread::sleep_for(delay);
     Note(std::string("slept ") + name.data() + " " + std::to_string(delay.count() / 1000000));
   }
-  if (Planned("idle") == name.data() && Planned("hide") == "1" && group != nullptr) {
+  const bool wrong = KernelsAreWrong() && std::string_view(name.data()) != "checksum";
+  const bool idle = wrong || Planned("idle") == name.data();
+  if (idle && (wrong || Planned("hide") == "1") && group != nullptr) {
     CountAsEnded(queue, *items / *group);
   }
-  const cl_int result = Planned("idle") == name.data()
-                            ? real.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event)
-                            : real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items,
-                                                          group, wait_count, waits, event);
+  const cl_int result = idle ? real.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event)
+                             : real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items,
+                                                           group, wait_count, waits, event);
   return Record(result, event, {false, name.data(), *items});
 }
 
 cl_int EnqueueRead(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                    size_t size, void* host, cl_uint wait_count, const cl_event* waits,
                    cl_event* event) {
-  const bool garble = Planned("garble") == "1" && size > kTallyBytes;
+  const bool garble = garble_this_call;
   const cl_int result = real.clEnqueueReadBuffer(queue, buffer, garble ? CL_TRUE : blocking, offset,
                                                  size, host, wait_count, waits, event);
   if (garble) {
@@ -232,6 +229,12 @@ cl_int EnqueueRead(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size
 cl_int EnqueueWrite(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                     size_t size, const void* host, cl_uint wait_count, const cl_event* waits,
                     cl_event* event) {
+  std::string garbled;
+  if (garble_this_call) {
+    garbled.assign(static_cast<const char*>(host), size)[size / 2] ^= 1;
+    host = garbled.data();
+    blocking = CL_TRUE;
+  }
   return Record(real.clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, host, wait_count,
                                           waits, event),
                 event, {});

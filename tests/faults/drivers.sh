@@ -37,8 +37,8 @@ check "no driver, broken ones, and a good one beside them" alone broken_drivers
 wrong_results() {
   rm "$cache"/verdict-*
   keep_to_one_variant
-  avoids_device garble=1 && (($(logged launch) > 0)) || return
-  avoids_device garble=1 && equal 0 "$(logged launch)"
+  avoids_device fail=wrong && (($(logged launch) > 0)) || return
+  avoids_device fail=wrong && equal 0 "$(logged launch)"
 }
 check "a driver that computes wrongly is caught once" alone wrong_results
 
@@ -71,11 +71,11 @@ check "strict mode names the call and the error" alone strict_names_the_call
 
 # Each step may crash twice. The builds of the image and network kernels are two steps.
 stops_crashing() {
-  local plan="fail=signal signal=11 call=$1" crashes=0
-  while run "$plan" 2>/dev/null && [[ $(status) == 139 ]]; do
+  local plan="fail=signal signal=11 call=$1 use=${2-1}" crashes=0
+  while avoids_device "$plan" && (($(logged injected) > 0)); do
     ((++crashes <= 4)) || return
   done
-  ((crashes >= 2)) && went_well && avoids_device "$plan"
+  ((crashes >= 2)) && avoids_device "$plan" && equal 0 "$(logged injected)"
 }
 
 selftest_clears() {
@@ -91,29 +91,43 @@ without_a_home() {
   stops_crashing clBuildProgram
 }
 
-for call in clGetDeviceIDs clCreateContext clCreateCommandQueue clEnqueueNDRangeKernel; do
+for call in clGetDeviceIDs clCreateContext clCreateCommandQueue; do
   check "a crash in $call does not come back" alone stops_crashing "$call"
 done
 check "a crashing compiler is skipped until selftest" alone selftest_clears clBuildProgram
 check "a crashing compiler is skipped without a cache too" alone without_a_home
 
-# As with a damaged model, on which stock aborts too.
-own_crashes() {
+# Three times, which would be enough to count as the driver's crashes.
+killed_callers() {
+  local -x OPENCL_LAYERS=$TEST_FAULT_LAYER TEST_FAULT="fail=hang call=$2" TEST_FAULT_LOG=$scratch/log
   for _ in 1 2 3; do
-    run "fail=abort call=clCreateContext" 2>/dev/null
-    equal 134 "$(status)" || return
+    : >"$scratch/log"
+    TESSERACT_OPENCL_DEVICE=${TEST_DEVICE:-1} "$helpers/run_job" "$TEST_MODULE" 1 &
+    eventually grep -q ^injected "$scratch/log" && kill "-$1" $! && ! wait $! 2>/dev/null &&
+      eventually has_ended "$(sed -n 's/^process //p' "$scratch/log")" || return
   done
   uses_device ""
 }
-has_tesseract && check "Tesseract's own crashes disable nothing" alone own_crashes
 
-one_ctrl_c() {
-  run "fail=signal signal=2 call=$1"
-  equal 130 "$(status)" && uses_device ""
-}
 for call in clGetDeviceIDs clBuildProgram clEnqueueNDRangeKernel; do
-  check "one Ctrl-C in $call disables nothing" alone one_ctrl_c "$call"
+  check "a caller killed during $call leaves no server, and disables nothing" alone killed_callers KILL "$call"
 done
+check "nor does one that crashes" alone killed_callers ABRT clCreateContext
+
+without_a_server() {
+  cp "$TEST_MODULE" "$scratch"
+  TEST_MODULE=$scratch/${TEST_MODULE##*/} TESSERACT_OPENCL_MODULE=$scratch/${TEST_MODULE##*/} avoids_device ""
+}
+
+check "if no server can be started, the host does the work" alone without_a_server
+
+# The layer is in the server, and stops it in the middle of a call.
+frozen_server() {
+  TESSERACT_OPENCL_TIMEOUT=2 run "fail=stop call=clEnqueueNDRangeKernel"
+  same_results && (($(logged injected) == 1)) && eventually has_ended "$(sed -n 's/^process //p' "$scratch/log")"
+}
+
+check "a server that is frozen is given up, and killed" alone frozen_server
 
 # `auto` looks before any driver is loaded, and must find what a run has noted afterwards.
 notes_alike() {

@@ -6,6 +6,8 @@
 // unless all agree, and prints the TSV.
 
 #include <allheaders.h>
+#include <dlfcn.h>
+#include <poll.h>
 #include <sys/wait.h>
 #include <tesseract/baseapi.h>
 #include <unistd.h>
@@ -18,6 +20,8 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <future>
 #include <locale>
 #include <map>
@@ -183,6 +187,79 @@ Texts State() {
   return texts;
 }
 
+// Each child of each of its threads.
+std::vector<pid_t> ChildrenOf(pid_t parent) {
+  std::vector<pid_t> children;
+  std::error_code gone;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc", gone)) {
+    pid_t id = 0;
+    pid_t its_parent = 0;
+    std::string name;
+    std::string state;
+    if (std::ifstream(entry.path() / "stat") >> id >> name >> state >> its_parent &&
+        its_parent == parent && state != "Z") {
+      children.push_back(id);
+    }
+  }
+  return children;
+}
+
+pid_t Server() {
+  const std::vector<pid_t> keepers = ChildrenOf(getpid());
+  Require(keepers.size() == 1 && ChildrenOf(keepers[0]).size() == 1, "there is no server");
+  return ChildrenOf(keepers[0])[0];
+}
+
+Texts Children() {
+  std::signal(SIGCHLD, [](int /*number*/) { _exit(3); });
+  Texts texts = {Reader().Read()};
+  Require(dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD) == nullptr, "a driver is loaded");
+  Require(waitpid(-1, nullptr, WNOHANG) < 0 && errno == ECHILD, "wait sees a child");
+  kill(Server(), SIGKILL);
+  while (!ChildrenOf(getpid()).empty()) {
+    usleep(1000);
+  }
+  Require(waitpid(-1, nullptr, WNOHANG) < 0 && errno == ECHILD, "wait sees a dead child");
+  return texts;
+}
+
+Texts Descriptors() {
+  std::array<int, 2> ends{};
+  Require(pipe(ends.data()) == 0, "no pipe");
+  const int output = dup(STDOUT_FILENO);
+  dup2(ends[1], STDOUT_FILENO);
+  Texts texts = {Reader().Read()};
+  Server();
+  dup2(output, STDOUT_FILENO);
+  close(ends[1]);
+  pollfd reader{ends[0], POLLIN, 0};
+  Require(poll(&reader, 1, 0) == 1 && (reader.revents & POLLHUP) != 0, "the pipe is still open");
+  return texts;
+}
+
+// A process reads, forks, and is killed. Its child, which has all its descriptors, sees the server
+// go.
+Texts Outlived() {
+  std::array<int, 2> ends{};
+  Require(pipe(ends.data()) == 0, "no pipe");
+  if (fork() == 0) {
+    Reader().Read();
+    const std::string server = "/proc/" + std::to_string(Server()) + "/exe";
+    if (fork() == 0) {
+      alarm(300);
+      while (access(server.c_str(), F_OK) == 0) {
+        usleep(1000);
+      }
+      _exit(write(ends[1], "!", 1) == 1 ? 0 : 1);
+    }
+    raise(SIGKILL);
+  }
+  close(ends[1]);
+  char gone = 0;
+  Require(read(ends[0], &gone, 1) == 1, "the server lives on");
+  return {Reader().Read()};
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -193,6 +270,9 @@ int main(int argc, char** argv) {
       {"fork-meanwhile", ForkMeanwhile},
       {"exit-in-main", []() -> Texts { ExitMeanwhile(true); }},
       {"exit-in-thread", []() -> Texts { ExitMeanwhile(false); }},
+      {"children", Children},
+      {"descriptors", Descriptors},
+      {"outlived", Outlived},
       {"state", State}};
   Require(argc == 3 && scenarios.count(argv[1]) != 0, "usage: embedder SCENARIO IMAGE");
   image_file = argv[2];

@@ -5,7 +5,6 @@
 #include "faults/fault_layer.h"
 
 #include <fcntl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -72,13 +71,10 @@ std::string FaultFor(const std::string& call, bool has_event) {
     std::raise(number);  // The program's handler sees a fault as it would a real one.
     std::signal(number, SIG_DFL);
     kill(getpid(), number);
-  } else if (fault == "abort") {
-#ifdef SYS_tgkill
-    // A signal for the whole process may be handled on this thread.
-    syscall(SYS_tgkill, getpid(), getpid(), SIGABRT);
-#else
-    kill(getpid(), SIGABRT);
-#endif
+  } else if (fault == "stop") {
+    kill(getpid(), SIGSTOP);
+  } else if (fault == "exit") {
+    std::exit(0);
   }
   while (true) {
     pause();
@@ -162,10 +158,11 @@ struct Hook<kEntry, kRole, Result (*cl_icd_dispatch::*)(Args...)> {
     (CheckAlive(name, arguments), ...);
     auto* const event = Find<cl_event*>(arguments...);
     const std::string fault = FaultFor(name, event != nullptr);
-    if (fault.empty()) {
+    garble_this_call = fault == "garble";
+    if (fault.empty() || fault == "garble" || fault == "wrong") {
       return Forward(arguments...);
     }
-    if (fault == "hang" || fault == "signal" || fault == "abort") {
+    if (fault == "hang" || fault == "signal" || fault == "stop" || fault == "exit") {
       NeverReturn(fault);
     }
     if constexpr (std::is_pointer_v<Result>) {
@@ -245,6 +242,11 @@ int64_t PlannedNumber(const std::string& key, int64_t otherwise) {
   return text.empty() ? otherwise : std::stoll(text);
 }
 
+bool KernelsAreWrong() {
+  const std::lock_guard lock(state.mutex);
+  return Planned("fail") == "wrong" && !state.struck.empty();
+}
+
 void Note(const std::string& line) {
   const std::lock_guard lock(state.mutex);
   if (state.log_file < 0) {
@@ -290,6 +292,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   if (const char* const log = std::getenv("TEST_FAULT_LOG")) {
     state.log_file = open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   }
+  Note("process " + std::to_string(getpid()));
   InstallHooks();
   *num_entries_ret = static_cast<cl_uint>(bytes / sizeof(void*));
   *layer_dispatch_ret = &outer;

@@ -11,9 +11,11 @@
 //   fail=event        The command is accepted, does nothing, and its event ends in an error.
 //   fail=hang         The call never returns.
 //   fail=signal signal=N   The process dies of that signal.
-//   fail=abort        The main thread aborts during the call, which is not to blame.
+//   fail=exit         The driver calls exit(0).
+//   fail=stop         The whole process stops.
+//   fail=garble       That one read or write has a wrong bit.
+//   fail=wrong        From then on no kernel but the checksum's does anything, and all seem to end.
 //   idle=KERNEL       That kernel does nothing. With hide=1, it is counted as having ended.
-//   garble=1          Every read of more than a few counters has a wrong bit.
 //   group=N local=N buffer=N   Limits, reported and enforced. The memory is four such buffers.
 //   pace=N            The timer says that a work-item takes N ns; with 0, it stands still.
 //   slow=N            A work-item really takes N ns more.
@@ -21,11 +23,11 @@
 //   double=0  gpu=1  driver=TEXT   The device lacks double, is a GPU, or has that driver version.
 //   exact=division  exact=subnormal   Of the two, it has only that.
 //   embedded=EXTENSION   It has the embedded profile, and that extension.
-//   extension=NAME    It claims that extension and no other.
 //   nvidia=N          It claims NVIDIA's compute capability N, with 61 for 6.1.
 //   cut=1             $OCL_ICD_FILENAMES loses all but its first name, as with Khronos's loader.
 //
-// The log goes to the end of $TEST_FAULT_LOG. Its lines are "covers CALL", "call CALL OBJECTS",
+// The log goes to the end of $TEST_FAULT_LOG. Its lines are "process ID", "covers CALL",
+// "call CALL OBJECTS",
 // "injected CALL", "launch KERNEL MILLISECONDS", "slept KERNEL MILLISECONDS", and
 // "misuse WHAT" for a fault of the caller's.
 

@@ -2,49 +2,13 @@
 
 #include "faults/job.h"
 
-#include "module/stage_caller.h"
-#include "network/arithmetic.h"
 #include "network/twin.h"
+#include "support/calls.h"
+#include "support/network.h"
 #include "training/samples.h"
 #include "training/twin.h"
 
 namespace tessocl {
-namespace {
-
-template <bool kInteger>
-const ModelPtr& SmallModel() {
-  static const ModelPtr model = [] {
-    SampleShape shape;
-    shape.integer = kInteger;
-    shape.height = 9;
-    shape.column_units = 16;
-    shape.line_units = {-16};
-    shape.outputs = 12;
-    shape.habits.dot_order = kInteger ? DotOrder::kSequential : DotOrder::kSixteenFused;
-    shape.max_width = 400;
-    return SampleModel(shape, 1);
-  }();
-  return model;
-}
-
-// As libtesseract would hand it over.
-template <bool kInteger>
-TessOclNetwork CallersNetwork() {
-  TessOclNetwork network = SmallModel<kInteger>()->network();
-  network.arithmetic = {
-      [](float x) { return Tanh(SmallModel<kInteger>()->network(), false, x); },
-      [](float x) { return Logistic(SmallModel<kInteger>()->network(), false, x); },
-      [](float state, float forget, float input, float gate) {
-        return state * forget + input * gate;
-      },
-      [](const float* u, const float* v, int n) {
-        return Dot(SmallModel<kInteger>()->habits().dot_order, u, v, n);
-      },
-      [](int count, float* values) { Softmax(values, count); }};
-  return network;
-}
-
-}  // namespace
 
 Job::Job(int width, int height, const std::vector<int>& line_widths) : line_widths_(line_widths) {
   for (const ImageStage* const stage : ImageStages()) {
@@ -54,7 +18,7 @@ Job::Job(int width, int height, const std::vector<int>& line_widths) : line_widt
     RunTwin(image.expected.Call(job, image.source.data()));
   }
   SampleLines lines(*SmallModel<true>(), line_widths, 2);
-  for (const TessOclFullLine& line : lines.lines()) {
+  for (const NetworkLine& line : lines.lines()) {
     RunLineOnHost(*SmallModel<true>(), line);
   }
   expected_lines_ = lines.OutputBits();
@@ -66,7 +30,9 @@ Job::Job(const std::vector<int>& line_widths) : line_widths_(line_widths) {
   training::Twin twin(model);
   training::TrainOnSamples(plan, twin, line_widths);
   const training::SampleState state(*model);
-  plan.Unpack(twin.Save(), state.layers());
+  std::vector<float> learnt = plan.Pack(state.layers());
+  twin.Save(MutableBytesOf(learnt));
+  plan.Unpack(learnt, state.layers());
   expected_state_ = state.Bits();
 }
 
@@ -77,21 +43,21 @@ void Job::Train(const TessOclTable& table, Outcome& outcome) const {
   SampleLines sample(model, line_widths_, 1);
   sample.DrawNoise(model, 2);
   const TessOclNetwork network = CallersNetwork<false>();
-  TessOclTraining training{};
-  training.network = &network;
-  training.states = state.layers().data();
-  TessOclTrainer* const trainer = table.open_trainer(&training);
+  TessOclModel* const trainer = table.open_training(&network, state.layers().data(), 0);
   for (size_t i = 0; i < line_widths_.size(); ++i) {
-    if (trainer == nullptr || table.train_forward(trainer, &sample.lines()[i]) == 0) {
+    if (trainer == nullptr ||
+        RunAsCaller(table.run, LineArrays(SmallModel<false>(), {sample.lines()[i]}, "forward").call,
+                    trainer) == TESSOCL_LEFT) {
       ++outcome.on_host;
       break;
     }
-    const int lesson =
-        table.train_backward(trainer, training::SampleDeltas(model, line_widths_[i], i).data(),
-                             training::SampleUpdates(model, i).data());
-    ++(lesson == TESSOCL_LEARNT_ON_DEVICE ? outcome.on_device : outcome.on_host);
+    const int place = RunAsCaller(table.run,
+                                  BackwardCall(training::SampleDeltas(model, line_widths_[i], i),
+                                               training::SampleUpdates(model, i)),
+                                  trainer);
+    ++(place == TESSOCL_ON_DEVICE ? outcome.on_device : outcome.on_host);
   }
-  if (trainer == nullptr || table.close_trainer(trainer) == 0 || state.Bits() != expected_state_) {
+  if (trainer == nullptr || table.close_model(trainer) == 0 || state.Bits() != expected_state_) {
     outcome.wrong += "training ";
   }
 }
@@ -104,13 +70,12 @@ Job::Outcome Job::Run(const TessOclTable& table) const {
   }
   for (const Image& image : images_) {
     ImageResults found(image.job);
-    StageCaller caller(image.job, image.source.data(), &found);
+    ImageArrays arrays(image.job, image.source.data(), &found);
     // One stage keeps its source and a result, so that those steps meet faults too.
     TessOclPage* const page = &image == &images_[1] ? table.open_page() : nullptr;
-    caller.call.page = page;
-    caller.call.source_number = page != nullptr ? 1 : 0;
-    caller.wanted[0].keep_as = page != nullptr ? 2 : 0;
-    const bool done = table.run_stage(&caller.call) == TESSOCL_DONE;
+    arrays.call.inputs[2].number = page != nullptr ? 1 : 0;
+    arrays.call.results[0].keep_as = page != nullptr ? 2 : 0;
+    const bool done = RunAsCaller(table.run, arrays.call, nullptr, page) == TESSOCL_ON_DEVICE;
     table.close_page(page);
     ++(done ? outcome.on_device : outcome.on_host);
     if (done && found.words != image.expected.words) {
@@ -123,19 +88,17 @@ Job::Outcome Job::Run(const TessOclTable& table) const {
 
 void Job::RunLines(const TessOclTable& table, Outcome& outcome) const {
   SampleLines sample(*SmallModel<true>(), line_widths_, 2);
-  std::vector<TessOclFullLine>& lines = sample.lines();
+  LineArrays arrays(SmallModel<true>(), sample.lines());
   const TessOclNetwork network = CallersNetwork<true>();
-  if (TessOclModel* const model =
-          table.open_network(&network, sizeof network, sizeof(TessOclLayer))) {
-    table.read_lines(model, lines.data(), static_cast<int32_t>(lines.size()),
-                     sizeof(TessOclFullLine));
-    table.close_model(model);
-  }
+  TessOclModel* const model = table.open_model(&network);
+  const bool ran = RunAsCaller(table.run, arrays.call, model) == TESSOCL_ON_DEVICE;
+  table.close_model(model);
   const std::vector<std::vector<uint32_t>> found = sample.OutputBits();
-  for (size_t i = 0; i < lines.size(); ++i) {
-    table.count_line(lines[i].done, 1, 0);
-    ++(lines[i].done != 0 ? outcome.on_device : outcome.on_host);
-    if (lines[i].done != 0 && found[i] != expected_lines_[i]) {
+  for (size_t i = 0; i < found.size(); ++i) {
+    const bool done = ran && arrays.done[i] != 0;
+    table.count_line(done ? 1 : 0, 1, 0);
+    ++(done ? outcome.on_device : outcome.on_host);
+    if (done && found[i] != expected_lines_[i]) {
       outcome.wrong += "network ";
     }
   }

@@ -16,6 +16,11 @@ namespace tessocl {
 std::string Planned(const std::string& key);
 int64_t PlannedNumber(const std::string& key, int64_t otherwise);
 
+// Whether the call that this thread is making is to be garbled.
+inline thread_local bool garble_this_call = false;
+// Whether fail=wrong has struck.
+bool KernelsAreWrong();
+
 void Note(const std::string& line);
 
 // The driver, with the false properties and results that the plan gives it.

@@ -44,9 +44,26 @@ logged() {
 
 status() { cat "$scratch/patched/status"; }
 
-# Whether the last run ended like stock's, and used OpenCL properly.
+# Once its caller is dead, it is for the system to reap.
+has_ended() { [[ $(ps -o stat= -p "$1") == @(|Z*) ]]; }
+
+# Whether each process that loaded a driver in the last run has gone. A caller that dies of a signal
+# cannot wait for that.
+left_no_process() {
+  local id
+  touch "$scratch/log"
+  while read -r id; do
+    if (($(status) > 128)); then
+      eventually has_ended "$id" || return
+    else
+      ! kill -0 "$id" 2>/dev/null || equal "no process" "$id" || return
+    fi
+  done < <(sed -n 's/^process //p' "$scratch/log")
+}
+
+# Whether the last run ended like stock's, left no process, and used OpenCL properly.
 went_well() {
-  same_results && ! grep -s '^misuse' "$scratch/log"
+  same_results && left_no_process && ! grep -s '^misuse' "$scratch/log"
 }
 
 # survives PLAN [PAGES]

@@ -12,7 +12,7 @@ check_LTLIBRARIES += %D%/fault_layer.la %D%/stub_driver.la %D%/libjob.la
 
 check_PROGRAMS += %D%/faults_test %D%/run_job
 %C%_faults_test_SOURCES = %D%/odd_device_test.cpp %D%/sweep_test.cpp %D%/trial.cpp
-%C%_faults_test_LDADD = %D%/libjob.la opencl/libmodule.la $(TEST_LIBS)
+%C%_faults_test_LDADD = %D%/libjob.la opencl/server/libserver.la opencl/libmodule.la $(TEST_LIBS)
 %C%_run_job_SOURCES = %D%/run_job.cpp
 %C%_run_job_LDADD = %D%/libjob.la opencl/libmodule.la
 
@@ -21,6 +21,7 @@ check_PROGRAMS += %D%/enlarge %D%/programs
 %C%_enlarge_LDADD = $(LEPTONICA_LIBS)
 %C%_programs_SOURCES = %D%/programs.cpp
 %C%_programs_LDADD = opencl/libmodule.la
+$(%C%_programs_OBJECTS): $(EMBEDDED_KERNELS)
 
 if WITH_TESSERACT
 check_PROGRAMS += %D%/embedder
@@ -33,6 +34,7 @@ endif
 
 TESTS += \
   %D%/callers.sh \
+  %D%/crashes.sh \
   %D%/drivers.sh \
   %D%/failures.sh \
   %D%/faults_test \

@@ -60,27 +60,11 @@ TEST_F(OddDeviceTest, ADriverThatEndsLongLoopsIsRefused) {
   EXPECT_TRUE(KernelsOf(Try("", TinyJob())).empty());
 }
 
-TEST_F(OddDeviceTest, ARealLineIsCheckedOnceForEachModel) {
-  const std::string variant = VariantsFor(*TestDeviceInfo(), {}).front();
-  const auto runs = [&](uint32_t seed) {
-    SampleShape shape;
-    shape.line_units = {16};
-    const ModelPtr model = SampleModel(shape, seed);
-    SampleLines sample(*model, {200, 30}, seed);
-    try {
-      Open(cache(), variant)->RunLines(model, sample.lines().data(), 2);
-    } catch (const Failure& error) {
-      EXPECT_NE(std::string(error.what()).find("wrong results"), std::string::npos);
-    }
-    EXPECT_EQ(sample.lines()[0].done, sample.lines()[1].done);
-    return sample.lines()[0].done != 0;
-  };
-  EXPECT_TRUE(runs(71));
-  Arm("garble=1 hide=1 idle=convolve");
-  EXPECT_TRUE(runs(71)) << "the verdict was not kept";
-  EXPECT_FALSE(runs(72));
-  Arm("");
-  EXPECT_FALSE(runs(71)) << "kernels that were wrong are used again";
+TEST_F(OddDeviceTest, AKernelThatTurnsWrongAfterItsSelfTestIsCaught) {
+  const Job job(700, 500, {300, 12});
+  for (const std::string& kernel : KernelsOf(Try("", job))) {
+    EXPECT_GT(Try("hide=1 idle=" + kernel, job).pages[0].on_host, 0) << kernel;
+  }
 }
 
 TEST_F(OddDeviceTest, AnyFailureOfAVariantLeadsToTheNext) {
@@ -90,8 +74,9 @@ TEST_F(OddDeviceTest, AnyFailureOfAVariantLeadsToTheNext) {
   }
   for (const std::string call : {"clCreateKernel", "clEnqueueNDRangeKernel"}) {
     ClearVerdicts(cache());
+    const std::unique_ptr<Engine> engine = Open(cache());
     Arm("fail=once call=" + call);
-    EXPECT_EQ(Open(cache())->network().PrepareKernels({}), variants[1]) << call;
+    EXPECT_EQ(engine->network().PrepareKernels({}), variants[1]) << call;
   }
 }
 
@@ -100,17 +85,6 @@ TEST_F(OddDeviceTest, OnlyNvidiasNewerGpusGetItsVariant) {
     Arm("nvidia=" + std::to_string(capability));
     EXPECT_EQ(VariantsFor(Listed(cache()), {}).front() == "nvidia", capability >= 61) << capability;
   }
-}
-
-TEST_F(OddDeviceTest, TheDotVariantNeedsTheExtensionAndACompilerThatHasIt) {
-  using Names = std::vector<std::string>;
-  const bool real = TestDeviceInfo()->HasExtension(kDotProductExtension);
-  Arm("gpu=1 extension=cl_khr_other");
-  EXPECT_EQ(VariantsFor(Listed(cache()), {}), Names{"portable"});
-  Arm(std::string("gpu=1 extension=") + kDotProductExtension);
-  EXPECT_EQ(VariantsFor(Listed(cache()), {}), (Names{"dot", "portable"}));
-  EXPECT_EQ(VariantsFor(Listed(cache()), {false}), Names{"portable"});
-  EXPECT_EQ(Open(cache())->network().PrepareKernels({}), real ? "dot" : "portable");
 }
 
 TEST_F(OddDeviceTest, AnEmbeddedProfileServesIfItHasLongIntegers) {
@@ -128,8 +102,8 @@ TEST_F(OddDeviceTest, FloatModelsNeedSubnormalNumbersButNoExactDivision) {
 
 TEST_F(OddDeviceTest, WrongResultsAreCaughtAndTheVerdictIsKept) {
   ClearVerdicts(cache());
-  EXPECT_EQ(Try("garble=1", TinyJob()).pages[0].on_device, 0);
-  const Trial next = Try("garble=1", TinyJob());
+  EXPECT_EQ(Try("fail=wrong", TinyJob()).pages[0].on_device, 0);
+  const Trial next = Try("fail=wrong", TinyJob());
   EXPECT_EQ(next.pages[0].on_device, 0);
   EXPECT_TRUE(KernelsOf(next).empty());
   ClearVerdicts(cache());

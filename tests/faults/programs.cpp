@@ -15,6 +15,7 @@
 #include "common/settings.h"
 #include "image/stages.h"
 #include "network/variants.h"
+#include "oclkernels/embedded.h"
 #include "runtime/device.h"
 #include "runtime/watch.h"
 #include "training/kernels.h"
@@ -47,6 +48,7 @@ std::vector<ProgramSource> AllPrograms() {
   };
   for (const DeviceInfo& device : Devices()) {
     add(ImageProgramSource(device));
+    add(ProgramSource::Assemble(device, "checksum", {kernels::kChecksum}, ""));
     for (const ModelKind kind : ModelKind::All()) {
       for (const std::string& variant : AllVariants(kind)) {
         add(NetworkProgramSource(device, variant, kind));
@@ -82,8 +84,7 @@ void Build(size_t device_number) {
     };
     if (!lacks("-DPTX", info.dp4a) && !lacks("-DEXACT_DIVISION", info.exact_division) &&
         (info.HasExtension("cl_khr_fp64") ||
-         source.text.find("cl_khr_fp64") == std::string::npos) &&
-        !lacks("-DDOT_PRODUCT", info.HasExtension(kDotProductExtension))) {
+         source.text.find("cl_khr_fp64") == std::string::npos)) {
       device->Execute([device, source](Lane&) { device->Build(source); }, kBuildPatience);
       std::printf("%s\n", source.options.c_str());
     }

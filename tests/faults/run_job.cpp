@@ -24,14 +24,13 @@ int main(int argc, char** argv) {
   const TessOclTable& table = *entry(TESSOCL_TABLE_VERSION);
   const tessocl::Job job(301, 200, {90, 30});
   if (argc > 3) {
-    table.wants_network(1, 0);
+    table.expect_lines(1, 0);
     std::this_thread::sleep_for(std::chrono::milliseconds(std::stoi(argv[3])));
   }
   std::string wrong;
   for (int page = std::stoi(argv[2]); page > 0; --page) {
     wrong += job.Run(table).wrong;
   }
-  table.settle();
   std::fputs(wrong.c_str(), stderr);
   return wrong.empty() ? 0 : 1;
 }

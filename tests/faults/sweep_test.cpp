@@ -97,12 +97,65 @@ TEST_P(TrainingSweepTest, EndsWithTheSameState) {
   EXPECT_GT(split_jobs_, 2);
 }
 
+TEST_P(TrainingSweepTest, AlsoWhereTheWayBackIsNotWaitedFor) {
+  EXPECT_EQ(Try("gpu=1", UsualJob()).pages[0].on_host, 0);
+  Sweep(GetParam() == "event" ? "clEnqueueNDRangeKernel gpu=1" : "clWaitForEvents gpu=1", 2, 7,
+        [] {});
+  EXPECT_GT(split_jobs_, 2);
+}
+
 TEST_F(TrainingSweepTest, ADeviceWithoutDoublesLeavesOnlyTheUpdate) {
   const Trial trial = Try("double=0", UsualJob());
   const std::vector<std::string> kernels = trial.Logged("launch");
   EXPECT_EQ(trial.pages[0].on_host, 0);
   EXPECT_GT(std::count(kernels.begin(), kernels.end(), "retrace"), 0);
   EXPECT_EQ(std::count(kernels.begin(), kernels.end(), "update"), 0);
+}
+
+// A driver that reports no error. Try sees to it that no wrong result comes through.
+class LyingTest : public FaultTest,
+                  public testing::WithParamInterface<std::tuple<std::string, bool>> {
+ protected:
+  const Job& UsualJob() const override {
+    return std::get<1>(GetParam()) ? TinyTraining() : TinyJob();
+  }
+};
+
+TEST_P(LyingTest, IsFoundOutAtAnyUse) {
+  if (std::get<1>(GetParam()) && native::InstructionSets().empty()) {
+    GTEST_SKIP() << "the native back end has no code for this processor";
+  }
+  Try("gpu=1", UsualJob());  // It has verdicts of its own.
+  int use = 1;
+  int noticed = 0;
+  for (; !HasFailure(); ++use) {
+    const Trial trial =
+        Try("pace=1 " + std::get<0>(GetParam()) + " use=" + std::to_string(use), UsualJob(), 1);
+    if (trial.Logged("injected").empty()) {
+      break;
+    }
+    noticed += trial.pages[1].on_device == 0 ? 1 : 0;
+  }
+  EXPECT_GT(use, 10);
+  EXPECT_EQ(noticed, use - 1) << "the device was not given up";
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Faults, LyingTest,
+    testing::Combine(
+        testing::Values("fail=garble call=clEnqueueReadBuffer",
+                        "fail=garble call=clEnqueueWriteBuffer",
+                        "fail=wrong call=clEnqueueNDRangeKernel",
+                        // A GPU has several lanes, and is not waited for after the way back.
+                        "gpu=1 fail=wrong call=clEnqueueNDRangeKernel"),
+        testing::Bool()));
+
+TEST_F(TrainingSweepTest, TheControlCoversEveryKernel) {
+  const std::vector<std::string> launches = Try("", UsualJob()).Logged("launch");
+  for (const std::string& kernel : std::set(launches.begin(), launches.end())) {
+    EXPECT_EQ(Try("hide=1 idle=" + kernel, UsualJob()).pages[0].on_device, 0) << kernel;
+  }
+  EXPECT_GT(launches.size(), 20U);
 }
 
 class BuildSweepTest : public SweepTest {};

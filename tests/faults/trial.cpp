@@ -4,13 +4,12 @@
 
 #include <dlfcn.h>
 
-#include <cfenv>
 #include <deque>
 
+#include "engine.h"
 #include "faults/fault_layer.h"
 #include "network/variants.h"
 #include "runtime/scratch.h"
-#include "session/calls.h"
 #include "session/session.h"
 
 namespace tessocl {
@@ -23,41 +22,25 @@ Session* session = nullptr;
 // The module's own table has one session for the life of the process.
 TessOclTable TableOfTheSession() {
   TessOclTable table{};
-  table.run_stage = [](const TessOclCall* call) {
-    return session->RunImage(CallOf(*call), call->page);
-  };
+  table.run = [](const TessOclCall* call) { return session->Run(*call); };
   table.open_page = [] { return new TessOclPage; };
   table.close_page = [](TessOclPage* page) {
     if (const std::unique_ptr<TessOclPage> owned(page); owned) {
       session->ClosePage(*page);
     }
   };
-  table.open_network = [](const TessOclNetwork* network, uint32_t, uint32_t) {
+  table.open_model = [](const TessOclNetwork* network) {
     return session->OpenModel(*network).release();
   };
-  table.close_model = [](TessOclModel* model) { delete model; };
-  table.read_lines = [](TessOclModel* model, TessOclFullLine* lines, int32_t count, uint32_t) {
-    session->RunLines(*model, lines, count);
+  table.open_training = [](const TessOclNetwork* network, const TessOclLayerState* states,
+                           int first_learner) {
+    return session->OpenTraining(*network, states, first_learner).release();
   };
-  table.count_line = [](int, double, double) {};
-  table.open_trainer = [](const TessOclTraining* training) {
-    const TessOclNetwork& network = *training->network;
-    return session
-        ->OpenTrainer(network, {training->states, training->states + network.layer_count}, 0)
-        .release();
-  };
-  table.train_forward = [](TessOclTrainer* handle, const TessOclFullLine* line) {
-    return session->TrainForward(*handle, *line) ? 1 : 0;
-  };
-  table.train_backward = [](TessOclTrainer* handle, const float* deltas,
-                            const TessOclUpdate* updates) -> int {
-    handle->trainer.Backward(deltas, {updates, updates + handle->trainer.model().layers().size()});
-    return handle->trainer.on_device() ? TESSOCL_LEARNT_ON_DEVICE : TESSOCL_LEARNT_ON_HOST;
-  };
-  table.close_trainer = [](TessOclTrainer* handle) {
-    std::unique_ptr<TessOclTrainer>(handle)->trainer.WriteBack();
+  table.close_model = [](TessOclModel* model) {
+    session->CloseModel(std::unique_ptr<TessOclModel>(model));
     return 1;
   };
+  table.count_line = [](int, double, double) {};
   return table;
 }
 
@@ -67,18 +50,23 @@ const FaultControl& Layer() {
   return *control;
 }
 
-// The session only borrows `engine`, since it must itself live for ever.
+// The engine is in this process, where the layer can be armed. The session only borrows `engine`,
+// since it must itself live for ever.
 void StartSession(const Cache& cache, std::shared_ptr<Backend>& engine) {
   Settings settings;
   settings.device = std::to_string(TestDeviceInfo()->number);
   // Trying the next variant would only add its compilation.
   settings.variant = VariantsFor(*TestDeviceInfo(), {}).front();
   const ScopedVariable home("XDG_CACHE_HOME", cache.directory().parent_path().c_str());
-  Platform platform = Platform::Real(settings);
-  platform.open_device = [open = platform.open_device, &engine](const DeviceInfo& info) {
-    engine = open(info);
+  Platform platform = Platform::Real("");
+  platform.list_devices = [cache] { return ListDevices(cache); };
+  platform.open_device = [cache, settings, &engine](const DeviceInfo& info) {
+    engine = std::make_shared<Engine>(Device::Open(info, cache, settings.memory_bytes),
+                                      settings.variant);
     return std::shared_ptr<Backend>(engine.get(), [](Backend*) {});
   };
+  // No samples, so that the calls are the same each time, and the controls must do without.
+  platform.processor_seconds = [] { return 0.0; };
   static auto* const sessions = new std::deque<Session>;
   session = &sessions->emplace_back(settings, platform);
 }
@@ -114,8 +102,6 @@ void FaultTest::SetUp() {
   const std::string layer = Getenv("TEST_FAULT_LAYER");
   ASSERT_TRUE(fs::exists(layer)) << "source tests/env.sh first";
   setenv("OPENCL_LAYERS", layer.c_str(), 1);
-  // The table does this for the session.
-  std::fesetenv(FE_DFL_ENV);
   DeviceTest::SetUp();
   if (IsSkipped() || HasFailure()) {
     return;
@@ -157,7 +143,6 @@ Trial FaultTest::Try(const std::string& plan, const Job& job, int more_pages) co
     trial.log = Layer().log();
     trial.last_page.assign(trial.log.begin() + lines_before, trial.log.end());
   } while (more_pages-- > 0 && !trial.Logged("injected").empty());
-  session->Settle();
   engine.reset();
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
   trial.log = Layer().log();

@@ -37,9 +37,6 @@ while read -r file line; do
     *-DLANES=16*) targets=(spir64 x86_64:core2 x86_64:haswell x86_64:skylake-avx512) ;;
     *) targets=(spir64) ;;
   esac
-  # A driver with the extension declares its functions so.
-  [[ $line != *-DDOT_PRODUCT* ]] ||
-    options+=(-D__opencl_c_integer_dot_product_input_4x8bit_packed -cl-no-stdinc -include opencl-c.h)
   for target in "${targets[@]}"; do
     processor=()
     [[ $target == *:* ]] && processor=(-march="${target#*:}")
@@ -61,6 +58,6 @@ check "every switch in the kernels is among the options" every_switch_is_set
 driver_compiles() {
   TESSERACT_OPENCL_LOG=debug "$programs" build "${TEST_DEVICE:-1}" >built 2>messages ||
     { cat messages; return 1; }
-  (($(wc -l <built) >= $(grep -cvE -- '-D(PTX|EXACT_DIVISION|DOT_PRODUCT)' list)))
+  (($(wc -l <built) >= $(grep -cvE -- '-D(PTX|EXACT_DIVISION)' list)))
 }
 check "the driver compiles them all without a warning" driver_compiles

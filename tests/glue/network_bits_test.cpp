@@ -13,16 +13,17 @@
 #include "functions.h"
 #include "glue/recognizer.h"
 #include "native/network.h"
-#include "network/host_habits.h"
+#include "network/host_rounding.h"
 #include "network/twin.h"
 #include "simddetect.h"
+#include "support/calls.h"
 #include "support/device.h"
 
 namespace tessocl {
 namespace {
 
 void FinishSoftmax(const Model& model, Line& line) {
-  for (size_t first = 0; model.habits().host_softmax && first < line.outputs().size();
+  for (size_t first = 0; model.rounding().host_softmax && first < line.outputs().size();
        first += model.outputs()) {
     tess::SoftmaxInPlace(static_cast<int>(model.outputs()), &line.outputs()[first]);
   }
@@ -58,24 +59,29 @@ class NetworkBits : public DeviceTest, public testing::WithParamInterface<std::s
   void ExpectSameOnDevice(const std::vector<int>& widths) {
     const TessOclTable* const table = TableOnTheTestDevice();
     ASSERT_NE(table, nullptr);
-    ASSERT_TRUE(table->wants_network(layers().integer(), 1));
-    const std::unique_ptr<TessOclModel, void (*)(TessOclModel*)> model(
-        table->open_model(&glue::ModelExport(recognizer_, layers()).network()), table->close_model);
-    ASSERT_TRUE(model && table->model_ready(model.get()));
+    ASSERT_EQ(table->expect_lines(layers().integer(), 1), TESSOCL_ON_DEVICE);
+    const glue::ModelExport exported(recognizer_, layers());
+    const std::unique_ptr<TessOclModel, int (*)(TessOclModel*)> model(
+        table->open_model(&exported.network()), table->close_model);
+    ASSERT_TRUE(model);
 
     std::vector<Line> lines;
-    std::vector<TessOclLine> jobs;
+    std::vector<NetworkLine> jobs;
     lines.reserve(widths.size());
     jobs.reserve(widths.size());
+    // The widest lines bring their own noise.
+    tess::TRand generator = tess::NetworkAccess::SeededGenerator(recognizer_);
+    const std::vector<float> noise = glue::DrawNoise(generator, layers(), TESSOCL_MAX_SIDE);
     for (const int width : widths) {
-      const TessOclFullLine job = lines.emplace_back(layers(), width).job();
-      jobs.push_back({job.pixels, job.levels, job.outputs, job.width, 0});
+      jobs.push_back(lines.emplace_back(layers(), width).job());
+      jobs.back().noise = width > glue::kWidestUsualLine ? noise.data() : nullptr;
     }
-    table->run_lines(model.get(), jobs.data(), static_cast<int32_t>(jobs.size()));
+    LineArrays arrays(Model::FromNetwork(exported.network(), {}), jobs);
+    ASSERT_EQ(RunAsCaller(table->run, arrays.call, model.get()), TESSOCL_ON_DEVICE);
     for (size_t i = 0; i < lines.size(); ++i) {
-      EXPECT_TRUE(jobs[i].done != 0 && BitsOfAll(lines[i].outputs()) ==
-                                           recognizer_.Run(recognizer_.network(), lines[i].pix()))
-          << "width " << widths[i] << ", done " << jobs[i].done;
+      EXPECT_TRUE(arrays.done[i] != 0 && BitsOfAll(lines[i].outputs()) ==
+                                             recognizer_.Run(recognizer_.network(), lines[i].pix()))
+          << "width " << widths[i] << ", done " << arrays.done[i];
     }
   }
 
@@ -102,7 +108,7 @@ TEST_P(NetworkBits, EachLayerOfTheTwin) {
 }
 
 TEST_P(NetworkBits, EachInstructionSet) {
-  const glue::ModelExport exported(recognizer(), layers());
+  const glue::ModelExport exported(recognizer(), layers(), TESSOCL_MAX_SIDE);
   const ModelPtr model = Model::FromNetwork(exported.network(), ProbeHost(exported.network()));
   const bool longest = SlowTests() || GetParam() == "random_integer";
   std::vector<Line> lines;
@@ -112,7 +118,7 @@ TEST_P(NetworkBits, EachInstructionSet) {
         recognizer().Run(recognizer().network(), lines.emplace_back(layers(), width).pix()));
   }
   for (const native::InstructionSet& set : native::InstructionSets()) {
-    std::vector<TessOclFullLine> jobs;
+    std::vector<NetworkLine> jobs;
     for (Line& line : lines) {
       std::fill(line.outputs().begin(), line.outputs().end(), 0.0F);
       jobs.push_back(line.job());

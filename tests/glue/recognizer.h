@@ -21,6 +21,7 @@
 #include "maxpool.h"
 #include "module/loader.h"
 #include "network/arithmetic.h"
+#include "network/model.h"
 #include "reversed.h"
 #include "series.h"
 #include "tessdatamanager.h"
@@ -167,7 +168,7 @@ class Line {
   }
 
   Pix* pix() const { return pix_.get(); }
-  TessOclFullLine job() {
+  NetworkLine job() {
     return {pixGetData(pix()), levels_.data(), outputs_.data(), pixGetWidth(pix()), 0, nullptr};
   }
   std::vector<float>& outputs() { return outputs_; }

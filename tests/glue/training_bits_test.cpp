@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "glue/recognizer.h"
-#include "network/host_habits.h"
+#include "network/host_rounding.h"
 #include "simddetect.h"
 #include "support/device.h"
 #include "training/module_trainer.h"
@@ -38,9 +38,9 @@ class TrainingBits : public DeviceTest {
     const glue::LayerList layers = Begin(ours, flags);
     Begin(theirs, flags);
     std::minstd_rand random(flags + 1);
-    for (int lesson = 1; lesson <= 5; ++lesson) {
-      const glue::Pace pace = {2e-3F, lesson == 2 ? -1 : 0.5F, 0.999F,
-                               lesson == 5 ? 200000 : lesson};
+    for (int turn = 1; turn <= 5; ++turn) {
+      const glue::UpdateSettings settings = {2e-3F, turn == 2 ? -1 : 0.5F, 0.999F,
+                                             turn == 5 ? 200000 : turn};
       const Line line(layers, 3 + static_cast<int>(random() % 200));
       tess::NetworkIO deltas;
       {
@@ -50,12 +50,12 @@ class TrainingBits : public DeviceTest {
             trainer.Forward(line.pix(), tess::NetworkAccess::SeededGenerator(ours), &deltas));
         std::for_each_n(deltas.f(0), deltas.Width() * deltas.NumFeatures(),
                         [&](float& delta) { delta = (random() % 50 == 0 ? 0.5F : 0) - delta; });
-        EXPECT_TRUE(trainer.Backward(deltas, pace));
+        EXPECT_TRUE(trainer.Backward(deltas, settings));
       }
       theirs.TraceBack(line.pix(),
                        {deltas.f(0), deltas.f(0) + deltas.Width() * deltas.NumFeatures()});
-      theirs.network().Update(pace.rate, pace.momentum, pace.beta, pace.samples);
-      EXPECT_TRUE(glue::LearntBits(ours.network()) == glue::LearntBits(theirs.network())) << lesson;
+      theirs.network().Update(settings.rate, settings.momentum, settings.beta, settings.samples);
+      EXPECT_TRUE(glue::LearntBits(ours.network()) == glue::LearntBits(theirs.network())) << turn;
     }
   }
 };
@@ -101,7 +101,7 @@ TEST_F(TrainingBits, EachLayersErrorsInTheTwin) {
   for (const int width : {3, 8, 100}) {
     Line line(layers, width);
     training::Twin twin(model);
-    twin.Load(plan.Pack(training::SampleState(*model).layers()));
+    twin.Load(BytesOf(plan.Pack(training::SampleState(*model).layers())));
     twin.Run(plan.Forward(line.job()));
     const std::vector<float> deltas = training::SampleDeltas(*model, width, width);
     training::Job job = plan.Backward(width, deltas.data(), training::SampleUpdates(*model, 0));
@@ -128,11 +128,12 @@ TEST_F(TrainingBits, TheProbeNoticesOneBit) {
   const glue::LayerList layers = Begin(recognizer, tess::NF_ADAM);
   TessOclTable table = *TableOnTheTestDevice();
   EXPECT_EQ(glue::TrainsAlike(table, recognizer, layers), true);
-  table.train_backward = [](TessOclTrainer* trainer, const float* deltas,
-                            const TessOclUpdate* all) {
-    std::vector<TessOclUpdate> updates(all, all + 6);
-    updates[3].rate = std::nextafter(updates[3].rate, 1.0F);
-    return glue::Table()->train_backward(trainer, deltas, updates.data());
+  table.run = [](const TessOclCall* call) {
+    if (std::string_view(call->stage) == "backward") {
+      float& rate = static_cast<TessOclUpdate*>(const_cast<void*>(call->inputs[1].data))[3].rate;
+      rate = std::nextafter(rate, 1.0F);
+    }
+    return glue::Table()->run(call);
   };
   EXPECT_EQ(glue::TrainsAlike(table, recognizer, layers), false);
 }

@@ -31,7 +31,7 @@ Words WordsOf(Pix* owned) {
 TEST(JobLimits, MalformedAndOversizedJobsAreDeclined) {
   const ImageJob threshold = TypicalJob("threshold", 100, 50);
   const ImageJob sauvola = TypicalJob("sauvola", 5000, 5000);
-  const auto with = [&](int32_t ImageShape::*field, int value) {
+  const auto with = [&](int32_t ImageJob::*field, int value) {
     ImageJob job = threshold;
     job.*field = value;
     return job;
@@ -97,20 +97,12 @@ TEST(Twins, PackPutsEachColourWhereLeptonicaReadsIt) {
   }
 }
 
-TEST(Twins, ThresholdCountsAndCutsAsLeptonica) {
+TEST(Twins, ThresholdCutsAsLeptonica) {
   const ImageJob job = WithDepth(TypicalJob("threshold", 256, 300), 8);
   const Words source = SampleSource(job, 1);
   const PixPtr pix = PixOf(job, source);
   const ImageResults results = HostResults(job, source);
-  Numa* counts = pixGetGrayHistogram(pix.get(), 1);
-  for (int bin = 0; bin < 256; ++bin) {
-    int count = 0;
-    numaGetIValue(counts, bin, &count);
-    EXPECT_EQ(results.words[2][bin], static_cast<uint32_t>(count));
-  }
-  numaDestroy(&counts);
   // The sample's ink is from 10 to 73, and its paper from 192 up.
-  EXPECT_EQ(results.words[2].back(), 73U);
   EXPECT_EQ(results.words[0], WordsOf(pixThresholdToBinary(pix.get(), 74)));
 }
 

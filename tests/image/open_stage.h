@@ -29,7 +29,7 @@ inline void Run(const ImageWork& work) {
   const Buffer totals = NewHistograms(work, kLevelsSlot, 1);
   work.lane.Run(work.Kernel("histogram"), {1, 256, 1e6},
                 {SourceRows(work, kGreySlot).Get(AllRows(job)), job.stride / 4, 1, 0, job.width,
-                 job.height, job.height, totals, 0});
+                 job.height, job.height, totals});
   std::vector<uint32_t> counts(256);
   work.lane.Download(totals, 0, {MutableBytesOf(counts)});
   work.DeliverWhole(0, totals, LengthOf(counts));
@@ -54,6 +54,7 @@ inline constexpr std::string_view kNoKernels;
 inline const ImageStage kStage = {{"greys", false, nullptr, 0},
                                   SourceKind::kWholeImage,
                                   0,
+                                  {"counts"},
                                   Limits,
                                   kNoKernels,
                                   Run,

@@ -64,21 +64,12 @@ TEST_F(Grey, OnOclgrind) {
   Check(WithRectangle(Job("grey", 41, 9, 32), 3, 1, 38, 8));
 }
 
+// The threshold of noise moves with any pixel that is counted wrongly.
 TEST_F(Histogram, CountsOnlyTheRectangle) {
-  const ImageJob job = WithRectangle(Job("threshold", 300, 200, 32), 7, 9, 251, 170);
-  const Words source = Filled(job, 0x0a141eff);
-  TessOclHistograms found{};
-  ImageResults results(job);
-  ImageCall call = results.Call(job, source.data());
-  call.results[2] = &found;
-  harness().Run(call);
-  const std::array<int, 4> values = {10, 20, 30, 255};
-  for (size_t channel = 0; channel < values.size(); ++channel) {
-    const auto& bins = found.channels[channel];
-    EXPECT_EQ(bins[values[channel]], 251 * 170);
-    EXPECT_EQ(std::accumulate(std::begin(bins), std::end(bins), 0), 251 * 170);
-  }
-  EXPECT_EQ(found.grey_threshold, -1);
+  const ImageJob job = WithRectangle(Job("threshold", 300, 200, 8), 8, 9, 252, 170);
+  Words source = Dice(1).Noise(job);
+  std::fill_n(source.begin(), 9 * job.stride / 4, 0);
+  Check(job, source);
 }
 
 TEST_F(Histogram, NoiseInOneToFourChannels) {
@@ -105,14 +96,6 @@ TEST_F(Threshold, LightTextAndChannelsThatDisagree) {
     }
     Check(job, source);
   }
-}
-
-TEST_F(Threshold, OptionalResultsMayBeLeftOut) {
-  const ImageJob job = Job("threshold", 99, 50, 32);
-  const Words source = SampleSource(job, 5);
-  Words binary(CheckJob(job).results[0] / 4, 1);
-  harness().Run({job, source.data(), {binary.data()}});
-  EXPECT_EQ(binary, HostResults(job, source).words[0]);
 }
 
 TEST_F(Threshold, OnOclgrind) {

@@ -40,7 +40,6 @@ for suite in bookworm trixie; do
   ((EUID == 0)) || launcher=(unshare --map-root-user "${launcher[@]:1}")
   export OCL_ICD_VENDORS=$root/etc/OpenCL/vendors/rusticl.icd
   try "mesa-$suite" right_or_refused "${launcher[@]}"
-  [[ $suite == bookworm ]] || try "mesa-$suite" dot_variant "${launcher[@]}"
 done
 
 for package in intel-opencl-rt 'pocl-cpu>=7'; do

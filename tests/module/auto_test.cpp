@@ -17,13 +17,14 @@ class Auto : public FakePlatformTest {
   // Whether a job of that many seconds, on the host's network, starts the drivers.
   bool Starts(double seconds, bool integer = true) {
     Session& session = Start();
-    const bool wanted = session.WantsNetwork(integer, Seconds(seconds));
-    EXPECT_EQ(wanted, session.driver_loaded());
+    const int claims = world_->claims;
+    const bool wanted = Expects(session, integer, Seconds(seconds));
+    EXPECT_EQ(wanted, world_->claims > claims);
     if (wanted) {
       // It ends with the model ready or with the search given up.
       const TessOclModel model = Open(session, integer);
-      EXPECT_TRUE(Eventually(
-          [&] { return session.ModelReady(model) || !session.WantsNetwork(integer, 0); }));
+      EXPECT_TRUE(
+          Eventually([&] { return IsReady(session, model) || !Expects(session, integer, 0); }));
     }
     return wanted;
   }
@@ -61,28 +62,25 @@ TEST_F(Auto, ALongFirstJobTakesTheGpuAndLeavesItsKernelsForShortOnes) {
 
 TEST_F(Auto, OnlyTheKernelsOfItsOwnDeviceCount) {
   Session& on_cpu = Start("cpu");
-  ASSERT_TRUE(on_cpu.ModelReady(Open(on_cpu)));
+  ASSERT_TRUE(IsReady(on_cpu, Open(on_cpu)));
   EXPECT_FALSE(Starts(kOnePage));
   Session& on_gpu = Start("gpu");
-  ASSERT_TRUE(on_gpu.ModelReady(Open(on_gpu)));
+  ASSERT_TRUE(IsReady(on_gpu, Open(on_gpu)));
   EXPECT_TRUE(Starts(kOnePage));
 }
 
 TEST_F(Auto, TheHostWorksWhileTheDriverStarts) {
   world_->drivers_answer = false;
   Session& session = Start();
-  ASSERT_TRUE(session.WantsNetwork(true, Seconds(kLongJob)));
-  const TessOclModel model = Open(session);
+  ASSERT_TRUE(Expects(session, true, Seconds(kLongJob)));
+  TessOclModel model = Open(session);
   ASSERT_TRUE(Eventually([&] { return world_->listings == 1; }));
-  TessOclFullLine line{};
-  session.RunLines(model, &line, 1);
-  EXPECT_EQ(line.done, 0);
+  EXPECT_EQ(RunLine(session, model), TESSOCL_LEFT);
   EXPECT_FALSE(RunPage(session));
 
   world_->drivers_answer = true;
-  ASSERT_TRUE(Eventually([&] { return session.ModelReady(model); }));
-  session.RunLines(model, &line, 1);
-  EXPECT_EQ(line.done, 1);
+  ASSERT_TRUE(Eventually([&] { return IsReady(session, model); }));
+  EXPECT_EQ(RunLine(session, model), TESSOCL_ON_DEVICE);
   EXPECT_TRUE(Eventually([&] { return RunPage(session); }));
   EXPECT_FALSE(RunPage(session, 100));
 }
@@ -90,7 +88,7 @@ TEST_F(Auto, TheHostWorksWhileTheDriverStarts) {
 TEST_F(Auto, TheEndDoesNotWaitForTheDriver) {
   world_->drivers_answer = false;
   Session& session = Start();
-  ASSERT_TRUE(session.WantsNetwork(true, Seconds(kLongJob)));
+  ASSERT_TRUE(Expects(session, true, Seconds(kLongJob)));
   ASSERT_TRUE(Eventually([&] { return world_->listings == 1; }));
   session.Finish();
   EXPECT_EQ(world_->opened, 0);
@@ -99,9 +97,9 @@ TEST_F(Auto, TheEndDoesNotWaitForTheDriver) {
 TEST_F(Auto, PagesThatComeOneByOneAddUp) {
   Session& session = Start();
   int pages = 0;
-  while (pages < 100 && !session.WantsNetwork(true, Seconds(kOnePage))) {
+  while (pages < 100 && !Expects(session, true, Seconds(kOnePage))) {
     world_->now = world_->now + kOnePage;
-    session.CountLine(false, Seconds(kOnePage), kOnePage * 1000);
+    session.policy().CountHostLine(Seconds(kOnePage), kOnePage * 1000);
     ++pages;
   }
   EXPECT_EQ(pages, 5);
@@ -110,12 +108,12 @@ TEST_F(Auto, PagesThatComeOneByOneAddUp) {
 TEST_F(Auto, APagesLastLineStartsNothing) {
   StoreProfile({}, fast_network_, 1000);
   Session& session = Start();
-  EXPECT_FALSE(session.WantsNetwork(true, Seconds(0.9)));
+  EXPECT_FALSE(Expects(session, true, Seconds(0.9)));
   const TessOclModel model = Open(session);
   world_->now = world_->now + 1.4;
-  session.CountLine(false, Seconds(0.7), 1400);
-  EXPECT_FALSE(session.ModelReady(model));
-  EXPECT_FALSE(session.driver_loaded());
+  session.policy().CountHostLine(Seconds(0.7), 1400);
+  EXPECT_FALSE(IsReady(session, model));
+  EXPECT_EQ(world_->claims, 0);
 }
 
 TEST_F(Auto, ACpuDriverIsLookedAtOnceADay) {
@@ -130,11 +128,11 @@ TEST_F(Auto, ACpuDriverIsLookedAtOnceADay) {
 TEST_F(Auto, EachStageGoesWhereTheProfileSays) {
   StoreProfile({}, {{"network", {1, 0}}, {"threshold", {1e4, 0}}});
   Session& session = Start();
-  ASSERT_TRUE(session.WantsNetwork(true, Seconds(kLongJob)));
+  ASSERT_TRUE(Expects(session, true, Seconds(kLongJob)));
   const TessOclModel model = Open(session);
-  ASSERT_TRUE(Eventually([&] { return session.ModelReady(model); }));
+  ASSERT_TRUE(Eventually([&] { return IsReady(session, model); }));
   EXPECT_EQ(world_->opened, 2);
-  EXPECT_FALSE(session.WantsNetwork(false, Seconds(kLongJob)));
+  EXPECT_FALSE(Expects(session, false, Seconds(kLongJob)));
   EXPECT_FALSE(RunPage(session));
 }
 
@@ -150,17 +148,17 @@ TEST_F(Auto, ACpuDriverIsNotTakenEvenIfItMeasuredFaster) {
 
 TEST_F(Auto, PackingStaysOnTheHost) {
   Session& session = Start();
-  ASSERT_TRUE(session.WantsNetwork(true, Seconds(kLongJob)));
+  ASSERT_TRUE(Expects(session, true, Seconds(kLongJob)));
   ASSERT_TRUE(Eventually([&] { return RunPage(session); }));
-  EXPECT_FALSE(session.RunImage({TypicalJob("pack", 3000, 3000), nullptr}));
+  EXPECT_FALSE(RunPage(session, 3000, "pack"));
 }
 
 TEST_F(Auto, NoDriverIsLoadedWithoutRoom) {
   world_->lack = "there is no room";
   Session& session = Start();
-  session.WantsNetwork(true, Seconds(kLongJob));
-  EXPECT_FALSE(session.WantsNetwork(true, Seconds(kLongJob)));
-  EXPECT_FALSE(session.driver_loaded());
+  Expects(session, true, Seconds(kLongJob));
+  EXPECT_FALSE(Expects(session, true, Seconds(kLongJob)));
+  EXPECT_EQ(world_->listings, 0);
 }
 
 TEST_F(Auto, ASlowStartNeedsALongerJob) {
@@ -182,12 +180,12 @@ TEST_F(Auto, FewProcessesStartTheirDriversAtOnce) {
   world_->drivers_answer = false;
   const std::array<Session*, 3> sessions = {&Start(), &Start(), &Start()};
   for (Session* const session : sessions) {
-    EXPECT_TRUE(session->WantsNetwork(true, Seconds(kOnePage)));
-    EXPECT_EQ(session->driver_loaded(), session != sessions.back());
+    EXPECT_TRUE(Expects(*session, true, Seconds(kOnePage)));
   }
+  EXPECT_EQ(world_->claims, 2);
   world_->drivers_answer = true;
   const TessOclModel model = Open(*sessions.back());
-  EXPECT_TRUE(Eventually([&] { return sessions.back()->ModelReady(model); }));
+  EXPECT_TRUE(Eventually([&] { return IsReady(*sessions.back(), model); }));
 }
 
 TEST_F(Auto, ALongJobNeedsNoCache) {

@@ -20,6 +20,8 @@
 #include "network/samples.h"
 #include "runtime/errors.h"
 #include "session/session.h"
+#include "support/calls.h"
+#include "support/network.h"
 #include "tool/base/programs.h"
 
 namespace tessocl {
@@ -46,22 +48,25 @@ inline bool Eventually(const std::function<bool()>& condition) {
 }
 
 struct FakeBackend : Backend {
-  std::string name() const override { return "Fake GPU"; }
+  std::string name() const override { return title; }
   bool given_up() const override { return dead; }
-  void PrepareImageStage(const ImageStage& /*stage*/) override {}
-  void ForgetPage(uint64_t /*page*/) override {}
-  void RunImage(const ImageCall& /*call*/) override {
-    ++images;
+  void Run(Call& call) override {
+    if (call.stage == kPrepare) {
+      models += call.model ? 1 : 0;
+      return;
+    }
+    images += call.model ? 0 : 1;
     while_running();
-  }
-  void PrepareModel(const ModelPtr& /*model*/) override { ++models; }
-  void RunLines(const ModelPtr& /*model*/, TessOclFullLine* lines, size_t count) override {
-    for (size_t i = 0; i < count; ++i) {
-      lines[i].done = 1;
-      while_running();
+    if (computes || call.model) {
+      host.Run(call);
+      afterwards(call);
     }
   }
 
+  std::string title = "Fake GPU";
+  native::NativeBackend host{std::nullopt};
+  bool computes = false;  // Images too.
+  std::function<void(Call&)> afterwards = [](Call&) {};
   std::function<void()> while_running = [] {};
   std::atomic<bool> dead = false;
   std::atomic<int> images = 0;
@@ -77,6 +82,9 @@ struct FakeWorld {
   std::atomic<int> listings = 0;
   std::atomic<int> opened = 0;  // The device's number.
   std::atomic<int> connections = 0;
+  std::atomic<int> claims = 0;  // One comes before each start of a server.
+  std::atomic<size_t> servers_ended = 0;
+  std::atomic<double> processor_seconds = 0;
   std::atomic<const char*> lack = nullptr;
 };
 
@@ -90,12 +98,12 @@ class FakePlatformTest : public testing::Test {
   void TearDown() override {
     world_->drivers_answer = true;
     for (Session* const session : sessions_) {
-      session->Settle();
+      session->Finish();
     }
   }
 
   // Stands for a new process.
-  Session& Start(const Settings& settings, const char* barred = nullptr) {
+  Session& Start(const Settings& settings) {
     Platform platform;
     platform.cache = cache_;
     platform.clock = [world = world_] { return world->now.load(); };
@@ -112,10 +120,15 @@ class FakePlatformTest : public testing::Test {
       ++world->connections;
       return world->backend;
     };
-    platform.claim = [world = world_](const TessOclNeeds&) { return world->lack.load(); };
+    platform.claim = [world = world_](const TessOclNeeds&) {
+      ++world->claims;
+      return world->lack.load();
+    };
+    platform.end_server = [world = world_] { ++world->servers_ended; };
+    platform.processor_seconds = [world = world_] { return world->processor_seconds.load(); };
     // Sessions are never destroyed.
     static auto* const all = new std::vector<Session*>;
-    return *sessions_.emplace_back(all->emplace_back(new Session(settings, platform, barred)));
+    return *sessions_.emplace_back(all->emplace_back(new Session(settings, platform)));
   }
 
   Session& Start(const std::string& device = "") {
@@ -125,16 +138,29 @@ class FakePlatformTest : public testing::Test {
   }
 
   static TessOclModel Open(Session& session, bool integer = true) {
-    SampleShape shape;
-    shape.integer = integer;
-    shape.column_units = 8;
-    shape.line_units = {8};
-    shape.max_width = 100;
-    return {session.Share(SampleModel(shape, 1)), nullptr};
+    return std::move(
+        *session.OpenModel(integer ? CallersNetwork<true>() : CallersNetwork<false>()));
   }
 
-  static bool RunPage(Session& session, int side = 3000) {
-    return session.RunImage({TypicalJob("threshold", side, side), nullptr}) == TESSOCL_DONE;
+  static bool Expects(Session& session, bool integer, double work) {
+    return session.ExpectLines(integer, work) == TESSOCL_ON_DEVICE;
+  }
+  static bool IsReady(Session& session, const TessOclModel& model) {
+    return session.PlaceForLines(model, TESSOCL_ON_DEVICE, false) == TESSOCL_ON_DEVICE;
+  }
+
+  static int RunIn(Session& session, const Call& call, TessOclModel* model = nullptr,
+                   int places = TESSOCL_ON_DEVICE) {
+    return RunAsCaller([&](const TessOclCall* given) { return session.Run(*given); }, call, model,
+                       nullptr, places);
+  }
+  static bool RunPage(Session& session, int side = 3000, const char* stage = "threshold") {
+    return RunIn(session, ImageArrays(TypicalJob(stage, side, side), nullptr, nullptr).call) ==
+           TESSOCL_ON_DEVICE;
+  }
+  static int RunLine(Session& session, TessOclModel& model, int places = TESSOCL_ON_DEVICE) {
+    SampleLines sample(*model.model, {20}, 1);
+    return RunIn(session, LineArrays(model.model, sample.lines()).call, &model, places);
   }
 
   const std::shared_ptr<FakeWorld> world_ = std::make_shared<FakeWorld>();

@@ -131,7 +131,7 @@ void RegisterPeaks(const std::string& /*set*/) {}
 void Register(const std::string& name, bool integer, DotOrder order) {
   SampleShape shape;
   shape.integer = integer;
-  shape.habits.dot_order = order;
+  shape.rounding.dot_order = order;
   const ModelPtr model = SampleModel(shape, 1);
   for (const InstructionSet& set : InstructionSets()) {
     benchmark::RegisterBenchmark(("page/" + name + "/" + set.name).c_str(), RunPage, set, model)

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "native/network.h"
+#include "native/native_backend.h"
 #include "native/packing.h"
 #include "network/arithmetic.h"
 #include "network/samples.h"
@@ -29,20 +29,20 @@ class Native : public testing::Test {
   }
 };
 
-SampleShape SmallShape(bool integer, HostHabits habits = {}) {
-  return {integer, 7, 5, 18, {-17}, 7, habits, 200};
+SampleShape SmallShape(bool integer, HostRounding rounding = {}) {
+  return {integer, 7, 5, 18, {-17}, 7, rounding, 200};
 }
 
 void ExpectTwinsBits(const SampleShape& shape, const std::vector<int>& widths) {
   const ModelPtr model = SampleModel(shape, 1);
   SampleLines expected(*model, widths, 2);
-  for (const TessOclFullLine& line : expected.lines()) {
+  for (const NetworkLine& line : expected.lines()) {
     RunLineOnHost(*model, line);
   }
   for (const InstructionSet& set : InstructionSets()) {
     SampleLines found(*model, widths, 2);
     Network(model, set).Run(found.lines().data(), widths.size());
-    for (const TessOclFullLine& line : found.lines()) {
+    for (const NetworkLine& line : found.lines()) {
       EXPECT_EQ(line.done, 1) << set.name << ", width " << line.width;
     }
     EXPECT_TRUE(found.OutputBits() == expected.OutputBits()) << set.name;
@@ -154,6 +154,24 @@ TEST_F(Native, FollowsTheSetting) {
   }
   EXPECT_THROW(ChooseInstructionSet("off"), Declined);
   EXPECT_THROW(ChooseInstructionSet("mmx"), Failure);
+}
+
+TEST(NativeBackend, TheSoftmaxOfTrainingGivesThePlainOnesBits) {
+  for (const InstructionSet& set : InstructionSets()) {
+    for (const size_t count : {1, 15, 16, 111}) {
+      // All are negative, so that padding would show.
+      std::vector<float> found(29 * count);
+      std::generate(found.begin(), found.end(),
+                    [step = 0.0F]() mutable { return -1 - std::fmod(step += 7.3F, 95.0F); });
+      std::vector<float> expected = found;
+      for (size_t at = 0; at < expected.size(); at += count) {
+        tessocl::Softmax(&expected[at], count);
+      }
+      NativeBackend(set).Softmax(found.data(), 29, count);
+      EXPECT_TRUE(std::equal(found.begin(), found.end(), expected.begin(), SameBits))
+          << set.name << " " << count;
+    }
+  }
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ TEST(Batcher, JoinsOnlyEqualModelsAndTellsEachCallerOfAFailure) {
   Batcher batcher(1, [&](const ModelPtr& model, const Batcher::Lines& lines) {
     EXPECT_EQ(++working, 1);
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    for (TessOclFullLine* line : lines) {
+    for (NetworkLine* line : lines) {
       EXPECT_EQ(line->width == 0, model->identity() == failing);
       ++line->done;
     }
@@ -43,7 +43,7 @@ TEST(Batcher, JoinsOnlyEqualModelsAndTellsEachCallerOfAFailure) {
     threads.emplace_back([&, number = thread % 2] {
       const ModelPtr model = model_of(number);
       for (int round = 0; round < 10 || (!joined && round < 10000); ++round) {
-        TessOclFullLine line = {nullptr, nullptr, nullptr, number, 0, nullptr};
+        NetworkLine line = {nullptr, nullptr, nullptr, number, 0, nullptr};
         try {
           batcher.Run(model, {&line});
           EXPECT_EQ(number, 1);

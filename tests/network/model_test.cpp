@@ -12,7 +12,7 @@
 #include <random>
 
 #include "network/arithmetic.h"
-#include "network/host_habits.h"
+#include "network/host_rounding.h"
 #include "network/samples.h"
 #include "network/twin.h"
 #include "network/weights.h"
@@ -87,8 +87,8 @@ TEST(Model, NamesWhyANetworkIsRefused) {
 
 TEST(Model, IdentityCoversAllThatDecidesTheBits) {
   const ModelPtr model = SmallModel(false);
-  const auto identity = [&](HostHabits habits) {
-    return Model::FromNetwork(model->network(), habits)->identity();
+  const auto identity = [&](HostRounding rounding) {
+    return Model::FromNetwork(model->network(), rounding)->identity();
   };
   EXPECT_EQ(identity({}), model->identity());
   EXPECT_EQ(Model::FromBytes(model->bytes())->identity(), model->identity());
@@ -167,7 +167,7 @@ TEST(MultiplyAdd, FusedRoundsOnce) {
   }
 }
 
-TEST(HostHabits, FollowsTheOrderOfSumming) {
+TEST(HostRounding, FollowsTheOrderOfSumming) {
   EXPECT_EQ(OrderFound<DotOrder::kSequential>(), DotOrder::kSequential);
   EXPECT_EQ(OrderFound<DotOrder::kEightLanes>(), DotOrder::kEightLanes);
   EXPECT_EQ(OrderFound<DotOrder::kSixteenFused>(), DotOrder::kSixteenFused);
@@ -178,7 +178,7 @@ TEST(HostHabits, FollowsTheOrderOfSumming) {
   EXPECT_EQ(OrderFound<DotOrder::kSixteenPlainTail>(), DotOrder::kSixteenPlainTail);
 }
 
-TEST(HostHabits, AnotherOrderMattersOnlyToFloatModels) {
+TEST(HostRounding, AnotherOrderMattersOnlyToFloatModels) {
   TessOclNetwork network = Caller();
   network.arithmetic.dot = [](const float* u, const float* v, int count) {
     float sum = 0;
@@ -203,7 +203,7 @@ float FusedTanh(float x) {
                        x);
 }
 
-TEST(HostHabits, FollowsACallerThatFuses) {
+TEST(HostRounding, FollowsACallerThatFuses) {
   static const TessOclNetwork tables = Caller();
   TessOclNetwork network = Caller();
   EXPECT_FALSE(ProbeHost(network).fused);
@@ -215,7 +215,7 @@ TEST(HostHabits, FollowsACallerThatFuses) {
   EXPECT_TRUE(ProbeHost(network).fused);
 }
 
-TEST(HostHabits, RefusesACallerThatFusesOnlyAPart) {
+TEST(HostRounding, RefusesACallerThatFusesOnlyAPart) {
   TessOclNetwork network = Caller();
   network.arithmetic.tanh = FusedTanh;
   EXPECT_THROW(ProbeHost(network), Declined);
@@ -226,7 +226,7 @@ TEST(HostHabits, RefusesACallerThatFusesOnlyAPart) {
   EXPECT_THROW(ProbeHost(network), Declined);
 }
 
-TEST(HostHabits, LeavesTheSoftmaxToACallerWithAnotherExp) {
+TEST(HostRounding, LeavesTheSoftmaxToACallerWithAnotherExp) {
   TessOclNetwork network = Caller();
   EXPECT_FALSE(ProbeHost(network).host_softmax);
   network.arithmetic.softmax = [](int count, float* values) {
@@ -236,7 +236,7 @@ TEST(HostHabits, LeavesTheSoftmaxToACallerWithAnotherExp) {
 }
 
 // Where the probe trusts the imitation, it must hold for every input; elsewhere it must be close.
-TEST(HostHabits, ImitatedExpIsTheLibrarys) {
+TEST(HostRounding, ImitatedExpIsTheLibrarys) {
   TessOclNetwork network = Caller();
   network.arithmetic.softmax = [](int count, float* values) { Softmax(values, count, expf); };
   const uint32_t tolerance = ProbeHost(network).host_softmax ? 1 : 0;

@@ -50,7 +50,7 @@ std::string NameOf(const testing::TestParamInfo<Choice>& info) {
 SampleShape SmallShape(ModelKind kind = {}) {
   SampleShape shape;
   shape.integer = kind.integer;
-  shape.habits = {kind.dot_order, false, kind.fused};
+  shape.rounding = {kind.dot_order, false, kind.fused};
   shape.height = 6;
   shape.features = 5;
   shape.column_units = 18;
@@ -83,14 +83,6 @@ void ExpectHostsLayers(NetworkRunner& runner, const ModelPtr& model, int width) 
 
 class Kernels : public DeviceTest, public testing::WithParamInterface<Choice> {
  protected:
-  void SetUp() override {
-    DeviceTest::SetUp();
-    if (TestDeviceInfo() != nullptr && FindVariant(std::get<0>(GetParam())).dot_product &&
-        !TestDeviceInfo()->HasExtension(kDotProductExtension)) {
-      GTEST_SKIP() << "the device lacks " << kDotProductExtension;
-    }
-  }
-
   static ModelKind kind() { return std::get<1>(GetParam()); }
 
   static NetworkRunner& runner() {
@@ -103,7 +95,7 @@ class Kernels : public DeviceTest, public testing::WithParamInterface<Choice> {
 TEST_P(Kernels, EnglishShapeLayerByLayer) {
   SampleShape shape;
   shape.integer = kind().integer;
-  shape.habits = {kind().dot_order, false, kind().fused};
+  shape.rounding = {kind().dot_order, false, kind().fused};
   const ModelPtr model = SampleModel(shape, 3);
   ExpectHostsLayers(runner(), model, 50);
   ExpectHostsBits(runner(), model, {31, 100, 3, 64});
@@ -143,7 +135,7 @@ TEST_P(Kernels, RandomShapes) {
       layer = upto(units) * (upto(2) == 1 ? 1 : -1);
     }
     shape.outputs = upto(4 * units);
-    shape.habits.host_softmax = upto(4) == 1;
+    shape.rounding.host_softmax = upto(4) == 1;
     const ModelPtr model = SampleModel(shape, trial);
     ExpectHostsLayers(runner(), model, 3 + upto(30));
     ExpectHostsBits(runner(), model, {std::max(shape.pool_x, 2), 3 + upto(90), 3 + upto(9)}, trial);

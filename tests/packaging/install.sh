@@ -17,7 +17,7 @@ installed() {
 }
 
 check "make install" run_make install
-for file in tesseract-opencl/tessocl.so tesseract-opencl man1/tesseract-opencl.1 \
+for file in tesseract-opencl/tessocl.so tesseract-opencl/tessocl-server tesseract-opencl man1/tesseract-opencl.1 \
   man7/tesseract-opencl-variables.7 chosen/tesseract-opencl; do
   check "$file is installed" installed "$file"
 done

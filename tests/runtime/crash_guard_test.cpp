@@ -4,12 +4,10 @@
 
 #include <array>
 #include <csignal>
-#include <future>
 #include <vector>
 
 #include "runtime/errors.h"
 #include "runtime/scratch.h"
-#include "runtime/watch.h"
 
 namespace tessocl {
 namespace {
@@ -110,27 +108,6 @@ TEST_F(CrashGuardTest, AnOrderlyExitIsNoCrash) {
               7);
   }
   EXPECT_TRUE(Runs());
-}
-
-TEST_F(CrashGuardTest, AStepThatHangsCountsDespiteAnOrderlyExit) {
-  const auto hang_and_exit = [&] {
-    std::promise<void> inside;
-    try {
-      RunWatched(0.1, [&] {
-        RunGuarded(cache_, "key", "the step", [&] {
-          inside.set_value();
-          pause();
-        });
-      });
-    } catch (const Stuck&) {
-      inside.get_future().wait();
-    }
-    ForgiveRunningSteps();
-    return true;
-  };
-  EXPECT_EQ(StatusOf(StartChild(hang_and_exit)), 0);
-  EXPECT_EQ(StatusOf(StartChild(hang_and_exit)), 0);
-  EXPECT_FALSE(Runs());
 }
 
 TEST_F(CrashGuardTest, AFlippedBitDisablesNothing) {

@@ -9,6 +9,5 @@ UNIT_TESTS += %D%/runtime_test
   %D%/fuzz_test.cpp \
   %D%/pacer_test.cpp \
   %D%/settings_test.cpp \
-  %D%/watch_test.cpp \
   %D%/device_test.cpp
 %C%_runtime_test_LDADD = opencl/libmodule.la $(TEST_LIBS)

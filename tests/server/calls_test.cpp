@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <set>
 #include <stdexcept>
 
@@ -22,31 +23,31 @@ TEST_F(Calls, EveryImageStageGivesTheBackendsResults) {
   const auto client = Connect();
   EXPECT_EQ(client->name(), twin_->name());
   for (const ImageStage* const stage : ImageStages()) {
-    client->PrepareImageStage(*stage);
+    client->Prepare(stage->name);
     EXPECT_TRUE(RunsImage(*client, TypicalJob(*stage, 333, 211, 70))) << stage->name;
   }
   EXPECT_EQ(twin_->calls, 2 * static_cast<int>(ImageStages().size()));
 }
 
-TEST_F(Calls, ASmallImageFollowsOneLargerThanTheSocketsBuffer) {
+TEST_F(Calls, ASmallImageFollowsOneLargerThanTheFirstMemory) {
   Start();
   const auto client = Connect();
-  EXPECT_TRUE(RunsImage(*client, TypicalJob("pack", 1721, 1238)));
+  EXPECT_TRUE(RunsImage(*client, TypicalJob("pack", 3721, 2238)));
   EXPECT_TRUE(RunsImage(*client, TypicalJob("pack", 1, 1)));
 }
 
 TEST_F(Calls, AnOptionalResultCanBeLeftOut) {
   Start();
-  const ImageJob job = WithDepth(TypicalJob("threshold", 70, 50), 32);
+  const ImageJob job = TypicalJob("line_masks", 70, 50, 70);
   const std::vector<uint32_t> source = SampleSource(job, 1);
-  const auto without_grey = [&](Backend& backend) {
+  const auto without_the_first = [&](Backend& backend) {
     ImageResults results(job);
-    ImageCall call = results.Call(job, source.data());
-    call.results[1] = nullptr;
-    backend.RunImage(call);
+    ImageArrays arrays(job, source.data(), &results);
+    arrays.call.results[0].room = nullptr;
+    backend.Run(arrays.call);
     return results.words;
   };
-  EXPECT_EQ(without_grey(*Connect()), without_grey(*twin_));
+  EXPECT_EQ(without_the_first(*Connect()), without_the_first(*twin_));
 }
 
 TEST_F(Calls, AResultMayHaveALengthThatOnlyTheBackendKnows) {
@@ -68,41 +69,22 @@ TEST_F(Calls, LinesGiveTheBackendsBits) {
   }
 }
 
-TEST_F(Calls, MoreLinesThanACallTakesGoInSeveral) {
+TEST_F(Calls, ThousandsOfLinesGoInOneCall) {
   Start();
-  EXPECT_TRUE(RunsLines(*Connect(), TinyModel(1), std::vector<int>(protocol::kMaxLines + 1, 9)));
-  EXPECT_EQ(twin_->calls, 2);
-}
-
-std::vector<int> DoneFlags(SampleLines& sample) {
-  std::vector<int> flags;
-  for (const TessOclFullLine& line : sample.lines()) {
-    flags.push_back(line.done);
-  }
-  return flags;
+  EXPECT_TRUE(RunsLines(*Connect(), TinyModel(1), std::vector<int>(3000, 9)));
+  EXPECT_EQ(twin_->calls, 1);
 }
 
 TEST_F(Calls, ALineThatTheModelDoesNotTakeStaysWithTheCaller) {
   Start();
   const ModelPtr model = TinyModel(1);
-  SampleLines sample(*model, {20, 20, 20}, 1);
-  sample.lines()[1].width = TESSOCL_MAX_SIDE + 1;
-  Connect()->RunLines(model, sample.lines().data(), 3);
-  EXPECT_EQ(DoneFlags(sample), (std::vector{1, 0, 1}));
-}
-
-TEST_F(Calls, LinesDoneBeforeAFailureAreKept) {
-  twin_->before_work = [count = 0]() mutable {
-    if (++count == 3) {
-      throw Failure("the device is lost");
-    }
-  };
-  Start();
-  const ModelPtr model = TinyModel(1);
-  SampleLines sample(*model, {20, 30, 40, 50}, 1);
-  EXPECT_TRUE(Throws("Failure", "the device is lost",
-                     [&] { Connect()->RunLines(model, sample.lines().data(), 4); }));
-  EXPECT_EQ(DoneFlags(sample), (std::vector{1, 1, 0, 0}));
+  SampleLines sample(*model, {20, 20, 20, 20}, 1);
+  std::array<float, kGreyLevels> levels = {std::numeric_limits<float>::quiet_NaN()};
+  sample.lines()[2].levels = levels.data();
+  LineArrays arrays(model, sample.lines());
+  arrays.widths[1] = TESSOCL_MAX_SIDE + 1;
+  Connect()->Run(arrays.call);
+  EXPECT_EQ(arrays.done, (std::vector{1, 0, 0, 1}));
 }
 
 TEST_F(Calls, WhatTheBackendThrowsArrivesAsItsKind) {
@@ -124,7 +106,7 @@ TEST_F(Calls, WhatTheBackendThrowsArrivesAsItsKind) {
   const auto client = Connect();
   EXPECT_TRUE(Throws("Declined", "too wide", [&] { Works(*client); }));
   EXPECT_TRUE(Throws("Failure", "no answer", [&] { Works(*client); }));
-  EXPECT_TRUE(Throws("Failure", "in the server", [&] { Works(*client); }));
+  EXPECT_TRUE(Throws("Failure", "bad_alloc", [&] { Works(*client); }));
   EXPECT_TRUE(Throws("Failure", "xxxx", [&] { Works(*client); }));
   EXPECT_TRUE(Works(*client));
 }
@@ -150,16 +132,18 @@ class Models : public ServerTest {
  protected:
   // The server's own copy, after a new client has offered the model.
   ModelPtr Offer(const ModelPtr& model) {
-    Connect()->PrepareModel(model);
+    Connect()->Prepare("network", model);
     ModelPtr copy = twin_->last_model();
     EXPECT_TRUE(copy->bytes() == model->bytes());
     return copy;
   }
 
-  bool Holds(const ModelPtr& model) {
-    const Socket socket = Greeted();
-    socket.Send({BytesOf(Raw(protocol::RequestFor(protocol::Call::kPrepareModel, *model, 0)))});
-    return protocol::ReceiveReply(socket).status == protocol::Status::kDone;
+  bool Holds(const ModelPtr& model) { return Ask({kPrepare}, *model) == protocol::Status::kDone; }
+
+  protocol::Status Ask(const Call& call, const Model& named) {
+    Peer peer = Greeted();
+    peer.channel.Send(BytesOf(peer.Lay(call, named.identity())));
+    return protocol::ReceiveReply(peer.channel).status;
   }
 };
 
@@ -220,12 +204,8 @@ TEST_F(Models, TheOneUsedLongestAgoIsDroppedAndCanComeBack) {
 
 TEST_F(Models, OneSentUnderAnothersIdentityIsRefused) {
   Start();
-  const Socket socket = Greeted();
-  socket.Send(
-      {BytesOf(Raw(protocol::RequestFor(protocol::Call::kPrepareModel, *TinyModel(1), 0)))});
-  ASSERT_EQ(protocol::ReceiveReply(socket).status, protocol::Status::kSendModel);
-  socket.Send({BytesOf(TinyModel(2)->bytes())});
-  EXPECT_EQ(protocol::ReceiveReply(socket).status, protocol::Status::kDeclined);
+  EXPECT_EQ(Ask({kPrepare, {TextInput("model", TinyModel(2)->bytes())}}, *TinyModel(1)),
+            protocol::Status::kDeclined);
   EXPECT_FALSE(Holds(TinyModel(1)));
 }
 

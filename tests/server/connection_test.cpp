@@ -19,13 +19,20 @@ namespace fs = std::filesystem;
 
 class Connections : public ServerTest {
  protected:
-  // A client that has been given a buffer of 4 MB, and has sent only part of its image.
-  Socket HalfwayThroughACall() const {
-    Socket socket = Greeted();
-    socket.Send({BytesOf(Raw(ImageRequest(TypicalJob("grey", 800, 800))))});
-    EXPECT_EQ(protocol::ReceiveReply(socket).status, protocol::Status::kGoOn);
-    socket.Send({BytesOf(std::string(1000, 'a'))});
-    return socket;
+  // A client that has sent only part of its request.
+  Peer HalfwayThroughACall() const {
+    Peer peer = Greeted();
+    peer.channel.Send(BytesOf(Raw(protocol::Request()).substr(0, 20)));
+    return peer;
+  }
+
+  // One that has asked for an image of 2.5 MB, and reads no answer.
+  Peer Deaf() const {
+    const ImageJob job = TypicalJob("grey", 800, 800);
+    Peer peer = Greeted();
+    peer.channel.Send(
+        BytesOf(peer.Lay(ImageArrays(job, SampleSource(job, 1).data(), nullptr).call)));
+    return peer;
   }
 
   // The backend then waits in each call until release_ is set.
@@ -42,28 +49,25 @@ class Connections : public ServerTest {
 
 TEST_F(Connections, OthersAreServedWhileClientsStall) {
   Start();
-  const Socket silent = Greeted();
-  const Socket halfway = HalfwayThroughACall();
-  const Socket deaf = Greeted();
-  const ImageJob job = TypicalJob("pack", 1500, 1500);
-  deaf.Send({BytesOf(Raw(ImageRequest(job))), BytesOf(std::string(CheckJob(job).source, 'a'))});
+  const std::array peers = {Greeted(), HalfwayThroughACall(), Deaf()};
   EXPECT_TRUE(Works(*Connect()));
 }
 
 TEST_F(Connections, AStalledClientIsDropped) {
   limits_.timeout_seconds = 0.05;
   Start();
-  EXPECT_TRUE(Throws("Failure", "closed", [&] { Greeted().Receive<char>(); }));
-  EXPECT_TRUE(Throws("Failure", "closed", [&] { HalfwayThroughACall().Receive<char>(); }));
+  EXPECT_TRUE(Throws("Failure", "closed", [&] { Greeted().channel.Receive<char>(); }));
+  EXPECT_TRUE(Throws("Failure", "closed", [&] { HalfwayThroughACall().channel.Receive<char>(); }));
 }
 
 TEST_F(Connections, ATrickleDoesNotProlongTheTimeout) {
   limits_.timeout_seconds = 0.2;
   Start();
   EXPECT_TRUE(Throws("Failure", "closed", [&] {
-    const Socket socket = HalfwayThroughACall();
+    const Peer peer = HalfwayThroughACall();
     Eventually([&] {
-      socket.Send({BytesOf("a")});
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      peer.channel.Send(BytesOf("a"));
       return false;
     });
   }));
@@ -73,8 +77,8 @@ TEST_F(Connections, ClientsThatDieLeaveTheirMemoryAndTheirPlaces) {
   limits_.buffer_bytes = 4 << 20;
   limits_.queue_seconds = kPatientSeconds;
   Start();
-  for (int client = 0; client < 300; ++client) {
-    HalfwayThroughACall();
+  for (int client = 0; client < 50; ++client) {
+    Deaf();
   }
   EXPECT_TRUE(Works(*Connect()));
 }
@@ -82,45 +86,62 @@ TEST_F(Connections, ClientsThatDieLeaveTheirMemoryAndTheirPlaces) {
 TEST_F(Connections, AClientMayDieWhileItsWorkRuns) {
   HoldTheBackend();
   Start();
-  {
-    const Socket socket = Greeted();
-    socket.Send({BytesOf(Raw(ImageRequest(TypicalJob("grey", 1, 1)))), BytesOf("rgba")});
-    ASSERT_TRUE(Eventually([&] { return twin_->calls == 1; }));
-  }
+  Deaf();
+  ASSERT_TRUE(Eventually([&] { return twin_->calls == 1; }));
   release_.set_value();
   EXPECT_TRUE(Works(*Connect()));
 }
 
-TEST_F(Connections, TooManyAreDeclinedUntilOneEnds) {
-  limits_.connections = 2;
+TEST_F(Connections, TooManyCallsAreDeclinedUntilOneEnds) {
+  limits_.calls = 2;
+  HoldTheBackend();
   Start();
-  const Socket first = Greeted();
-  std::optional<Socket> second = Greeted();
+  const std::array peers = {Deaf(), Deaf(), Greeted()};
+  ASSERT_TRUE(Eventually([&] { return twin_->calls == 2; }));
   const auto client = Connect();
   for (int call = 0; call < 10; ++call) {
-    EXPECT_TRUE(Throws("Declined", "too many connections", [&] { Works(*client); }));
+    EXPECT_TRUE(Throws("Declined", "too many calls", [&] { Works(*client); }));
   }
-  second.reset();
+  release_.set_value();
   EXPECT_TRUE(ComesToWork(*client));
 }
 
 TEST_F(Connections, ACallIsDeclinedWhileOthersHoldTheMemory) {
   limits_.buffer_bytes = 4 << 20;
   limits_.queue_seconds = 0.01;
+  HoldTheBackend();
   Start();
-  std::optional<Socket> holder = HalfwayThroughACall();
+  const Peer holder = Deaf();
+  ASSERT_TRUE(Eventually([&] { return twin_->calls == 1; }));
   const auto client = Connect();
-  EXPECT_TRUE(Throws("Declined", "no memory", [&] { Works(*client); }));
-  holder.reset();
+  EXPECT_TRUE(
+      Throws("Declined", "no memory", [&] { RunsImage(*client, TypicalJob("grey", 800, 800)); }));
+  release_.set_value();
   EXPECT_TRUE(ComesToWork(*client));
   EXPECT_TRUE(
       Throws("Declined", "no memory", [&] { RunsImage(*client, TypicalJob("grey", 1100, 1000)); }));
 }
 
+TEST_F(Connections, OneThatWasClosedWhileIdleIsMadeAgain) {
+  limits_.timeout_seconds = 0.2;
+  Start();
+  const auto client = Connect();
+  EXPECT_THROW(Greeted().channel.Receive<char>(), Hangup);
+  EXPECT_TRUE(Works(*client));
+}
+
+TEST_F(Connections, TheMemoryOfOneThatWasDroppedGoesToNoOther) {
+  limits_.timeout_seconds = 0.2;
+  Start();
+  Peer dropped = Greeted();
+  *dropped.memory.At({0, 1}) = 'a';
+  EXPECT_THROW(dropped.channel.Receive<char>(), Hangup);
+  EXPECT_EQ(*Greeted().memory.At({0, 1}), 0);
+}
+
 TEST_F(Connections, AnAbsentServerIsAFailureThatNamesThePath) {
   EXPECT_TRUE(Throws("Failure", path_ + ": nothing listens", [&] { Connect(); }));
-  EXPECT_TRUE(Throws("Failure", "a socket's path",
-                     [] { ConnectToServer(std::string(Socket::MaxPathBytes() + 1, 'a')); }));
+  EXPECT_TRUE(Throws("Failure", "a socket's path", [] { ConnectToServer(std::string(200, 'a')); }));
 }
 
 TEST_F(Connections, AStuckServerIsWaitedForOnce) {
@@ -136,11 +157,14 @@ TEST_F(Connections, AStuckServerIsWaitedForOnce) {
 }
 
 TEST_F(Connections, AClientSurvivesARestartButNotThreeFailuresInARow) {
+  limits_.timeout_seconds = 0.2;
   Start();
   const auto client = Connect();
   const ModelPtr model = TinyModel(1);
   for (const int failures : {2, 2, 3}) {
     EXPECT_TRUE(RunsLines(*client, model, {20}));
+    // In one process, only their timeout ends the connections.
+    EXPECT_THROW(Greeted().channel.Receive<char>(), Hangup);
     Stop();
     for (int call = 0; call < failures; ++call) {
       EXPECT_TRUE(Throws("Failure", "nothing listens", [&] { Works(*client); }));
@@ -168,12 +192,11 @@ TEST_F(Connections, AStoppingServerFinishesTheCallsInProgress) {
 }
 
 TEST_F(Connections, AStalledClientDoesNotKeepTheServerFromStopping) {
-  limits_.grace_seconds = 0.01;
   Start();
-  const Socket halfway = HalfwayThroughACall();
+  const Peer halfway = HalfwayThroughACall();
   Stop();
   // The connection's own timeout is far off, so it is still open.
-  EXPECT_NO_THROW(halfway.Send({BytesOf("a")}));
+  EXPECT_NO_THROW(halfway.channel.Send(BytesOf("a")));
 }
 
 TEST_F(Connections, TheServerEndsWhenItsDeviceIsGivenUp) {
@@ -192,7 +215,7 @@ TEST_F(SocketFile, IsPrivateWhateverTheUmask) {
 }
 
 TEST_F(SocketFile, OfADeadServerIsReplaced) {
-  Socket::Listen(path_);
+  ListenAt(path_);
   ASSERT_TRUE(fs::is_socket(path_));
   Start();
   EXPECT_TRUE(Works(*Connect()));

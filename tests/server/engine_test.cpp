@@ -46,23 +46,27 @@ TEST_F(OnDevice, APageStaysInTheServerFromStageToStage) {
   RunTwin(between.Call(grey, colour.data()));
   RunTwin(expected.Call(sauvola, between.words[0].data()));
 
-  Connect()->RunImage({grey, colour.data(), {}, {}, 5, 0, {1}});
+  const auto run = [&](const ImageJob& job, const void* source, ImageResults* results) {
+    ImageArrays arrays(job, source, results);
+    arrays.call.owner = 5;
+    if (results == nullptr) {
+      arrays.call.results = {{"grey", TESSOCL_WORDS, nullptr, 1}};
+    } else {
+      arrays.call.inputs[2].number = 1;
+    }
+    Connect()->Run(arrays.call);
+  };
+  run(grey, colour.data(), nullptr);
   ImageResults found(sauvola);
-  ImageCall call = found.Call(sauvola, nullptr);
-  call.page = 5;
-  call.source_number = 1;
-  Connect()->RunImage(call);
+  run(sauvola, nullptr, &found);
+  EXPECT_EQ(found.words, expected.words);
+  // Had these wrong pixels been uploaded, the results would differ.
+  run(sauvola, colour.data(), &found);
   EXPECT_EQ(found.words, expected.words);
 
-  // Had these wrong pixels been asked for, the results would differ.
-  call.source = colour.data();
-  Connect()->RunImage(call);
-  EXPECT_EQ(found.words, expected.words);
-  Connect()->ForgetPage(5);
-  call.source = nullptr;
-  EXPECT_THROW(Connect()->RunImage(call), SourceLost);
-  call.source = colour.data();
-  Connect()->RunImage(call);
+  Connect()->Forget(5);
+  EXPECT_THROW(run(sauvola, nullptr, &found), SourceLost);
+  run(sauvola, colour.data(), &found);
   EXPECT_NE(found.words, expected.words);
 }
 
@@ -142,15 +146,15 @@ struct Usage {
 
 TEST_F(OnDevice, MemoryStaysFlatOverTenThousandRequests) {
   limits_.models = 2;
-  // One buffer is kept then, whether or not two calls have overlapped before.
-  limits_.buffer_bytes = 4 << 20;
+  // One memory is kept then, whether or not two calls have overlapped before.
+  limits_.buffer_bytes = 6 << 20;
   limits_.queue_seconds = kPatientSeconds;
   Start(engine_);
   const std::vector<ModelPtr> models = {TinyModel(1), TinyModel(2), TinyModel(3)};
   const auto request = [&](int count) {
     for (int number = 0; number < count && !HasFailure(); ++number) {
       if (number % 10 == 0) {
-        Greeted().Send({BytesOf(Raw(ImageRequest(TypicalJob("grey", 64, 64))))});
+        Greeted().channel.Send(BytesOf(Raw(protocol::Request())));
       } else if (number % 2 == 0) {
         EXPECT_TRUE(RunsLines(*Connect(), models[number % 3], {9, 12 + number % 20}, number));
       } else {

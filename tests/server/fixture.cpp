@@ -19,7 +19,7 @@ namespace {
 std::string NewDirectory() {
   std::string name = "/tmp/tessocl-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
-    throw Failure(WithErrno("cannot create " + name));
+    throw Failure(WithLastError("cannot create " + name));
   }
   return name;
 }
@@ -31,31 +31,34 @@ testing::AssertionResult Verdict(bool equal) {
 
 }  // namespace
 
-void TwinBackend::RunImage(const ImageCall& call) {
+void TwinBackend::Run(Call& call) {
   ++calls;
-  EXPECT_NO_THROW(CheckJob(call.job));
-  if (call.source == nullptr) {
-    throw SourceLost();
+  if (const std::lock_guard lock(mutex_); call.model) {
+    last_model_ = call.model;
   }
   before_work();
-  RunTwin(call);
+  host_.Run(call);
 }
 
-void TwinBackend::PrepareModel(const ModelPtr& model) {
-  ++calls;
-  const std::lock_guard lock(mutex_);
-  last_model_ = model;
-}
-
-void TwinBackend::RunLines(const ModelPtr& model, TessOclFullLine* lines, size_t count) {
-  PrepareModel(model);
-  EXPECT_LE(count, protocol::kMaxLines);
-  for (TessOclFullLine* line = lines; line != lines + count; ++line) {
-    ASSERT_TRUE(model->Takes(*line));
-    before_work();
-    RunLineOnHost(*model, *line);
-    line->done = 1;
+std::string Peer::Lay(const Call& call, const std::string& identity) {
+  protocol::Request request{{},
+                            protocol::NameOf(call.stage),
+                            protocol::NameOf(identity),
+                            0,
+                            0,
+                            static_cast<uint32_t>(call.inputs.size()),
+                            static_cast<uint32_t>(call.results.size())};
+  std::string arrays;
+  for (const Input& input : call.inputs) {
+    const protocol::Place place = {request.input_bytes, input.bytes};
+    std::copy_n(static_cast<const char*>(input.data), input.bytes, memory.At(place));
+    request.input_bytes += RoundUp(input.bytes, protocol::kAlignment);
+    arrays += Raw(protocol::Array{protocol::NameOf(input.name), input.type, 0, place});
   }
+  for (const Result& result : call.results) {
+    arrays += Raw(protocol::Array{protocol::NameOf(result.name), result.type, 0, {0, 0}});
+  }
+  return Raw(request) + arrays;
 }
 
 ModelPtr TwinBackend::last_model() {
@@ -65,8 +68,6 @@ ModelPtr TwinBackend::last_model() {
 
 ServerTest::ServerTest() : directory_(NewDirectory()) {
   limits_.timeout_seconds = kPatientSeconds;
-  limits_.grace_seconds = kPatientSeconds;
-  limits_.tick_seconds = 0.01;
 }
 
 ServerTest::~ServerTest() {
@@ -76,8 +77,11 @@ ServerTest::~ServerTest() {
 
 void ServerTest::Start(std::shared_ptr<Backend> backend) {
   stop_ = false;
-  thread_ = std::thread([this, server = std::make_unique<Server>(path_, std::move(backend),
-                                                                 limits_)] { server->Run(stop_); });
+  thread_ = std::thread([this, listener = std::make_unique<Listener>(path_),
+                         service = std::make_shared<Service>(std::move(backend), limits_)] {
+    listener->Serve(*service, stop_, 0);
+    service->Drain(kPatientSeconds);
+  });
 }
 
 void ServerTest::Stop() {
@@ -87,14 +91,15 @@ void ServerTest::Stop() {
   }
 }
 
-Socket ServerTest::Greeted() const {
-  Socket socket = Socket::Connect(path_, kPatientSeconds);
-  protocol::CheckGreeting(socket.Receive<protocol::Greeting>());
-  EXPECT_EQ(protocol::ReceiveReply(socket).status, protocol::Status::kGoOn);
-  return socket;
+Peer ServerTest::Greeted() const {
+  Channel channel(ConnectSocket(path_), kPatientSeconds);
+  protocol::CheckGreeting(channel.Receive<protocol::Greeting>());
+  protocol::ReceiveReply(channel);
+  Descriptor file = channel.ReceiveDescriptor();
+  return {std::move(channel), protocol::SharedMemory(std::move(file))};
 }
 
-ModelPtr TinyModel(uint32_t seed, bool integer, HostHabits habits) {
+ModelPtr TinyModel(uint32_t seed, bool integer, HostRounding rounding) {
   SampleShape shape;
   shape.integer = integer;
   shape.height = 12;
@@ -102,7 +107,7 @@ ModelPtr TinyModel(uint32_t seed, bool integer, HostHabits habits) {
   shape.column_units = 8;
   shape.line_units = {8};
   shape.outputs = 11;
-  shape.habits = habits;
+  shape.rounding = rounding;
   shape.max_width = 200;
   return SampleModel(shape, seed);
 }
@@ -112,7 +117,8 @@ testing::AssertionResult RunsImage(Backend& backend, const ImageJob& job, uint32
   ImageResults expected(job);
   ImageResults found(job);
   RunTwin(expected.Call(job, source.data()));
-  backend.RunImage(found.Call(job, source.data()));
+  ImageArrays arrays(job, source.data(), &found);
+  backend.Run(arrays.call);
   return Verdict(found.words == expected.words);
 }
 
@@ -120,9 +126,10 @@ testing::AssertionResult RunsLines(Backend& backend, const ModelPtr& model,
                                    const std::vector<int>& widths, uint32_t seed) {
   SampleLines expected(*model, widths, seed);
   SampleLines found(*model, widths, seed);
-  backend.RunLines(model, found.lines().data(), widths.size());
+  LineArrays arrays(model, found.lines());
+  backend.Run(arrays.call);
   for (size_t i = 0; i < widths.size(); ++i) {
-    if (found.lines()[i].done != 1) {
+    if (arrays.done.at(i) != 1) {
       return testing::AssertionFailure() << "line " << i << " is not done";
     }
     RunLineOnHost(*model, expected.lines()[i]);
@@ -165,12 +172,6 @@ bool Eventually(const std::function<bool()>& condition) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   return true;
-}
-
-protocol::Request ImageRequest(const ImageJob& job) {
-  protocol::Request request = protocol::RequestFor({job, ""});
-  request.wanted = (1U << kMostResults) - 1;
-  return request;
 }
 
 }  // namespace tessocl

@@ -15,9 +15,10 @@
 #include <thread>
 #include <vector>
 
-#include "image/stage_names.h"
+#include "native/native_backend.h"
 #include "server/client.h"
-#include "server/server.h"
+#include "server/listener.h"
+#include "support/calls.h"
 
 namespace tessocl {
 
@@ -28,15 +29,11 @@ class TwinBackend : public Backend {
  public:
   std::string name() const override { return "twin \"1\""; }
   bool given_up() const override { return broken; }
-  void PrepareImageStage(const ImageStage& /*stage*/) override { ++calls; }
-  void ForgetPage(uint64_t /*page*/) override {}
-  void RunImage(const ImageCall& call) override;
-  void PrepareModel(const ModelPtr& model) override;
-  void RunLines(const ModelPtr& model, TessOclFullLine* lines, size_t count) override;
+  void Run(Call& call) override;
 
   ModelPtr last_model();
 
-  // Runs before each image and each line. Set it before the server starts.
+  // Runs before each call. Set it before the server starts.
   std::function<void()> before_work = [] {};
   std::atomic<bool> broken = false;
   std::atomic<int> calls = 0;
@@ -44,6 +41,16 @@ class TwinBackend : public Backend {
  private:
   std::mutex mutex_;
   ModelPtr last_model_;
+  native::NativeBackend host_{std::nullopt};
+};
+
+// A connection whose greeting has been read, for the test to speak on.
+struct Peer {
+  // Puts the call's inputs into the memory, and returns its request.
+  std::string Lay(const Call& call, const std::string& identity = "");
+
+  Channel channel;
+  protocol::SharedMemory memory;
 };
 
 class ServerTest : public testing::Test {
@@ -56,8 +63,7 @@ class ServerTest : public testing::Test {
   void Stop();
 
   std::shared_ptr<Backend> Connect() const { return ConnectToServer(path_, kPatientSeconds); }
-  // A connection whose greeting has been read, for the test to speak on.
-  Socket Greeted() const;
+  Peer Greeted() const;
 
   const std::string directory_;
   const std::string path_ = directory_ + "/socket";
@@ -69,7 +75,7 @@ class ServerTest : public testing::Test {
   std::thread thread_;
 };
 
-ModelPtr TinyModel(uint32_t seed, bool integer = true, HostHabits habits = {});
+ModelPtr TinyModel(uint32_t seed, bool integer = true, HostRounding rounding = {});
 
 // Whether the backend gives the twins' bits for seeded input.
 testing::AssertionResult RunsImage(Backend& backend, const ImageJob& job, uint32_t seed = 1);
@@ -89,8 +95,6 @@ template <typename T>
 std::string Raw(const T& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
-
-protocol::Request ImageRequest(const ImageJob& job);
 
 }  // namespace tessocl
 

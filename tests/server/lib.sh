@@ -29,15 +29,6 @@ kill_tree() {
   return 0
 }
 
-# eventually COMMAND...: only a hang reaches the limit, even while kernels compile.
-eventually() {
-  local deadline=$((SECONDS + 600))
-  until "$@"; do
-    ((SECONDS < deadline)) || return 1
-    sleep 0.05
-  done
-}
-
 # says FILE TEXT
 says() {
   grep -qF -- "$2" "$1" && return

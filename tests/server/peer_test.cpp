@@ -48,7 +48,7 @@ TEST_F(Peers, TheFilesModeKeepsAnotherUserOut) {
 TEST_F(Peers, TheServerTellsAnotherUserNothing) {
   OpenTheFileToAll();
   EXPECT_TRUE(AsNobody([&] {
-    const Socket socket = Socket::Connect(path_, kPatientSeconds);
+    const Channel socket(ConnectSocket(path_), kPatientSeconds);
     return Throws("Failure", "closed", [&] { socket.Receive<char>(); });
   }));
   EXPECT_TRUE(Works(*Connect()));

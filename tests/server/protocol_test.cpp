@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Messages that are beyond a limit or malformed, in both directions.
+// Messages that are beyond a limit or malformed, in both directions, and memory that changes.
 
-#include <sys/socket.h>
-
-#include <cmath>
 #include <cstring>
-#include <limits>
 #include <map>
 #include <random>
 
-#include "image/stage_names.h"
+#include <unistd.h>
+
 #include "network/samples.h"
 #include "server/fixture.h"
 #include "support/device.h"
@@ -18,262 +15,225 @@
 namespace tessocl {
 namespace {
 
-using protocol::Call;
-using protocol::LineHead;
+using protocol::Array;
+using protocol::Place;
+using protocol::Reply;
 using protocol::Request;
-using protocol::RequestFor;
 using protocol::Status;
 
 class Requests : public ServerTest {
  protected:
-  // The first reply. The server asks for no data that it would have to find room for.
-  std::string Refusal(const std::string& message) {
-    const int calls = twin_->calls;
-    const Socket socket = Greeted();
-    socket.Send({BytesOf(message)});
-    const protocol::Reply reply = protocol::ReceiveReply(socket);
-    EXPECT_EQ(twin_->calls, calls);
-    return reply.status == Status::kDeclined ? reply.text : "";
-  }
-
-  bool Refuses(const std::string& message, const std::string& words) {
-    return Refusal(message).find(words) != std::string::npos;
-  }
-
-  // Says all of `message` at once, and returns all that the server says until it hangs up.
-  std::string Converse(const std::string& message) {
-    const Socket socket = Socket::Connect(path_, kPatientSeconds);
-    Thrown([&] { socket.Send({BytesOf(message)}); });
-    shutdown(socket.number(), SHUT_WR);
-    std::string answer;
-    EXPECT_TRUE(Throws("Failure", "closed", [&] {
-      for (;;) {
-        answer += socket.Receive<char>();
-      }
-    }));
-    return answer;
+  // The reason for which the server declines a call of the real client.
+  std::string Refusal(Call call) {
+    const std::string thrown = Thrown([&] { Connect()->Run(call); });
+    return thrown.rfind("Declined", 0) == 0 ? thrown : "";
   }
 };
 
 TEST_F(Requests, ImagesBeyondALimitAreRefused) {
+  limits_.call_bytes = 1 << 20;
   Start();
-  const auto changed = [](const std::function<void(Request&)>& change) {
-    Request request = ImageRequest(TypicalJob("pack", 64, 64));
-    change(request);
-    return Raw(request);
+  const std::vector<char> source(1 << 21);
+  const auto refuses = [&](const std::function<void(ImageArrays&)>& change, const char* words) {
+    ImageResults results(TypicalJob("pack", 64, 64));
+    ImageArrays arrays(TypicalJob("pack", 64, 64), source.data(), &results);
+    change(arrays);
+    return Refusal(arrays.call).find(words) != std::string::npos;
   };
-  EXPECT_EQ(Refusal(changed([](Request&) {})), "");
-  EXPECT_TRUE(Refuses(changed([](Request& r) { r.job.width = TESSOCL_MAX_SIDE + 1; }), "side"));
-  EXPECT_TRUE(Refuses(changed([](Request& r) { r.job.height = -1; }), "side"));
-  EXPECT_TRUE(Refuses(changed([](Request& r) { r.job.left = 1; }), "rectangle"));
-  EXPECT_TRUE(Refuses(changed([](Request& r) { r.job.stride = INT32_MAX; }), "2 GB"));
-  EXPECT_TRUE(Refuses(changed([](Request& r) { r.job.parameters[7] = 1; }), "parameter"));
-  EXPECT_TRUE(Refuses(Raw(ImageRequest(TypicalJob("pack", 10000, 10000))), "512 MB"));
+  EXPECT_FALSE(refuses([](ImageArrays&) {}, "Declined"));
+  EXPECT_TRUE(refuses([](ImageArrays& a) { a.shape[0] = TESSOCL_MAX_SIDE + 1; }, "side"));
+  EXPECT_TRUE(refuses([](ImageArrays& a) { a.shape[1] = -1; }, "side"));
+  EXPECT_TRUE(refuses([](ImageArrays& a) { a.shape[4] = 1; }, "rectangle"));
+  EXPECT_TRUE(refuses([](ImageArrays& a) { a.shape[3] = INT32_MAX; }, "2 GB"));
+  EXPECT_TRUE(refuses([](ImageArrays& a) { a.call.inputs[1].bytes = 8; }, "parameters"));
+  EXPECT_TRUE(refuses([](ImageArrays& a) { --a.call.inputs[2].bytes; }, "size"));
+  EXPECT_TRUE(refuses([](ImageArrays& a) { a.call.inputs[0].type = TESSOCL_WORDS; }, "type"));
+  EXPECT_TRUE(refuses([](ImageArrays& a) { a.call.results[0].name = "other"; }, "result"));
+  EXPECT_TRUE(refuses([](ImageArrays& a) { a.call.stage = "other"; }, "stage"));
+  EXPECT_TRUE(refuses([](ImageArrays& a) { a.call.inputs[2].bytes = 1 << 21; }, "too large"));
 }
 
-TEST_F(Requests, UnknownCallsAndStagesAreRefused) {
-  Start();
-  Request request;
-  for (const char letter : {'\0', 'a'}) {
-    request.stage.fill(letter);
-    EXPECT_TRUE(Refuses(Raw(request), "stage"));
-  }
-  request.call = static_cast<Call>(5);
-  EXPECT_TRUE(Refuses(Raw(request), "call"));
-}
-
-TEST_F(Requests, ModelsAndLinesBeyondALimitAreRefused) {
+TEST_F(Requests, LinesThatDoNotFitTheirArraysAreRefused) {
   Start();
   const ModelPtr model = TinyModel(1);
-  for (const uint32_t size : {0U, uint32_t{Model::kMaxBytes + 1}, UINT32_MAX}) {
-    Request request = RequestFor(Call::kPrepareModel, *model, 0);
-    request.model_bytes = size;
-    EXPECT_TRUE(Refuses(Raw(request), "model")) << size;
-  }
-  Connect()->PrepareModel(model);
-  for (const uint32_t count : {0U, uint32_t{protocol::kMaxLines + 1}, UINT32_MAX}) {
-    EXPECT_TRUE(Refuses(Raw(RequestFor(Call::kRunLines, *model, count)), "1024 lines")) << count;
-  }
-  const std::string one_line = Raw(RequestFor(Call::kRunLines, *model, 1));
-  EXPECT_EQ(Refusal(one_line + Raw(LineHead{20})), "");
-  for (const int width : {0, -20, TESSOCL_MAX_SIDE + 1, INT32_MAX}) {
-    EXPECT_TRUE(Refuses(one_line + Raw(LineHead{width}), "width")) << width;
-  }
-  for (const float level : {128.0F, 0.5F, std::numeric_limits<float>::quiet_NaN()}) {
-    EXPECT_TRUE(Refuses(one_line + Raw(LineHead{20, {level}}), "levels"));
-  }
+  SampleLines sample(*model, {20}, 1);
+  LineArrays arrays(model, sample.lines());
+  EXPECT_EQ(Refusal(arrays.call), "");
+  arrays.widths[0] = 24;
+  EXPECT_NE(Refusal(arrays.call).find("size"), std::string::npos);
+  arrays.call.inputs.erase(arrays.call.inputs.begin() + 1);
+  EXPECT_NE(Refusal(arrays.call).find("lacks"), std::string::npos);
+  arrays.call.model = nullptr;
+  EXPECT_NE(Refusal(arrays.call).find("model"), std::string::npos);
 }
 
 TEST_F(Requests, LinesWhoseOutputsAreTooLargeTogetherAreRefused) {
+  limits_.call_bytes = 1 << 20;
   Start();
-  SampleShape shape;
-  shape.line_units = {8};
-  shape.outputs = 4000;
-  const ModelPtr model = SampleModel(shape, 1);
-  Connect()->PrepareModel(model);
-  std::string message = Raw(RequestFor(Call::kRunLines, *model, 100));
-  for (int line = 0; line < 100; ++line) {
-    message += Raw(LineHead{3000});
+  const ModelPtr model = SampleModel({true, 12, 4, 8, {8}, 4000, {}}, 1);
+  SampleLines sample(*model, {150, 150}, 1);
+  EXPECT_NE(Refusal(LineArrays(model, sample.lines()).call).find("too large"), std::string::npos);
+}
+
+TEST_F(Requests, AnArrayOutsideTheMemoryIsRefused) {
+  Start();
+  for (const Place place :
+       {Place{0, 129}, Place{192, 0}, Place{4, 4}, Place{64, UINT64_MAX - 10}}) {
+    Peer peer = Greeted();
+    Request request;
+    request.input_bytes = 128;
+    request.input_count = 1;
+    peer.channel.Send(BytesOf(Raw(request) + Raw(Array{{}, TESSOCL_BYTES, 0, place})));
+    EXPECT_NE(protocol::ReceiveReply(peer.channel).text.find("outside"), std::string::npos);
   }
-  EXPECT_TRUE(Refuses(message, "too large"));
+  EXPECT_EQ(twin_->calls, 0);
 }
 
 TEST_F(Requests, AClientOfAnotherVersionOrProtocolIsDropped) {
   Start();
-  const std::string greeting = Converse("");
   Request request;
   request.greeting.version += 1;
-  EXPECT_EQ(Converse(Raw(request)), greeting);
-  EXPECT_EQ(Converse(std::string(1000, 'G')), greeting);
+  for (const std::string& message : {Raw(request), std::string(1000, 'G')}) {
+    const Peer peer = Greeted();
+    peer.channel.Send(BytesOf(message));
+    EXPECT_THROW(peer.channel.Receive<char>(), Hangup);
+  }
   EXPECT_EQ(twin_->calls, 0);
   EXPECT_TRUE(Works(*Connect()));
 }
 
-// Changes a few bits or words, mostly near the start where the sizes are, or cuts the end off.
-std::string Mutated(std::string message, std::mt19937& random) {
+TEST_F(Requests, NumbersThatChangeAfterTheRequestAreNotSeen) {
+  const ImageJob job = TypicalJob("grey", 40, 30);
+  const std::vector<uint32_t> source = SampleSource(job, 1);
+  ImageResults results(job);
+  std::optional<Peer> peer;
+  twin_->before_work = [&] { std::memset(peer->memory.At({0, 32}), 0x7f, 32); };
+  Start();
+  peer = Greeted();
+  peer->channel.Send(BytesOf(peer->Lay(ImageArrays(job, source.data(), &results).call)));
+  EXPECT_EQ(protocol::ReceiveReply(peer->channel).status, Status::kDone);
+}
+
+#ifdef __linux__
+TEST_F(Requests, AClientCannotTakeTheMemoryAway) {
+  Start();
+  Peer peer = Greeted();
+  peer.memory.At({0, 1});
+  EXPECT_NE(ftruncate(peer.memory.file().number(), 0), 0);
+}
+#endif
+
+// Changes a few bits or words, mostly near the start where the sizes are.
+void Mutate(char* bytes, size_t size, std::mt19937& random) {
   constexpr std::array<uint32_t, 12> kEdges = {0,     1,     3,          32,         1024,     1025,
                                                32767, 32768, 0x7fffffff, 0x7fc00000, 1U << 31, ~0U};
   for (unsigned changes = 1 + random() % 3; changes != 0; --changes) {
-    const size_t reach = std::min(message.size(), size_t{32} << random() % 12);
-    const size_t place = random() % reach;
+    const size_t place = random() % std::min(size, size_t{32} << random() % 12);
     if (random() % 2 == 0) {
-      message[place] = static_cast<char>(message[place] ^ 1 << random() % 8);
+      bytes[place] = static_cast<char>(bytes[place] ^ 1 << random() % 8);
     } else {
-      message.replace(place / 4 * 4, 4, Raw(kEdges[random() % kEdges.size()]));
+      std::memcpy(bytes + place / 4 * 4, &kEdges[random() % kEdges.size()], 4);
     }
   }
-  if (random() % 8 == 0) {
-    message.resize(random() % message.size());
-  }
-  return message;
-}
-
-std::string ImageMessage(const ImageJob& job) {
-  const std::vector<uint32_t> source = SampleSource(job, 1);
-  return Raw(ImageRequest(job)) +
-         std::string(reinterpret_cast<const char*>(source.data()), CheckJob(job).source);
-}
-
-// One line of a model that the server has yet to see. The identity is right for any bytes.
-std::string LineMessage(const Model& like, const std::string& model_bytes) {
-  Request request = RequestFor(Call::kRunLines, like, 1);
-  Hash(BytesOf(model_bytes)).copy(request.identity.data(), kHashLength);
-  request.model_bytes = static_cast<uint32_t>(model_bytes.size());
-  return Raw(request) + Raw(LineHead{20}) + model_bytes + std::string(like.PixelBytes(20), 'a');
 }
 
 int FuzzRounds() {
   return SlowTests() ? 100000 : 3000;
 }
 
-// TwinBackend checks each call that gets through, and uses all of its memory.
+// The native back end uses all of the memory of each call that gets through.
 TEST_F(Requests, MutatedOnesCostOnlyTheirConnection) {
   limits_.models = 0;
-  limits_.buffer_bytes = 4 << 20;
+  limits_.buffer_bytes = 16 << 20;
   Start();
   const std::array<ModelPtr, 2> models = {TinyModel(1), TinyModel(1, false)};
   std::mt19937 random(1);
+  int done = 0;
   for (int round = 0; round < FuzzRounds(); ++round) {
-    SCOPED_TRACE(round);
-    const Model& model = *models[random() % 2];
-    const ImageStage& stage = *ImageStages()[random() % ImageStages().size()];
-    Converse(round % 3 == 0   ? Mutated(ImageMessage(TypicalJob(stage, 48, 40, 70)), random)
-             : round % 3 == 1 ? Mutated(LineMessage(model, model.bytes()), random)
-                              : LineMessage(model, Mutated(model.bytes(), random)));
+    const ModelPtr& model = models[random() % 2];
+    const ImageJob job = TypicalJob(*ImageStages()[random() % ImageStages().size()], 48, 40, 70);
+    const std::vector<uint32_t> source = SampleSource(job, 1);
+    ImageResults results(job);
+    SampleLines sample(*model, {20}, 1);
+    const ImageArrays image(job, source.data(), &results);
+    LineArrays lines(model, sample.lines());
+    std::string bytes = model->bytes();
+    if (round % 5 == 0) {
+      Mutate(bytes.data(), bytes.size(), random);
+    }
+    lines.call.inputs.push_back(TextInput("model", bytes));
+    Peer peer = Greeted();
+    std::string message = peer.Lay(round % 5 > 2 ? image.call : lines.call,
+                                   round % 5 > 2 ? "" : Hash(BytesOf(bytes)));
+    if (round % 5 != 0) {
+      Mutate(round % 2 == 0 ? message.data() : peer.memory.At({0, 2048}),
+             round % 2 == 0 ? message.size() : 2048, random);
+    }
+    Thrown([&] {
+      peer.channel.Send(BytesOf(message));
+      shutdown(peer.channel.number(), SHUT_WR);
+      done += protocol::ReceiveReply(peer.channel).status == Status::kDone ? 1 : 0;
+    });
   }
-  EXPECT_GT(twin_->calls, FuzzRounds() / 10);
-  EXPECT_LT(twin_->calls, FuzzRounds() * 9 / 10);
+  EXPECT_GT(done, FuzzRounds() / 10);
+  EXPECT_LT(done, FuzzRounds() * 9 / 10);
   EXPECT_TRUE(Works(*Connect()));
 }
 
-class Replies : public Requests {
- protected:
-  // Runs `work` against a server that says the next of `answers` on each connection, and no more.
-  std::string Against(const std::vector<std::string>& answers,
-                      const std::function<void(Backend&)>& work) {
-    const Listener listener(directory_ + "/mock");
-    std::atomic<bool> over = false;
-    std::thread mock([&] {
-      std::vector<Socket> sockets;
-      while (!over) {
-        if (auto socket = listener.Accept(0.001, kPatientSeconds)) {
-          Thrown([&] { socket->Send({BytesOf(answers.at(sockets.size()))}); });
-          shutdown(socket->number(), SHUT_WR);
-          sockets.push_back(std::move(*socket));
-        }
-      }
-    });
-    std::string thrown =
-        Thrown([&] { work(*ConnectToServer(directory_ + "/mock", kPatientSeconds)); });
-    over = true;
-    mock.join();
-    return thrown;
-  }
-
-  static std::string Says(Status status, uint32_t text_bytes = 0) {
-    return Raw(protocol::ReplyHead{status, text_bytes});
-  }
-
-  const std::string hello_ = Raw(protocol::Greeting()) + Says(Status::kGoOn);
-};
-
-TEST_F(Replies, AServerOfAnotherVersionOrProtocolIsNamed) {
-  const auto nothing = [](Backend&) {};
-  const std::string prefix = "Failure: the server at " + directory_ + "/mock: the peer speaks ";
-  EXPECT_EQ(Against({hello_}, nothing), "");
-  EXPECT_EQ(Against({Raw(protocol::Greeting{protocol::kMagic, 77})}, nothing),
-            prefix + "version 77 of the protocol, not " + std::to_string(protocol::kVersion));
-  EXPECT_EQ(Against({"220 welcome\r\n"}, nothing), prefix + "another protocol");
+// What a client throws if each connection has that greeting and then that answer, and no more.
+std::string Against(const std::string& answer, const protocol::Greeting& greeting = {}) {
+  std::vector<Channel> ends;
+  const auto connect = [&] {
+    auto [ours, theirs] = Channel::Pair();
+    const Channel& server = ends.emplace_back(std::move(theirs), kPatientSeconds);
+    server.Send(BytesOf(Raw(greeting) + Raw(protocol::ReplyHead())));
+    server.SendDescriptor(NewSharedFile());
+    server.Send(BytesOf(answer));
+    shutdown(server.number(), SHUT_WR);
+    return Channel(std::move(ours), kPatientSeconds);
+  };
+  return Thrown([&] {
+    std::array<char, 64> room{};
+    Call call{"any", {}, {{"result", TESSOCL_BYTES, [&](size_t bytes) {
+                             return bytes == room.size() ? room.data() : nullptr;
+                           }}}};
+    Client({"the mock", connect, 3}).Run(call);
+  });
 }
 
-TEST_F(Replies, MalformedOnesAreFailures) {
+std::string Says(Status status, uint32_t text_bytes = 0) {
+  return Raw(protocol::ReplyHead{status, text_bytes});
+}
+
+TEST(Replies, AServerOfAnotherVersionOrProtocolIsNamed) {
+  const std::string prefix = "Failure: the mock: the peer speaks ";
+  EXPECT_EQ(Against("", {protocol::kMagic, 77}),
+            prefix + "version 77 of the protocol, not " + std::to_string(protocol::kVersion));
+  EXPECT_EQ(Against("", {220}), prefix + "another protocol");
+}
+
+TEST(Replies, MalformedOnesEndTheCall) {
+  const std::string right = Says(Status::kDone) + Raw(Place{0, 64});
+  EXPECT_EQ(Against(right), "");
   const std::map<std::string, std::string> cases = {
       {Says(Status::kDeclined, protocol::kMaxTextBytes + 1), "malformed"},
-      {Says(Status::kDone, UINT32_MAX), "malformed"},
       {Says(static_cast<Status>(7)), "malformed"},
-      {Says(Status::kSendModel), "out of order"},
-      {Says(Status::kDone), "out of order"},
-      {Says(Status::kGoOn) + Says(Status::kResults) + "half", "closed"},
-      {Says(Status::kGoOn) + Says(Status::kResults) + Raw(protocol::ResultLengths{1}),
-       "malformed"}};
+      {Says(Status::kSendModel), "Failure"},
+      {Says(Status::kDone) + Raw(Place{0, 65}), "no room"},
+      {Says(Status::kDone) + Raw(Place{UINT64_MAX - 5, 64}), "too large"},
+      {Says(Status::kDone) + Raw(Place()), "lacks a result"}};
   for (const auto& [reply, words] : cases) {
-    const std::string thrown = Against({hello_, hello_ + reply}, Works);
-    EXPECT_TRUE(thrown.rfind("Failure", 0) == 0 && thrown.find(words) != std::string::npos)
-        << thrown;
+    EXPECT_NE(Against(reply).find(words), std::string::npos) << words;
   }
-}
-
-TEST_F(Replies, NoLineIsDoneUnlessTheWholeAnswerArrives) {
-  Start();
-  const ModelPtr model = TinyModel(1);
-  const std::string answer = Converse(LineMessage(*model, model->bytes()));
-  for (size_t size = 0; size <= answer.size(); ++size) {
-    SampleLines sample(*model, {20}, 1);
-    const std::string thrown = Against({hello_, answer.substr(0, size)}, [&](Backend& client) {
-      client.RunLines(model, sample.lines().data(), 1);
-    });
-    EXPECT_EQ(thrown.empty(), size == answer.size()) << size;
-    EXPECT_EQ(sample.lines()[0].done == 1, size == answer.size()) << size;
+  for (size_t size = 0; size < right.size(); ++size) {
+    EXPECT_NE(Against(right.substr(0, size)).find("closed"), std::string::npos) << size;
   }
-}
-
-TEST_F(Replies, MutatedOnesEndTheCall) {
-  Start();
-  const ModelPtr model = TinyModel(1);
-  const std::string answer = Converse(LineMessage(*model, model->bytes()));
   std::mt19937 random(2);
-  std::map<std::string, int> outcomes;
   for (int round = 0; round < FuzzRounds() / 5; ++round) {
-    SampleLines sample(*model, {20}, 1);
-    const std::string thrown = Against({hello_, Mutated(answer, random)}, [&](Backend& client) {
-      client.RunLines(model, sample.lines().data(), 1);
-    });
-    ++outcomes[thrown.substr(0, thrown.find(':'))];
-    ASSERT_TRUE(sample.lines()[0].done == 0 || sample.lines()[0].done == 1) << round;
+    std::string reply = right;
+    Mutate(reply.data(), reply.size(), random);
+    EXPECT_NE(Against(reply).rfind("Stuck", 0), 0U);
   }
-  EXPECT_GT(outcomes[""], 0);
-  EXPECT_GT(outcomes["Failure"], 0);
-  EXPECT_EQ(outcomes["Stuck"], 0);
 }
 
 }  // namespace

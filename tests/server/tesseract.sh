@@ -54,15 +54,12 @@ if slow && [[ -e $TEST_CORPUS/models/fra_best.traineddata ]]; then
   check "and a float model" served --tessdata-dir "$TEST_CORPUS/models" -l fra_best
 fi
 
-# The loader's log shows whether the process looks for a driver that does not exist.
-seeks_a_driver() {
-  mkdir -p vendors && echo libcanary.so >vendors/canary.icd
-  OCL_ICD_VENDORS=$scratch/vendors LD_DEBUG=files run_patched "$image" out
-  grep -q libcanary.so patched/stderr
+# A private server would log the device's choice.
+starts_no_server() {
+  TESSERACT_OPENCL_LOG=debug run_patched "$image" out && on_device network && ! grep 'kernels' patched/stderr
 }
-if TESSERACT_OPENCL_SERVER='' TESSERACT_OPENCL_DEVICE=1 seeks_a_driver; then
-  check "a client loads no driver" eval '! seeks_a_driver && on_device network'
-fi
+
+check "a client starts no server of its own" starts_no_server
 
 many_at_once() {
   local seed clients=()
@@ -79,14 +76,6 @@ many_at_once() {
   equal 4 "$(jq -s 'map(.stages.network | select(.device > 0 and .host == 0)) | length' many.json)"
 }
 check "four processes at once get their own results" many_at_once
-
-# Each of this page's results is larger, so part of it is in the caller's memory by then.
-cut_off() {
-  start ready "$bad_peer" relay "$scratch/relay.sock" "$socket" 30000 &&
-    TESSERACT_OPENCL_SERVER=$scratch/relay.sock on_the_host && (($(report .failures) > 1))
-}
-check "lost in the middle of its results: the host redoes the work" cut_off
-kill_tree "$started"
 
 # meets SIGNAL: the server gets it between the two pages of one process.
 meets() {
@@ -110,7 +99,18 @@ check "the server serves again afterwards" served
 check "killed in the middle of a document: the host finishes it" meets KILL
 check "the socket that it left: the host does the work" on_the_host
 
-start_server "$socket" --connections 1
-start ready "$bad_peer" idle "$socket"
-check "overloaded: the host does the work" on_the_host
-check "overloaded: that is no failure" equal 0 "$(report .failures)"
+start_server "$socket" --buffer-megabytes 1
+check "short of memory: the host does the rest" same_as_stock "$image" out tsv
+check "short of memory: that is no failure" equal "0 1" "$(report '"\(.failures) \(.stages.threshold.host)"')"
+kill_tree "$server"
+
+OCL_ICD_VENDORS=$scratch start serving "$TEST_TOOL" serve "$socket"
+check "with no GPU, the server says so" says "$log" "no usable GPU"
+check "and its clients work on the host, even if strict" same_as_stock "$image" out tsv
+check "with the native back end" equal "none 0" "$(report '"\(.device) \(.stages.network.device)"')"
+kill_tree "$started"
+
+if [[ $("$TEST_TOOL" devices --json | jq '[.devices[] | select(.type != "cpu")] | length') == 0 ]]; then
+  start serving "$TEST_TOOL" serve "$socket"
+  check "it takes no CPU driver unless that is named" says "$log" "serving no device"
+fi

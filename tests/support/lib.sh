@@ -70,6 +70,15 @@ check() {
   fi
 }
 
+# eventually COMMAND...: only a hang reaches the limit, even while kernels compile.
+eventually() {
+  local deadline=$((SECONDS + 600))
+  until "$@"; do
+    ((SECONDS < deadline)) || return 1
+    sleep 0.05
+  done
+}
+
 # equal EXPECTED FOUND
 equal() {
   [[ $1 == "$2" ]] && return

@@ -4,7 +4,6 @@
 
 #include <gtest/gtest.h>
 
-#include <cfenv>
 #include <cstdlib>
 #include <filesystem>
 #include <string>
@@ -27,19 +26,11 @@ void UseTestCache(const char* program) {
   setenv("POCL_CACHE_DIR", (cache / "pocl").c_str(), 1);
 }
 
-// As in the tesseract program.
-void TrapFloatingPointErrors() {
-#ifdef __GLIBC__
-  feenableexcept(FE_DIVBYZERO | FE_OVERFLOW | FE_INVALID);
-#endif
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
   UseTestCache(argv[0]);
   testing::InitGoogleTest(&argc, argv);
-  TrapFloatingPointErrors();
   if (RUN_ALL_TESTS() != 0) {
     return EXIT_FAILURE;
   }

@@ -88,6 +88,20 @@ check "so does a rate of 0" left_to_tesseract "out of range" "${new[@]}" --learn
 TESSERACT_OPENCL_DEVICE=off TESSERACT_OPENCL_NATIVE=off TESSERACT_OPENCL_STRICT='' \
   check "and all, if asked" left_to_tesseract "" "${new[@]}"
 
+through_the_server() {
+  local status server
+  "$TEST_TOOL" serve --device "${TEST_DEVICE:-1}" "$scratch/socket" 2>served &
+  server=$!
+  eventually grep -q . served && TESSERACT_OPENCL_SERVER=$scratch/socket trains device 40 "${new[@]}"
+  status=$?
+  kill $server
+  return $status
+}
+
+if "$TEST_TOOL" serve --help | grep -q socket; then
+  check "through a shared server" through_the_server
+fi
+
 if [[ -f $TEST_FAULT_LAYER ]]; then
   list training grey colour binary
   rm -rf stock && mv whole stock

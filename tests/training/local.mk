@@ -4,5 +4,5 @@ check_PROGRAMS += %D%/training_test
 TESTS += %D%/training_test %D%/checkpoints.sh %D%/evaluation.sh %D%/long_runs.sh
 OCLGRIND_TESTS += %D%/training_test
 UNIT_TESTS += %D%/training_test
-%C%_training_test_SOURCES = %D%/training_test.cpp
-%C%_training_test_LDADD = $(NATIVE_LIBS) $(TEST_LIBS)
+%C%_training_test_SOURCES = %D%/trainer_test.cpp %D%/training_test.cpp
+%C%_training_test_LDADD = opencl/libmodule.la $(TEST_LIBS)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The native code and the kernels against the twin, as bits, and a trainer whose device fails.
+// The native code and the kernels against the twin, as bits.
 
 #include <gtest/gtest.h>
 
@@ -9,17 +9,15 @@
 #include "native/learner.h"
 #include "network/arithmetic.h"
 #include "network/samples.h"
-#include "runtime/errors.h"
 #include "support/device.h"
 #include "training/runner.h"
 #include "training/samples.h"
-#include "training/trainer.h"
 
 namespace tessocl::training {
 namespace {
 
-SampleShape SmallShape(HostHabits habits = {DotOrder::kEightLanes}) {
-  return {false, 7, 5, 18, {-17}, 7, habits, 3};
+SampleShape SmallShape(HostRounding rounding = {DotOrder::kEightLanes}) {
+  return {false, 7, 5, 18, {-17}, 7, rounding, 3};
 }
 
 // Wide enough for every tile of the native code.
@@ -66,7 +64,7 @@ class KernelsOfTraining : public DeviceTest,
  protected:
   static void ExpectAlike(SampleShape shape, const std::vector<int>& widths) {
     const auto& [variant, kind] = GetParam();
-    shape.habits = {kind.dot_order, false, kind.fused};
+    shape.rounding = {kind.dot_order, false, kind.fused};
     const ModelPtr model = SampleModel(shape, 2);
     const Plan plan(model, 0);
     Runner runner(TestDevice(), variant);
@@ -134,90 +132,6 @@ TEST_F(SpreadTraining, GivesWayOnADeviceThatCannotRunItsGroupsTogether) {
   const Plan plan(model, 0);
   EXPECT_FALSE(runner.Prepare(ModelKind::Of(*model)).spread);
   EXPECT_TRUE(TrainOnSamples(plan, *runner.Open(model), {40}) == TwinsBits(plan, model, {40}));
-}
-
-// Its device is a twin that fails at one of its calls, after it has done the work.
-class Course {
- public:
-  explicit Course(int failing_call, size_t journal_bytes = Trainer::kJournalBytes,
-                  bool host_is_fast = true)
-      : trainer_({model_, 0}, state_.layers(),
-                 {std::make_unique<Twin>(model_), std::make_unique<Twin>(model_), host_is_fast,
-                  [this, failing_call](const std::function<void()>& call) {
-                    call();
-                    return ++calls_ != failing_call;
-                  }},
-                 journal_bytes) {
-    lines_.DrawNoise(*model_, 3);
-  }
-
-  // One line only goes forward, as a perfect one may.
-  std::vector<std::vector<uint32_t>> Run() {
-    for (size_t i = 0; i < lines_.lines().size(); ++i) {
-      trainer_.Forward(line(i));
-      if (i != 1) {
-        Learn(i, SampleUpdates(*model_, i));
-      }
-    }
-    trainer_.WriteBack();
-    std::vector<std::vector<uint32_t>> bits = lines_.OutputBits();
-    bits.push_back(state_.Bits());
-    return bits;
-  }
-
-  void Learn(size_t i, const std::vector<TessOclUpdate>& updates) {
-    trainer_.Backward(SampleDeltas(*model_, line(i).width, i).data(), updates);
-  }
-
-  TessOclFullLine& line(size_t i) { return lines_.lines()[i]; }
-  Trainer& trainer() { return trainer_; }
-  const SampleState& state() const { return state_; }
-  int calls() const { return calls_; }
-
- private:
-  const ModelPtr model_ = SampleModel(SmallShape(), 1);
-  const SampleState state_{*model_};
-  SampleLines lines_{*model_, {9, 30, 12, 21, 6}, 2};
-  int calls_ = 0;
-  Trainer trainer_;
-};
-
-TEST(Trainer, EndsAlikeWhereverTheDeviceFails) {
-  const auto expected = Course(0).Run();
-  int calls_with_whole_journal = 0;
-  for (const size_t journal_bytes : {Trainer::kJournalBytes, size_t{3000}}) {
-    Course sound(0, journal_bytes);
-    EXPECT_TRUE(sound.Run() == expected);
-    EXPECT_TRUE(sound.trainer().on_device());
-    EXPECT_GT(sound.calls(), std::exchange(calls_with_whole_journal, sound.calls()));
-    for (int call = 1; call <= sound.calls(); ++call) {
-      Course failing(call, journal_bytes);
-      EXPECT_TRUE(failing.Run() == expected) << call;
-      EXPECT_EQ(failing.calls(), call);
-    }
-  }
-}
-
-TEST(Trainer, WithoutNativeCodeSavesTheStateAndLeavesTheRest) {
-  Course sound(0);
-  Course failing(3, Trainer::kJournalBytes, false);
-  for (Course* const course : {&sound, &failing}) {
-    course->trainer().Forward(course->line(0));
-    course->Learn(0, SampleUpdates(course->trainer().model(), 0));
-  }
-  EXPECT_THROW(failing.trainer().Forward(failing.line(1)), Declined);
-  const std::vector<uint32_t> before = failing.state().Bits();
-  sound.trainer().WriteBack();
-  failing.trainer().WriteBack();
-  EXPECT_TRUE(failing.state().Bits() == sound.state().Bits());
-  EXPECT_FALSE(failing.state().Bits() == before);
-}
-
-TEST(Trainer, LeavesANetworkWhoseWeightsRunAway) {
-  Course course(0);
-  course.trainer().Forward(course.line(0));
-  course.Learn(0, std::vector<TessOclUpdate>(5, {0, 1e30F, 0.5F, 0, 0}));
-  EXPECT_THROW(course.trainer().Forward(course.line(1)), Declined);
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <sstream>
 #include <string_view>
 
+#include "tessocl/interface.h"
+
 namespace tessocl {
 namespace {
 
@@ -29,6 +31,8 @@ Library ExamineLibrary(const std::filesystem::path& file) {
   for (std::string text; std::getline(stream, text, '\0');) {
     library.tesseract = library.tesseract || text.find(kHelp) != text.npos;
     library.patched = library.patched || text.find(kVariable) != text.npos;
+    library.same_interface =
+        library.same_interface || text.find(TESSOCL_VERSION_TEXT "\n") != text.npos;
     const size_t start = text.find(kLeftOut);
     if (const size_t middle = text.find(kModule, start); middle != text.npos) {
       std::istringstream names(text.substr(0, middle).substr(start + kLeftOut.size()));

@@ -16,6 +16,7 @@ namespace tessocl {
 struct Library {
   bool tesseract = false;
   bool patched = false;
+  bool same_interface = false;  // Whether it has this release's version of the C interface.
   std::optional<std::vector<std::string>> left_out;  // Release 1.0.0 does not say.
   std::string module;                                // Empty if it was built to load none.
 };

@@ -97,10 +97,10 @@ bool ImageTrial::RanRight() const {
   return expected.words == on_device_.words;
 }
 
-void ImageTrial::RunOn(Backend& backend) {
+void ImageTrial::RunOn(Engine& engine) {
   ImageCall call = Call(on_device_);
   call.job = FollowLeptonica(job_);
-  backend.RunImage(call);
+  engine.RunImage(call);
 }
 
 }  // namespace tessocl

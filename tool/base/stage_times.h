@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "backend.h"
+#include "engine.h"
 #include "image/samples.h"
 #include "runtime/json.h"
 #include "stage_costs.h"
@@ -36,7 +36,7 @@ class ImageTrial {
   ImageTrial(const ImageStage& stage, int width, int height);
 
   double size() const { return static_cast<double>(CheckJob(job_).source); }
-  void RunOn(Backend& backend);
+  void RunOn(Engine& engine);
   // Whether the last run gave the results of the stage's twin.
   bool RanRight() const;
 

@@ -9,13 +9,14 @@
 #include "common/settings.h"
 #include "opencl_device_selection.h"
 #include "runtime/errors.h"
+#include "server/private_server.h"
 #include "tessocl/interface.h"
 #include "tool/base/library.h"
 #include "tool/base/printing.h"
 #include "tool/base/programs.h"
 #include "tool/devices/devices.h"
 #ifdef TESSOCL_WITH_SERVER
-#include "server/client.h"
+#include "server/socket.h"
 #endif
 
 namespace tessocl {
@@ -41,12 +42,15 @@ fs::path LibraryOf(const fs::path& program) {
   return ExamineLibrary(program).tesseract ? program : fs::path();
 }
 
-// Empty if it loads.
-std::string WhyUnloadable(const std::string& module) {
+constexpr const char* kOtherVersion =
+    "it and the library are of different versions, so Tesseract's own code does the work";
+
+// Empty if the library can use it.
+std::string WhyUnloadable(const std::string& module, const Library& library) {
   try {
     const auto entry =
         reinterpret_cast<TessOclEntryPoint>(os::LoadLibrarySymbol(module, TESSOCL_ENTRY_POINT));
-    return entry(TESSOCL_TABLE_VERSION) != nullptr ? "" : "it is of another version";
+    return entry(TESSOCL_TABLE_VERSION) != nullptr && library.same_interface ? "" : kOtherVersion;
   } catch (const std::runtime_error& error) {
     return error.what();
   }
@@ -160,10 +164,14 @@ class Doctor {
     }
     const std::string named = GetSettings().module;
     const std::string module = named.empty() ? library.module : named;
-    const std::string problem = WhyUnloadable(module);
+    const std::string problem = WhyUnloadable(module, library);
     Note("module", module, problem.empty() ? module : "it does not load: " + problem);
     findings_["module_loads"] = problem.empty();
-    if (!problem.empty()) {
+    if (problem == kOtherVersion) {
+      Advise("Update the module and the patched Tesseract to release " PACKAGE_VERSION ".");
+    } else if (problem.empty() && !fs::exists(ServerBeside(module))) {
+      Advise("Install " + ServerBeside(module).string() + ", without which no device is used.");
+    } else if (!problem.empty()) {
       Advise(!named.empty()       ? "Unset TESSERACT_OPENCL_MODULE, or correct it."
              : fs::exists(module) ? "Install what the module lacks, or build it again."
                                   : "Install the module as " + module + ".");
@@ -175,7 +183,8 @@ class Doctor {
     const bool off = ModeOf(settings.device) == DeviceMode::kOff;
     if (!off && !settings.server.empty()) {
       const std::optional<std::string> device = AskServer(settings.server);
-      Note("device", device ? JsonValue(*device) : JsonValue(), device.value_or("none"));
+      const bool named = device && !device->empty();
+      Note("device", named ? JsonValue(*device) : JsonValue(), named ? *device : "none");
       Note("server", device ? JsonValue(settings.server) : JsonValue(),
            (device ? "it answers at " : "none answers at ") + settings.server);
       if (!device) {
@@ -188,7 +197,7 @@ class Doctor {
     const auto used = std::find_if(rows.begin(), rows.end(),
                                    [](const JsonValue& row) { return row["used"] == true; });
     Note("device", used != rows.end() ? used->at("name") : JsonValue(), found["summary"]);
-    const bool running = !off && AskServer("auto");
+    const bool running = !off && !AskServer("auto").value_or("").empty();
     Note("server", nullptr, running ? "one runs, but is not asked for" : "none is asked for");
     if (running) {
       Advise("export TESSERACT_OPENCL_SERVER=auto");

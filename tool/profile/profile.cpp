@@ -53,14 +53,14 @@ Cost ImageCost(const ImageStage& stage, Engine& engine, bool processor_time) {
 Cost NetworkCost(bool integer, bool fused, Engine& engine, bool processor_time) {
   SampleShape shape;
   shape.integer = integer;
-  shape.habits = {fused ? DotOrder::kEightFused : DotOrder::kEightLanes, false, fused};
+  shape.rounding = {fused ? DotOrder::kEightFused : DotOrder::kEightLanes, false, fused};
   const ModelPtr model = SampleModel(shape, 1);
   return Fit([&](bool large) {
     const size_t count = !large ? 1 : processor_time ? kCpuLines : kGpuLines;
     SampleLines sample(*model, std::vector<int>(count, kLineWidth), 1);
     const auto call = [&] {
       sample.lines().back().done = 0;
-      engine.RunLines(model, sample.lines().data(), count);
+      engine.RunLines(model, sample.lines());
       if (sample.lines().back().done == 0) {
         throw Declined("a usual line does not fit the device");
       }

@@ -38,7 +38,7 @@ class Selftest {
         }
         if (stage == training::kStageName && !kind.integer) {
           Try(stage, kind.Name(), "", [&](Engine& engine) {
-            engine.Training().Prepare(kind);
+            engine.training().Prepare(kind);
             return "";
           });
         }

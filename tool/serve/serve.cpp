@@ -5,52 +5,34 @@
 #include <pthread.h>
 
 #include <atomic>
-#include <csignal>
 #include <cstdlib>
 #include <functional>
 #include <memory>
 
-#include "common/ending.h"
-#include "engine.h"
-#include "runtime/crash_guard.h"
+#include "image/stages.h"
+#include "opencl_device_selection.h"
 #include "runtime/log.h"
-#include "runtime/os.h"
 #include "server/default_socket.h"
-#include "server/server.h"
+#include "server/ending.h"
+#include "server/listener.h"
 #include "tool/base/common.h"
 
 namespace tessocl {
 namespace {
 
 constexpr int kUsualIdleSeconds = 300;
+// What the calls in progress get when the server stops.
+constexpr double kGraceSeconds = 3;
 
 std::atomic<bool> serving = false;
 std::atomic<bool> stop = false;
 
-// exit() would take the driver apart under the threads that are still inside it.
-[[noreturn]] void End(int status) {
-  ForgiveRunningSteps();
-  EndAtOnce(status);
-}
-
-// The signals are waited for, not handled, since a driver's compiler installs handlers of its own.
-void StopOnSignals() {
-  // Standard error may be a pipe whose reader has gone.
-  std::signal(SIGPIPE, SIG_IGN);
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGTERM);
-  sigaddset(&signals, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  os::StartThread([signals] {
-    int number = 0;
-    sigwait(&signals, &number);
-    stop = true;
-    if (!serving) {
-      End(EXIT_SUCCESS);
-    }
-  });
-}
+// Its clients see that it has no name, and send it nothing.
+struct NoDevice : Backend {
+  std::string name() const override { return ""; }
+  bool given_up() const override { return false; }
+  void Run(Call& /*call*/) override { throw Declined("the server has no device"); }
+};
 
 // Compiles what nearly every client needs. The kernels for a float model depend on the client's
 // arithmetic, so they wait for the first call that brings one.
@@ -73,10 +55,30 @@ void Warm(Engine& engine) {
   }
 }
 
+std::shared_ptr<Backend> OpenBackend(const std::string& setting) {
+  const bool automatic = ModeOf(setting) == DeviceMode::kAuto;
+  const std::vector<DeviceInfo> devices =
+      ModeOf(setting) == DeviceMode::kOff ? std::vector<DeviceInfo>() : ListDevices(Cache());
+  const std::optional<Profile> profile = LoadProfileFor(Cache(), devices);
+  if (const DeviceChoice choice = ChooseDevice(setting, devices, profile ? &*profile : nullptr);
+      automatic && choice.device == nullptr) {
+    Warn("clients will work on their own processors: " + choice.reason);
+    return std::make_shared<NoDevice>();
+  }
+  std::shared_ptr<Engine> engine = OpenEngine(ChooseToolDevice(setting, devices));
+  Warm(*engine);
+  return engine;
+}
+
 }  // namespace
 
 int RunServe(const ServeOptions& options) {
-  StopOnSignals();
+  OnStopSignal([] {
+    stop = true;
+    if (!serving) {
+      EndServer(EXIT_SUCCESS);
+    }
+  });
   std::unique_ptr<Listener> listener = Listener::Inherit();
   const bool inherited = listener != nullptr;
   const std::string path = inherited                ? listener->path()
@@ -85,33 +87,35 @@ int RunServe(const ServeOptions& options) {
   if (!inherited) {
     Listener::CheckVacant(path);
   }
-  std::shared_ptr<Engine> engine;
+  std::shared_ptr<Backend> backend;
   try {
-    engine = OpenEngine(ChooseToolDevice(options.device));
-    Warm(*engine);
+    backend = OpenBackend(options.device);
   } catch (const std::exception&) {
     // The socket outlives this process, so its clients would wait for their timeout.
-    while (inherited && listener->Accept(0, 0)) {
+    while (inherited && listener->Accept(0).number() >= 0) {
     }
     throw;
   }
 
   ServerLimits limits;
-  limits.connections = options.connections;
+  limits.calls = options.connections;
   limits.buffer_bytes = options.buffer_megabytes << 20;
   limits.models = options.models;
-  limits.idle_seconds = options.idle_seconds >= 0 ? options.idle_seconds
-                        : inherited               ? kUsualIdleSeconds
-                                                  : 0;
+  const int idle_seconds = options.idle_seconds >= 0 ? options.idle_seconds
+                           : inherited               ? kUsualIdleSeconds
+                                                     : 0;
   serving = true;
-  Server server(inherited ? std::move(listener) : std::make_unique<Listener>(path), engine, limits);
-  Warn("serving " + engine->name() + " at " + path);
-  server.Run(stop);
-  if (engine->given_up()) {
-    Warn(engine->name() + " was given up after it failed");
-    End(EXIT_FAILURE);
+  if (!inherited) {
+    listener = std::make_unique<Listener>(path);
   }
-  End(EXIT_SUCCESS);
+  const auto service = std::make_shared<Service>(backend, limits);
+  Warn("serving " + (backend->name().empty() ? "no device" : backend->name()) + " at " + path);
+  listener->Serve(*service, stop, idle_seconds);
+  service->Drain(kGraceSeconds);
+  if (backend->given_up()) {
+    Warn(backend->name() + " was given up after it failed");
+  }
+  EndServer(backend->given_up() ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
 }  // namespace tessocl

@@ -15,7 +15,7 @@ struct ServeOptions {
   std::string socket;     // Empty for the inherited or the default one.
   int idle_seconds = -1;  // Negative for the default.
   std::string device = GetSettings().device;
-  size_t connections = ServerLimits().connections;
+  size_t connections = ServerLimits().calls;
   size_t buffer_megabytes = ServerLimits().buffer_bytes >> 20;
   size_t models = ServerLimits().models;
 };

@@ -87,7 +87,7 @@ class Reading {
         rules_.line_bytes = std::max(rules_.line_bytes, LikelyBytes(*lines_[index]));
       }
     }
-    expects_device_ = reader_.ExpectDevice(reader_.layers().weights() * static_cast<double>(steps));
+    expects_device_ = reader_.Expect(reader_.layers().weights() * static_cast<double>(steps));
   }
 
   ~Reading() { reader_.DismissHelpers(); }
@@ -167,9 +167,8 @@ class Reading {
     return next;
   }
 
-  size_t HostWindow() const {
+  size_t HostWindow(bool native) const {
     const size_t threads = PageThreads();
-    const bool native = reader_.HasNative();
     if ((threads == 1 && !native) || rules_.defer_search) {
       return threads;  // A line that turns out not to be wanted has then cost no time.
     }
@@ -182,13 +181,14 @@ class Reading {
     if (lines_.size() > 1 && PageThreads() > 1) {
       no_open_mp.emplace();
     }
-    if (expects_device_ && reader_.DeviceIsReady()) {
+    if (const int place = reader_.Place(); place == TESSOCL_ON_DEVICE) {
       const size_t steps =
           std::max(kBatchBytes / sizeof(float) / reader_.layers().outputs(), kLeastBatchSteps);
-      reader_.ReadOnDevice(
-          Next(first, State::kNew, watched_ ? kWatchedBatchLines : kUnlimited, steps), rules_);
+      reader_.Read(Next(first, State::kNew, watched_ ? kWatchedBatchLines : kUnlimited, steps),
+                   place, rules_);
     } else {
-      reader_.ReadOnHost(Next(first, State::kNew, HostWindow(), kUnlimited), rules_);
+      reader_.Read(Next(first, State::kNew, HostWindow(place == TESSOCL_NATIVE), kUnlimited), place,
+                   rules_);
     }
   }
 
@@ -234,12 +234,6 @@ LineReader& ReaderOf(tesseract::LSTMRecognizer& recognizer) {
     entry->reader = std::make_unique<LineReader>(recognizer, LayerList(recognizer));
   }
   return *entry->reader;
-}
-
-void SetHurry(int hurry) {
-  if (const TessOclTable* const table = Table()) {
-    table->set_hurry(hurry);
-  }
 }
 
 bool PrintsDebugText(const tesseract::Tesseract& language, tesseract::LSTMRecognizer& recognizer) {
@@ -298,13 +292,13 @@ LinesScope::~LinesScope() {
 DeadlineScope::DeadlineScope(const tesseract::ETEXT_DESC* monitor)
     : has_deadline_(monitor != nullptr && monitor->end_time.time_since_epoch().count() != 0) {
   if (has_deadline_) {
-    SetHurry(1);
+    ThreadHasDeadline() = true;
   }
 }
 
 DeadlineScope::~DeadlineScope() {
   if (has_deadline_) {
-    SetHurry(0);
+    ThreadHasDeadline() = false;
   }
 }
 

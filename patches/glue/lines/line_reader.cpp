@@ -11,6 +11,7 @@
 #include "base/parallel_for.h"
 #include "common/settings.h"
 #include "input.h"
+#include "lines/line_call.h"
 #include "module/loader.h"
 #include "module/stage_call.h"
 #include "networkscratch.h"
@@ -23,8 +24,6 @@ using State = TextLine::State;
 
 namespace {
 
-// Some 400 letters. To draw the noise for wider lines would take longer than to read a word.
-constexpr int kWidestNativeLine = 8192;
 // What the outputs of a group may take, unless it is a single line.
 constexpr size_t kGroupBytes = size_t{4} << 20;
 
@@ -78,7 +77,7 @@ struct LineReader::Attempt {
   Levels levels{};
   std::vector<float> noise;
   Outputs outputs;
-  bool done = false;
+  int outcome = TESSOCL_LEFT;
 };
 
 void CountLine(const TextLine* line) {
@@ -109,75 +108,50 @@ LineReader::LineReader(tesseract::LSTMRecognizer& recognizer, LayerList layers)
 
 LineReader::~LineReader() = default;
 
-LineReader::Model LineReader::Open(bool native, const LayerList& layers) const {
-  const ModelExport exported(recognizer_, layers, native ? kWidestNativeLine : TESSOCL_MAX_SIDE);
-  const auto open = native ? table_->open_native : table_->open_network;
-  return {open(&exported.network(), sizeof(TessOclNetwork), sizeof(TessOclLayer)),
-          table_->close_model};
+LineReader::Model LineReader::Open(const LayerList& layers) const {
+  return {table_->open_model(&ModelExport(recognizer_, layers).network()), table_->close_model};
 }
 
-bool LineReader::ExpectDevice(double work) {
+bool LineReader::Expect(double work) {
+  places_ = TESSOCL_LEFT;
   if (table_ == nullptr) {
     return false;
   }
   if (routines_ != ChosenRoutines()) {
     routines_ = ChosenRoutines();
     model_.reset();
-    native_.reset();
     const char* const obstacle = ExportObstacle(layers_);
     exportable_ = obstacle == nullptr;
     if (!exportable_) {
       table_->log_reason("network", obstacle);
     }
   }
-  if (!exportable_ || (model_ && !*model_) ||
-      table_->wants_network(layers_.integer() ? 1 : 0, work) == 0) {
+  if (!exportable_ || (model_ && !*model_)) {
     return false;
   }
-  if (!model_) {
-    model_ = Open(/*native=*/false, layers_);
+  const int best = table_->expect_lines(layers_.integer() ? 1 : 0, work);
+  if (best != TESSOCL_LEFT && !model_) {
+    model_ = Open(layers_);
   }
-  return *model_ != nullptr;
+  places_ = best != TESSOCL_LEFT && *model_ ? best | TESSOCL_NATIVE : TESSOCL_LEFT;
+  return (places_ & TESSOCL_ON_DEVICE) != 0;
 }
 
-bool LineReader::DeviceIsReady() const {
-  return table_->model_ready(model_->get()) != 0;
+int LineReader::Place() const {
+  return places_ == TESSOCL_LEFT
+             ? TESSOCL_LEFT
+             : table_->place_for_lines(model_->get(), places_, ThreadHasDeadline());
 }
 
-void LineReader::ReadOnDevice(const std::vector<TextLine*>& lines, const ReadingRules& rules) {
-  std::vector<Attempt> attempts(lines.size());
-  ForEach(lines.size(), rules, [&](size_t index, Worker& /*worker*/) {
-    attempts[index].line = lines[index];
-    Prepare(*lines[index], rules);
-    BeginAttempt(*lines[index], attempts[index]);
-  });
-  // The second round is that of the inverted lines.
-  for (auto batch = Pending(attempts); !batch.empty(); batch = Pending(attempts)) {
-    RunInModule(model_->get(), batch);
-    ForEach(batch.size(), rules, [&](size_t index, Worker& worker) {
-      Attempt& attempt = *batch[index];
-      attempt.line->device_work += attempt.done ? layers_.weights() * attempt.outputs->Width() : 0;
-      EndAttempt(attempt, worker, rules);
-      if (!rules.defer_search) {
-        Decode(*attempt.line, worker, rules);
-      }
-    });
+void LineReader::Read(const std::vector<TextLine*>& lines, int place, const ReadingRules& rules) {
+  if (place == TESSOCL_ON_DEVICE) {
+    return ReadInModule(lines, nullptr, rules);
   }
-}
-
-bool LineReader::HasNative() {
-  if (exportable_ && !native_) {
-    native_ = Open(/*native=*/true, layers_);
-  }
-  return native_ && *native_;
-}
-
-void LineReader::ReadOnHost(const std::vector<TextLine*>& lines, const ReadingRules& rules) {
-  if (HasNative()) {
+  if (place == TESSOCL_NATIVE) {
     const auto groups = Groups(lines, layers_.outputs());
-    ForEach(groups.size(), rules,
-            [&](size_t index, Worker& worker) { ReadNatively(groups[index], worker, rules); });
-    return;
+    return ForEach(groups.size(), rules, [&](size_t index, Worker& worker) {
+      ReadInModule(groups[index], &worker, rules);
+    });
   }
   ForEach(lines.size(), rules, [&](size_t index, Worker& worker) {
     TextLine& line = *lines[index];
@@ -192,29 +166,42 @@ void LineReader::ReadOnHost(const std::vector<TextLine*>& lines, const ReadingRu
   });
 }
 
-void LineReader::ReadNatively(const std::vector<TextLine*>& lines, Worker& worker,
-                              const ReadingRules& rules) const {
+void LineReader::ReadInModule(const std::vector<TextLine*>& lines, Worker* worker,
+                              const ReadingRules& rules) {
+  const auto each = [&](size_t count, const std::function<void(size_t, Worker&)>& body) {
+    if (worker == nullptr) {
+      return ForEach(count, rules, body);
+    }
+    for (size_t index = 0; index < count; ++index) {
+      body(index, *worker);
+    }
+  };
   std::vector<Attempt> attempts(lines.size());
-  for (size_t index = 0; index < lines.size(); ++index) {
+  each(lines.size(), [&](size_t index, Worker& /*own*/) {
     attempts[index].line = lines[index];
     Prepare(*lines[index], rules);
     BeginAttempt(*lines[index], attempts[index]);
-  }
+  });
+  // The second round is that of the inverted lines.
   for (auto batch = Pending(attempts); !batch.empty(); batch = Pending(attempts)) {
-    if (times_floats_ && workers_.size() == 1) {
+    if (times_floats_ && worker != nullptr && workers_.size() == 1) {
       TimeWithFloats(batch);
     }
     const auto start = std::chrono::steady_clock::now();
-    RunInModule(native_->get(), batch);
+    RunInModule(model_->get(), worker == nullptr ? places_ : TESSOCL_NATIVE, batch);
     const double share = MillisecondsSince(start) / static_cast<double>(batch.size());
-    for (Attempt* const attempt : batch) {
-      if (attempt->done) {
-        attempt->line->host_work += layers_.weights() * attempt->outputs->Width();
-        attempt->line->host_milliseconds += share;
+    each(batch.size(), [&](size_t index, Worker& own) {
+      Attempt& attempt = *batch[index];
+      TextLine& line = *attempt.line;
+      const double work = layers_.weights() * attempt.outputs->Width();
+      line.device_work += attempt.outcome == TESSOCL_ON_DEVICE ? work : 0;
+      line.host_work += attempt.outcome == TESSOCL_NATIVE ? work : 0;
+      line.host_milliseconds += attempt.outcome == TESSOCL_NATIVE ? share : 0;
+      EndAttempt(attempt, own, rules);
+      if (worker != nullptr || !rules.defer_search) {
+        Decode(line, own, rules);
       }
-      EndAttempt(*attempt, worker, rules);
-      Decode(*attempt->line, worker, rules);
-    }
+    });
   }
 }
 
@@ -235,7 +222,7 @@ void LineReader::ForEach(size_t count, const ReadingRules& rules,
   if (wanted > std::max(helpers(), 1)) {
     const auto network_bytes = static_cast<uint64_t>(2 * sizeof(float) * layers_.weights());
     // A group's outputs, and the values between the layers.
-    const uint64_t group_bytes = native_ && *native_ ? 3 * kGroupBytes : 0;
+    const uint64_t group_bytes = places_ != TESSOCL_LEFT ? 3 * kGroupBytes : 0;
     for (int more = helpers_memory_.Add(wanted - helpers(),
                                         network_bytes + group_bytes + rules.line_bytes);
          more > 0; --more) {
@@ -279,8 +266,9 @@ void LineReader::BeginAttempt(const TextLine& line, Attempt& attempt) const {
   FindLevels(attempt.grey.get(), layers_.integer(), &attempt.levels);
   attempt.outputs = std::make_unique<tesseract::NetworkIO>();
   SizeOutputs(layers_, pixGetWidth(image), attempt.outputs.get());
-  if (std::optional<tesseract::TRand> generator = line.generator) {
-    attempt.noise = DrawNoise(*generator, layers_, pixGetWidth(image));
+  if (line.generator || pixGetWidth(image) > kWidestUsualLine) {
+    tesseract::TRand generator = line.generator.value_or(seeded_);
+    attempt.noise = DrawNoise(generator, layers_, pixGetWidth(image));
   }
 }
 
@@ -294,26 +282,22 @@ std::vector<LineReader::Attempt*> LineReader::Pending(std::vector<Attempt>& atte
   return pending;
 }
 
-void LineReader::RunInModule(TessOclModel* model, const std::vector<Attempt*>& attempts) const {
-  std::vector<TessOclFullLine> jobs;
-  jobs.reserve(attempts.size());
+void LineReader::RunInModule(TessOclModel* model, int places,
+                             const std::vector<Attempt*>& attempts) const {
+  LineCall call;
   for (Attempt* const attempt : attempts) {
-    Pix* const grey = attempt->grey.get();
-    jobs.push_back({pixGetData(grey), attempt->levels.data(), attempt->outputs->f(0),
-                    pixGetWidth(grey), 0,
-                    attempt->noise.empty() ? nullptr : attempt->noise.data()});
+    call.Add(attempt->grey.get(), attempt->levels, attempt->noise, attempt->outputs.get());
   }
-  table_->read_lines(model, jobs.data(), static_cast<int32_t>(jobs.size()),
-                     sizeof(TessOclFullLine));
-  for (size_t index = 0; index < jobs.size(); ++index) {
-    attempts[index]->done = jobs[index].done != 0;
+  const int outcome = call.Run(*table_, "network", model, places);
+  for (size_t index = 0; index < attempts.size(); ++index) {
+    attempts[index]->outcome = call.done(index) ? outcome : TESSOCL_LEFT;
   }
 }
 
 void LineReader::EndAttempt(Attempt& attempt, Worker& worker, const ReadingRules& rules) const {
   TextLine& line = *attempt.line;
   attempt.grey.reset();
-  if (!attempt.done) {
+  if (attempt.outcome == TESSOCL_LEFT) {
     attempt.outputs = RunOnHost(line, worker);
   }
   Judge(line, std::move(attempt.outputs), rules);
@@ -325,7 +309,7 @@ void LineReader::EndAttempt(Attempt& attempt, Worker& worker, const ReadingRules
 void LineReader::TimeWithFloats(const std::vector<Attempt*>& attempts) const {
   tesseract::TRand generator;
   const std::unique_ptr<tesseract::Network> network = layers_.CopyWithFloats(&generator);
-  const Model model = Open(/*native=*/true, LayerList(*network, /*integer=*/false));
+  const Model model = Open(LayerList(*network, /*integer=*/false));
   if (!model) {
     TimeWithFloats(*attempts[0]->line);
     return;
@@ -336,7 +320,7 @@ void LineReader::TimeWithFloats(const std::vector<Attempt*>& attempts) const {
   }
   HostTimer timer;
   timer.Start("float_network", layers_.weights() * steps);
-  RunInModule(model.get(), attempts);
+  RunInModule(model.get(), TESSOCL_NATIVE, attempts);
 }
 
 void LineReader::TimeWithFloats(const TextLine& line) const {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Reads many text lines with one recognizer: the network on a device or on host threads, and all
-// that comes before and after it on host threads. Those run the module's native back end if they
-// can, else Tesseract's own code. It prints nothing.
+// Reads many text lines with one recognizer. The module runs the network if it can, else
+// Tesseract's own code does. All that comes before and after it runs on host threads. It prints
+// nothing.
 
 #ifndef TESSOCL_GLUE_LINES_LINE_READER_H_
 #define TESSOCL_GLUE_LINES_LINE_READER_H_
@@ -79,14 +79,10 @@ class LineReader {
   const LayerList& layers() const { return layers_; }
 
   // Announces a page's work. Returns whether a device is, or may soon be, there for it.
-  bool ExpectDevice(double work);
-  // These two need ExpectDevice to have returned true.
-  bool DeviceIsReady() const;
-  void ReadOnDevice(const std::vector<TextLine*>& lines, const ReadingRules& rules);
-
-  // Whether ReadOnHost has the native back end. It needs a call of ExpectDevice before it.
-  bool HasNative();
-  void ReadOnHost(const std::vector<TextLine*>& lines, const ReadingRules& rules);
+  bool Expect(double work);
+  // Where lines would be read now, as a TessOclOutcome. It needs a call of Expect before it.
+  int Place() const;
+  void Read(const std::vector<TextLine*>& lines, int place, const ReadingRules& rules);
   // Takes lines from kScored to kRead.
   void Search(const std::vector<TextLine*>& lines, const ReadingRules& rules);
 
@@ -96,18 +92,18 @@ class LineReader {
  private:
   struct Worker;
   struct Attempt;
-  using Model = std::unique_ptr<TessOclModel, void (*)(TessOclModel*)>;
+  using Model = std::unique_ptr<TessOclModel, int (*)(TessOclModel*)>;
   using Outputs = std::unique_ptr<tesseract::NetworkIO>;
 
   void ForEach(size_t count, const ReadingRules& rules,
                const std::function<void(size_t, Worker&)>& body);
-  Model Open(bool native, const LayerList& layers) const;
-  void ReadNatively(const std::vector<TextLine*>& lines, Worker& worker,
-                    const ReadingRules& rules) const;
+  Model Open(const LayerList& layers) const;
+  // `worker` does all of it; if that is null, the threads share the work around the network.
+  void ReadInModule(const std::vector<TextLine*>& lines, Worker* worker, const ReadingRules& rules);
   void Prepare(TextLine& line, const ReadingRules& rules) const;
   void BeginAttempt(const TextLine& line, Attempt& attempt) const;
   static std::vector<Attempt*> Pending(std::vector<Attempt>& attempts);
-  void RunInModule(TessOclModel* model, const std::vector<Attempt*>& attempts) const;
+  void RunInModule(TessOclModel* model, int places, const std::vector<Attempt*>& attempts) const;
   void EndAttempt(Attempt& attempt, Worker& worker, const ReadingRules& rules) const;
   void TimeWithFloats(const std::vector<Attempt*>& attempts) const;
   void TimeWithFloats(const TextLine& line) const;
@@ -126,9 +122,8 @@ class LineReader {
   const TessOclTable* table_ = nullptr;
   std::array<const void*, 2> routines_{};  // Those for which the next three hold.
   bool exportable_ = false;
-  // Each is asked for once, and may then be null.
-  std::optional<Model> model_;
-  std::optional<Model> native_;
+  std::optional<Model> model_;  // It is asked for once, and may then be null.
+  int places_ = TESSOCL_LEFT;
 };
 
 }  // namespace tessocl::glue

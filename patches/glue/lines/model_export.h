@@ -25,12 +25,16 @@ const char* ExportObstacle(const LayerList& layers);
 // Differs whenever `-c dotproduct=` has chosen other routines.
 std::array<const void*, 2> ChosenRoutines();
 
+// Some 400 letters. To draw the noise for wider lines would take longer than to read a word, so
+// those bring their own.
+constexpr int kWidestUsualLine = 8192;
+
 class ModelExport {
  public:
-  // The layers are the recognizer's, have no obstacle, and outlive the export. The model takes no
-  // line that is wider than `widest`.
+  // The layers are the recognizer's, have no obstacle, and outlive the export. The model has
+  // noise for lines up to `widest`.
   ModelExport(tesseract::LSTMRecognizer& recognizer, const LayerList& layers,
-              int widest = TESSOCL_MAX_SIDE);
+              int widest = kWidestUsualLine);
   ModelExport(const ModelExport&) = delete;
   ModelExport& operator=(const ModelExport&) = delete;
 

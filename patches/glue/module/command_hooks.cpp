@@ -2,11 +2,8 @@
 
 #include "module/command_hooks.h"
 
-#include <cstdio>
-
 #include "base/freed_memory.h"
 #include "base/system.h"
-#include "common/ending.h"
 #include "common/resources.h"
 #include "module/loader.h"
 
@@ -15,11 +12,7 @@ namespace tessocl::glue {
 int RunCommand(int (*command)(int, char**), int argc, char** argv) {
   NoteCommand();
   const int status = command(argc, argv);
-  if (FinishWithModule()) {
-    // A driver may still be starting, or be stuck, and its exit handlers would wait or crash.
-    std::fflush(nullptr);
-    EndAtOnce(status);
-  }
+  FinishWithModule();
   return status;
 }
 
@@ -27,7 +20,7 @@ void ExpectWork() {
   KeepFreedMemory(1);
   // As in stock, the output files then get the free numbers first.
   if (const TessOclTable* const table = StandardStreamIsClosed() ? nullptr : Table()) {
-    table->wants_network(1, 0);
+    table->expect_lines(1, 0);
   }
 }
 

@@ -6,27 +6,19 @@
 // Tesseract crashes on some pages, and stock has by then written all the pages before. A thread
 // that meets such a page ahead of its turn must therefore wait, and a signal handler is the only
 // place where it can. Waiting there is safe unless the thread holds a lock, so the wait is bounded.
-// The handler also keeps a driver that is just starting from being blamed. The process then dies of
-// the same signal.
+// The process then dies of the same signal.
 
 #include <csignal>
 #include <initializer_list>
 
 #include "base/turn.h"
 #include "module/command_hooks.h"
-#include "module/loader.h"
 
 namespace tessocl::glue {
 namespace {
 
-thread_local bool is_main_thread = false;
-
 [[maybe_unused]] void OnCrash(int number) {
   Turn::Await();
-  if (const TessOclTable* const table = LoadedTable();
-      table != nullptr && (is_main_thread || Turn::ThreadTakesPart())) {
-    table->excuse_driver();
-  }
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
@@ -34,7 +26,6 @@ thread_local bool is_main_thread = false;
 }  // namespace
 
 void HandleCrashes() {
-  is_main_thread = true;
 #ifndef _WIN32
   for (const int number : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV}) {
     struct sigaction action {};

@@ -19,7 +19,8 @@ inline PixPtr GreyImage(Pix* image, Region region, HostTimer* timer) {
   // Then only windowed_hook.h gets it. A device is unlikely to keep a larger one.
   const bool unread = number != 0 && !page.by_products_are_read() && source.bytes() < 64e6;
   PixPtr grey;
-  if (RunStage("grey", source, {}, {{unread ? nullptr : &grey, 8, number}}) != TESSOCL_DONE) {
+  if (RunStage("grey", source, {}, {{"grey", unread ? nullptr : &grey, 8, number}}) !=
+      TESSOCL_ON_DEVICE) {
     timer->Start("grey", source.bytes());
     return nullptr;
   }

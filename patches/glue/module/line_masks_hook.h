@@ -19,8 +19,9 @@ inline bool FindLineMasks(Pix* binary, int closing_brick, int widest_line, int s
   // The kernels follow Leptonica's default rule for the border, which a program can change.
   if (getMorphBorderPixelColor(L_MORPH_ERODE, 1) != 0 ||
       RunStage("line_masks", source, {1.0 * closing_brick, 1.0 * widest_line, 1.0 * shortest_line},
-               {{closed != nullptr ? masks.data() : nullptr, 1}, {&masks[1], 1}, {&masks[2], 1}}) !=
-          TESSOCL_DONE) {
+               {{"closed", closed != nullptr ? masks.data() : nullptr, 1},
+                {"vertical", &masks[1], 1},
+                {"horizontal", &masks[2], 1}}) != TESSOCL_ON_DEVICE) {
     timer->Start("line_masks", source.bytes());
     return false;
   }

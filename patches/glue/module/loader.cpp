@@ -3,7 +3,6 @@
 #include "module/loader.h"
 
 #include <atomic>
-#include <cstddef>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -15,7 +14,6 @@
 #include "common/resources.h"
 #include "common/settings.h"
 #include "module/left_out.h"
-#include "module/older_module.h"
 
 // Empty in a build without OpenCL.
 #ifndef TESSOCL_MODULE_FILE
@@ -28,22 +26,6 @@ namespace {
 // Atomics rather than a lock, which a fork could leave held. Loading twice does no harm.
 std::atomic<const TessOclTable*> loaded_table{nullptr};
 std::atomic<bool> load_tried{false};
-
-// A thread's own objects are destroyed before exit() runs any handler of a driver.
-struct SettleAtThreadEnd {
-  SettleAtThreadEnd() = default;
-  SettleAtThreadEnd(const SettleAtThreadEnd&) = delete;
-  SettleAtThreadEnd& operator=(const SettleAtThreadEnd&) = delete;
-  ~SettleAtThreadEnd() {
-    if (const TessOclTable* const table = loaded_table) {
-      table->settle();
-    }
-  }
-};
-
-void SettleBeforeThisThreadEnds() {
-  thread_local const SettleAtThreadEnd sentinel;
-}
 
 // Whether the module has no use but its native back end.
 bool AllElseIsOff(const Settings& settings) {
@@ -66,11 +48,8 @@ std::string ModuleFile(const Settings& settings) {
   return settings.module.empty() || installed.empty() ? installed : settings.module;
 }
 
-// A driver cannot be retried: it ends the process, or leaves Tesseract without what it needs.
+// A server shares this process's limits, and must not leave Tesseract without what it needs.
 const char* ClaimForModule(const TessOclNeeds* needs) {
-  if (needs->descriptors > 0 && !InCommand() && StandardStreamIsClosed()) {
-    return "a standard stream is closed, and a driver's file would take its place";
-  }
   // Our own threads may be about to start.
   const int own = ProcessThreads() - 1;
   if (const int wanted = needs->descriptors + 2 * own;
@@ -90,14 +69,13 @@ const TessOclTable* Load(const Settings& settings) {
     std::fputs("tesseract-opencl: patches left out:" TESSOCL_LEFT_OUT
                "; installed module: " TESSOCL_MODULE_FILE "\n",
                stderr);
+    std::fputs(TESSOCL_VERSION_TEXT "\n", stderr);
   }
   const std::string file = ModuleFile(settings);
   std::string error = "this Tesseract was built without --enable-opencl";
   if (void* const entry = file.empty() ? nullptr : LoadSymbol(file, TESSOCL_ENTRY_POINT, &error)) {
-    const TessOclTable* table = reinterpret_cast<TessOclEntryPoint>(entry)(TESSOCL_TABLE_VERSION);
-    if (table != nullptr && table->version == TESSOCL_TABLE_VERSION &&
-        table->size >= offsetof(TessOclTable, set_claim)) {
-      table = Completed(*table);
+    if (const TessOclTable* const table =
+            reinterpret_cast<TessOclEntryPoint>(entry)(TESSOCL_TABLE_VERSION)) {
       table->set_claim(ClaimForModule);
       return table;
     }
@@ -108,9 +86,6 @@ const TessOclTable* Load(const Settings& settings) {
   }
   return nullptr;
 }
-
-// The main thread may call exit() without ever having read a page.
-[[maybe_unused]] const bool kSettlesLoadingThread = (SettleBeforeThisThreadEnds(), true);
 
 }  // namespace
 
@@ -123,22 +98,23 @@ const TessOclTable* Table() {
     loaded_table = AllElseIsOff(settings) && settings.native == "off" ? nullptr : Load(settings);
     load_tried = true;
   }
-  const TessOclTable* const table = loaded_table;
-  // The command ends on its main thread.
-  if (table != nullptr && !InCommand()) {
-    SettleBeforeThisThreadEnds();
-  }
-  return table;
+  return loaded_table;
 }
 
 const TessOclTable* LoadedTable() {
   return loaded_table;
 }
 
-bool FinishWithModule() {
+void FinishWithModule() {
   load_tried = true;
-  const TessOclTable* const table = loaded_table.exchange(nullptr);
-  return table != nullptr && table->finish() != 0;
+  if (const TessOclTable* const table = loaded_table.exchange(nullptr)) {
+    table->finish();
+  }
+}
+
+bool& ThreadHasDeadline() {
+  thread_local bool has_deadline = false;
+  return has_deadline;
 }
 
 }  // namespace tessocl::glue

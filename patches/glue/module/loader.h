@@ -9,13 +9,15 @@
 
 namespace tessocl::glue {
 
-// Null if the module is missing, of another version, or turned off. It has every entry.
+// Null if the module is missing, of another version, or turned off.
 const TessOclTable* Table();
-// The same, but it loads nothing. It is safe in a signal handler.
+// The same, but it loads nothing.
 const TessOclTable* LoadedTable();
 
-// Returns whether a driver has been loaded.
-bool FinishWithModule();
+void FinishWithModule();
+
+// While it is set, this thread's calls wait for no device to get ready.
+bool& ThreadHasDeadline();
 
 }  // namespace tessocl::glue
 

@@ -18,8 +18,15 @@ inline PixPtr PackImage(const unsigned char* data, int width, int height, int by
   const uint32_t number = page.NewNumber();
   PixPtr packed;
   if (RunStage("pack",
-               {data, width, height, 8 * bytes_per_pixel, bytes_per_line, {0, 0, width, height}},
-               {}, {{&packed, 32, number}}) != TESSOCL_DONE) {
+               {data,
+                width,
+                height,
+                8 * bytes_per_pixel,
+                bytes_per_line,
+                {0, 0, width, height},
+                0,
+                true},
+               {}, {{"packed", &packed, 32, number}}) != TESSOCL_ON_DEVICE) {
     return nullptr;
   }
   page.NoteCopy(PixPtr(pixClone(packed.get())), number);

@@ -3,6 +3,7 @@
 #include "module/stage_call.h"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "module/loader.h"
@@ -47,33 +48,33 @@ int RunStage(const char* stage, const StageSource& source, std::initializer_list
   }
   std::vector<Room> rooms;
   rooms.reserve(results.size());
-  std::vector<TessOclResult> wanted(results.size());
+  std::vector<TessOclResult> wanted;
   for (const StageResult& result : results) {
-    TessOclResult& entry = wanted[rooms.size()];
-    entry.room = result.image != nullptr ? MakeRoom : nullptr;
-    entry.context = &rooms.emplace_back(Room{result, source.region});
-    entry.keep_as = result.keep_as;
+    wanted.push_back({result.name, TESSOCL_WORDS, result.image != nullptr ? MakeRoom : nullptr,
+                      &rooms.emplace_back(Room{result, source.region}), result.keep_as});
   }
-  TessOclCall call{};
-  call.size = sizeof call;
-  call.result_size = sizeof(TessOclResult);
-  call.stage = stage;
-  call.page = PageImages::OfThisThread().handle();
-  call.source = source.data;
-  call.source_number = source.number;
-  call.width = source.width;
-  call.height = source.height;
-  call.depth = source.depth;
-  call.stride = source.stride;
-  call.left = source.region.left;
-  call.top = source.region.top;
-  call.rect_width = source.region.width;
-  call.rect_height = source.region.height;
-  call.parameter_count = static_cast<uint32_t>(parameters.size());
-  call.parameters = parameters.begin();
-  call.results = wanted.data();
-  call.result_count = static_cast<uint32_t>(wanted.size());
-  return table->run_stage(&call);
+  const auto [left, top, width, height] = source.region;
+  const std::array<int32_t, 8> shape = {source.width, source.height, source.depth, source.stride,
+                                        left,         top,           width,        height};
+  // The last row of raw bytes may end before the stride does.
+  const int64_t last_row = source.raw ? int64_t{source.width} * source.depth / 8 : source.stride;
+  const auto bytes = static_cast<uint64_t>(source.stride * (source.height - int64_t{1}) + last_row);
+  const std::array<TessOclInput, 3> inputs = {{
+      {"shape", TESSOCL_INTS, shape.data(), sizeof shape, 0},
+      {"parameters", TESSOCL_DOUBLES, parameters.begin(), parameters.size() * sizeof(double), 0},
+      {"pixels", source.raw ? TESSOCL_BYTES : TESSOCL_WORDS, source.data, bytes, source.number},
+  }};
+  // Without a device, Tesseract's own code is as fast as the module's.
+  const TessOclCall call = {stage,
+                            PageImages::OfThisThread().handle(),
+                            nullptr,
+                            inputs.data(),
+                            inputs.size(),
+                            wanted.data(),
+                            static_cast<uint32_t>(wanted.size()),
+                            TESSOCL_ON_DEVICE,
+                            ThreadHasDeadline()};
+  return table->run(&call);
 }
 
 void HostTimer::Start(const char* stage, double size) {

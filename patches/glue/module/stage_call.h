@@ -30,9 +30,11 @@ struct StageSource {
   int stride;
   Region region;
   uint32_t number = 0;
+  bool raw = false;  // Rows of bytes, not of Leptonica's words.
 };
 
 struct StageResult {
+  const char* name;
   PixPtr* image;  // Null if the host does not read it.
   int depth;
   uint32_t keep_as = 0;

@@ -18,7 +18,7 @@ inline PixPtr ThresholdImage(Pix* image, Region region, HostTimer* timer) {
   }
   const uint32_t number = page.NewNumber();
   PixPtr binary;
-  if (RunStage("threshold", source, {}, {{&binary, 1, number}}) != TESSOCL_DONE) {
+  if (RunStage("threshold", source, {}, {{"binary", &binary, 1, number}}) != TESSOCL_ON_DEVICE) {
     timer->Start("threshold", source.bytes());
     return nullptr;
   }

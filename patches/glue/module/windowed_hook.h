@@ -18,16 +18,16 @@ inline bool RunWindowed(const char* stage, Pix* grey, std::initializer_list<doub
   PixPtr bits;
   PixPtr levels;
   const auto run = [&] {
-    return RunStage(
-        stage, StageSource::Of(grey), parameters,
-        {{&bits, 1, number}, {page.by_products_are_read() ? &levels : nullptr, 8, 0, tile}});
+    return RunStage(stage, StageSource::Of(grey), parameters,
+                    {{"binary", &bits, 1, number},
+                     {"levels", page.by_products_are_read() ? &levels : nullptr, 8, 0, tile}});
   };
   int outcome = pixGetColormap(grey) == nullptr ? run() : TESSOCL_LEFT;
   if (outcome == TESSOCL_SOURCE_LOST) {
     page.FillIn(grey);
     outcome = run();
   }
-  if (outcome != TESSOCL_DONE) {
+  if (outcome != TESSOCL_ON_DEVICE) {
     return false;
   }
   page.NoteCopy(PixPtr(pixCopy(nullptr, bits.get())), number);

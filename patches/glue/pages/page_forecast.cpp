@@ -21,8 +21,8 @@ void ForecastPages(tesseract::TessBaseAPI& api, Pix* first_page, size_t pages) {
   const tesseract::LSTMRecognizer* const recognizer =
       tesseract::EngineAccess::Recognizer(*api.tesseract());
   if (const TessOclTable* const table = recognizer != nullptr ? Table() : nullptr) {
-    table->wants_network(recognizer->IsIntMode() ? 1 : 0, kWorkPerPixel * pixGetWidth(first_page) *
-                                                              pixGetHeight(first_page) * pages);
+    table->expect_lines(recognizer->IsIntMode() ? 1 : 0,
+                        kWorkPerPixel * pixGetWidth(first_page) * pixGetHeight(first_page) * pages);
   }
 }
 

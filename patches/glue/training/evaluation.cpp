@@ -124,11 +124,11 @@ void Evaluation::ReadAhead(const tesseract::ImageData& sample, int serial) {
   }
   // The lines to come are taken to be like these.
   steps *= std::max(1.0, lines_left_ / static_cast<double>(lines_.size()));
-  const bool on_device =
-      reader_->ExpectDevice(layers.weights() * steps) && reader_->DeviceIsReady();
+  reader_->Expect(layers.weights() * steps);
+  const int place = reader_->Place();
   for (const Line& line : lines_) {
     if (line.text.state == TextLine::State::kPending) {
-      Score(InvertThreshold(*line.sample), on_device);
+      Score(InvertThreshold(*line.sample), place);
     }
   }
   if (PageThreads() > 1 && trainer_.OutputLossType() == tesseract::LT_CTC) {
@@ -138,7 +138,7 @@ void Evaluation::ReadAhead(const tesseract::ImageData& sample, int serial) {
 }
 
 // All the lines that have that threshold.
-void Evaluation::Score(float invert_threshold, bool on_device) {
+void Evaluation::Score(float invert_threshold, int place) {
   ReadingRules rules;
   rules.invert_threshold = invert_threshold;
   rules.search = false;
@@ -150,11 +150,7 @@ void Evaluation::Score(float invert_threshold, bool on_device) {
       rules.line_bytes = std::max(rules.line_bytes, uint64_t{line.text.likely_steps} << 16);
     }
   }
-  if (on_device) {
-    reader_->ReadOnDevice(batch, rules);
-  } else {
-    reader_->ReadOnHost(batch, rules);
-  }
+  reader_->Read(batch, place, rules);
 }
 
 void Evaluation::AddTargets(Line& line) const {

@@ -38,7 +38,7 @@ class Evaluation {
   };
 
   void ReadAhead(const tesseract::ImageData& sample, int serial);
-  void Score(float invert_threshold, bool on_device);
+  void Score(float invert_threshold, int place);
   void AddTargets(Line& line) const;
 
   tesseract::LSTMRecognizer& trainer_;

@@ -3,6 +3,7 @@
 #include "training/module_trainer.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -10,7 +11,7 @@
 #include <functional>
 
 #include "base/pix_ptr.h"
-#include "lines/model_export.h"
+#include "lines/line_call.h"
 #include "plumbing.h"
 
 namespace tesseract {
@@ -110,35 +111,39 @@ bool Descend(Network& layer, int* reached) {  // NOLINT(misc-no-recursion)
 }
 
 // Follows WeightMatrix::Update.
-TessOclUpdate UpdateOf(const WeightMatrix& matrix, Pace pace) {
+TessOclUpdate UpdateOf(const WeightMatrix& matrix, UpdateSettings settings) {
   constexpr int kCorrectedSamples = 200000;
-  if (!Access::UsesAdam(matrix) || !(pace.momentum > 0) || pace.samples <= 0) {
-    return {0, pace.rate, pace.momentum, 0, 0};
+  if (!Access::UsesAdam(matrix) || !(settings.momentum > 0) || settings.samples <= 0) {
+    return {0, settings.rate, settings.momentum, 0, 0};
   }
-  if (pace.samples < kCorrectedSamples) {
-    pace.rate = static_cast<float>(pace.rate * std::sqrt(1 - std::pow(pace.beta, pace.samples)));
-    pace.rate = static_cast<float>(pace.rate / (1 - std::pow(pace.momentum, pace.samples)));
+  if (settings.samples < kCorrectedSamples) {
+    settings.rate = static_cast<float>(settings.rate *
+                                       std::sqrt(1 - std::pow(settings.beta, settings.samples)));
+    settings.rate =
+        static_cast<float>(settings.rate / (1 - std::pow(settings.momentum, settings.samples)));
   }
-  return {1, pace.rate * (1 - pace.momentum), pace.momentum, pace.beta, pace.rate * 1e-8F};
+  return {1, settings.rate * (1 - settings.momentum), settings.momentum, settings.beta,
+          settings.rate * 1e-8F};
 }
 
 // Follows Plumbing::Update, which records a layer's rate when it first needs it.
 // NOLINTNEXTLINE(misc-no-recursion)
-void AddUpdates(Network& layer, Pace pace, bool record, std::vector<TessOclUpdate>* updates) {
+void AddUpdates(Network& layer, UpdateSettings settings, bool record,
+                std::vector<TessOclUpdate>* updates) {
   if (const std::vector<WeightMatrix*> own = Access::Matrices(layer); !own.empty()) {
-    updates->push_back(UpdateOf(*own[0], pace));
+    updates->push_back(UpdateOf(*own[0], settings));
   }
   const std::vector<Network*>& children = Children(layer);
   for (size_t index = 0; index < children.size(); ++index) {
     std::vector<float>& rates = Access::Rates(static_cast<tesseract::Plumbing&>(layer));
     if (layer.TestFlag(tesseract::NF_LAYER_SPECIFIC_LR)) {
       if (index < rates.size()) {
-        pace.rate = rates[index];
+        settings.rate = rates[index];
       } else if (record) {
-        rates.push_back(pace.rate);
+        rates.push_back(settings.rate);
       }
     }
-    AddUpdates(*children[index], pace, record, updates);
+    AddUpdates(*children[index], settings, record, updates);
   }
 }
 
@@ -182,9 +187,9 @@ bool AwaitsUpdate(Network& root) {
   return !matrices.empty() && Access::HasOldTranspose(*matrices.back());
 }
 
-bool IsUsual(Network& root, const Pace& pace) {
+bool IsUsual(Network& root, const UpdateSettings& settings) {
   std::vector<TessOclUpdate> updates;
-  AddUpdates(root, pace, /*record=*/false, &updates);
+  AddUpdates(root, settings, /*record=*/false, &updates);
   return std::all_of(updates.begin(), updates.end(), [](const TessOclUpdate& update) {
     return update.rate >= 0 && update.rate <= 1 && update.momentum < 1 &&
            (update.adam == 0 || (update.epsilon > 0 && update.beta >= 0 && update.beta < 1));
@@ -216,23 +221,15 @@ ModuleTrainer::ModuleTrainer(const TessOclTable& table, tesseract::LSTMRecognize
   Descend(root, &reached);
   const int first_learner = static_cast<int>(states.size()) - reached;
   const ModelExport exported(recognizer, layers_, layers_.height());
-  const TessOclTraining training = {sizeof(TessOclTraining),
-                                    sizeof(TessOclNetwork),
-                                    sizeof(TessOclLayer),
-                                    sizeof(TessOclLayerState),
-                                    sizeof(TessOclFullLine),
-                                    sizeof(TessOclUpdate),
-                                    &exported.network(),
-                                    states.data(),
-                                    first_learner == kPoolLayer ? 0 : first_learner};
-  handle_ = table.open_trainer(&training);
+  handle_ = table.open_training(&exported.network(), states.data(),
+                                first_learner == kPoolLayer ? 0 : first_learner);
 }
 
 ModuleTrainer::~ModuleTrainer() {
   if (handle_ == nullptr) {
     return;
   }
-  if (table_.close_trainer(handle_) == 0) {
+  if (table_.close_model(handle_) == 0) {
     RunOutOfMemory();
   }
   for (WeightMatrix* const matrix : AllMatrices(root_)) {
@@ -250,20 +247,34 @@ bool ModuleTrainer::Forward(Pix* image, tesseract::TRand generator, tesseract::N
   FindLevels(grey.get(), /*integer=*/false, &levels);
   const std::vector<float> noise = DrawNoise(generator, layers_, width);
   SizeOutputs(layers_, width, outputs);
-  const TessOclFullLine line = {
-      pixGetData(grey.get()), levels.data(), outputs->f(0), width, 0, noise.data()};
-  return table_.train_forward(handle_, &line) != 0;
+  LineCall call;
+  call.Add(grey.get(), levels, noise, outputs);
+  return call.Run(table_, "forward", handle_, TESSOCL_ON_DEVICE | TESSOCL_NATIVE) != TESSOCL_LEFT;
 }
 
-bool ModuleTrainer::Backward(const tesseract::NetworkIO& deltas, const Pace& pace) {
+bool ModuleTrainer::Backward(const tesseract::NetworkIO& deltas, const UpdateSettings& settings) {
   std::vector<TessOclUpdate> updates;
-  AddUpdates(root_, pace, /*record=*/true, &updates);
+  AddUpdates(root_, settings, /*record=*/true, &updates);
   updates.insert(updates.begin() + kPoolLayer, TessOclUpdate{});
-  const int lesson = table_.train_backward(handle_, deltas.f(0), updates.data());
-  if (lesson == TESSOCL_LOST) {
+  const std::array<TessOclInput, 2> inputs = {{
+      {"deltas", TESSOCL_FLOATS, deltas.f(0), sizeof(float) * deltas.Width() * deltas.NumFeatures(),
+       0},
+      {"updates", TESSOCL_FLOATS, updates.data(), updates.size() * sizeof(TessOclUpdate), 0},
+  }};
+  const TessOclCall call = {"backward",
+                            nullptr,
+                            handle_,
+                            inputs.data(),
+                            inputs.size(),
+                            nullptr,
+                            0,
+                            TESSOCL_ON_DEVICE | TESSOCL_NATIVE,
+                            0};
+  const int outcome = table_.run(&call);
+  if (outcome == TESSOCL_LEFT) {
     RunOutOfMemory();
   }
-  return lesson == TESSOCL_LEARNT_ON_DEVICE;
+  return outcome == TESSOCL_ON_DEVICE;
 }
 
 std::vector<uint32_t> LearntBits(Network& root) {

@@ -18,8 +18,8 @@ const char* TrainingObstacle(tesseract::Network& root);
 // WeightMatrix::RemapOutputs leaves the last layer to pass errors back through weights of 0, until
 // its first update.
 bool AwaitsUpdate(tesseract::Network& root);
-// Whether the pace, with the layers' own rates, keeps all numbers finite.
-bool IsUsual(tesseract::Network& root, const Pace& pace);
+// Whether the settings, with the layers' own rates, keeps all numbers finite.
+bool IsUsual(tesseract::Network& root, const UpdateSettings& settings);
 
 class ModuleTrainer {
  public:
@@ -38,13 +38,13 @@ class ModuleTrainer {
   // Pads the image with the generator's noise. Returns false if the module leaves the line.
   bool Forward(Pix* image, tesseract::TRand generator, tesseract::NetworkIO* outputs);
   // Returns whether a device did it.
-  bool Backward(const tesseract::NetworkIO& deltas, const Pace& pace);
+  bool Backward(const tesseract::NetworkIO& deltas, const UpdateSettings& settings);
 
  private:
   const TessOclTable& table_;
   tesseract::Network& root_;
   const LayerList layers_;
-  TessOclTrainer* handle_ = nullptr;
+  TessOclModel* handle_ = nullptr;
 };
 
 // The weights, updates and squares of all layers, as bits.

@@ -19,8 +19,8 @@ namespace {
 // a tail in each of Tesseract's dot products.
 constexpr struct {
   int steps;
-  Pace pace;
-} kLessons[] = {
+  UpdateSettings settings;
+} kSamples[] = {
     {35, {1e-3F, 0.6F, 0.999F, 1}}, {2, {2e-3F, 0.9F, 0.99F, 7}}, {1, {1e-3F, -1, 0.999F, 8}}};
 
 PixPtr DrawImage(int width, int height, tesseract::TRand& generator) {
@@ -44,7 +44,7 @@ std::optional<bool> TrainsAlike(const TessOclTable& table, tesseract::LSTMRecogn
   tesseract::TRand generator;
   theirs->SetRandomizer(&generator);
   tesseract::NetworkScratch scratch;
-  for (const auto& [steps, pace] : kLessons) {
+  for (const auto& [steps, settings] : kSamples) {
     const PixPtr image = DrawImage((steps + 1) * layers.step() - 1, layers.height(), generator);
     tesseract::NetworkIO outputs;
     if (!trainer->Forward(image.get(), generator, &outputs)) {
@@ -59,9 +59,9 @@ std::optional<bool> TrainsAlike(const TessOclTable& table, tesseract::LSTMRecogn
       return false;
     }
     std::generate_n(deltas.f(0), count, [&] { return generator.SignedRand(0.1); });
-    trainer->Backward(deltas, pace);
+    trainer->Backward(deltas, settings);
     theirs->Backward(false, deltas, &scratch, &inputs);
-    theirs->Update(pace.rate, pace.momentum, pace.beta, pace.samples);
+    theirs->Update(settings.rate, settings.momentum, settings.beta, settings.samples);
   }
   trainer.reset();
   return LearntBits(*ours) == LearntBits(*theirs);

@@ -143,12 +143,12 @@ int Training::Forward(const tesseract::ImageData& sample, bool upside_down,
   return pixGetWidth(image.get()) * pixGetHeight(image.get());
 }
 
-void Training::Learn(const tesseract::NetworkIO& deltas, const Pace& pace,
+void Training::Learn(const tesseract::NetworkIO& deltas, const UpdateSettings& settings,
                      const std::function<void()>& own_code) {
   bool on_device = false;
   if (std::exchange(line_in_module_, false)) {
     line_start_ = Clock::now() - forward_time_;
-    on_device = module_->Backward(deltas, pace);
+    on_device = module_->Backward(deltas, settings);
   } else {
     own_code();
   }

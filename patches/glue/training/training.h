@@ -27,7 +27,7 @@ class Training {
   // The reason is for the log, and may be null.
   int LeaveToTesseract(const char* reason);
 
-  void Learn(const tesseract::NetworkIO& deltas, const Pace& pace,
+  void Learn(const tesseract::NetworkIO& deltas, const UpdateSettings& settings,
              const std::function<void()>& own_code);
 
  private:

@@ -96,9 +96,9 @@ void SideBySide(const std::function<void()>& one, const std::function<void()>& o
               [&](size_t index, int /*worker*/) { (index == 0 ? one : other)(); });
 }
 
-void Learn(const tesseract::NetworkIO& deltas, const Pace& pace,
+void Learn(const tesseract::NetworkIO& deltas, const UpdateSettings& settings,
            const std::function<void()>& own_code) {
-  current_training->Learn(deltas, pace, own_code);
+  current_training->Learn(deltas, settings, own_code);
 }
 
 }  // namespace tessocl::glue

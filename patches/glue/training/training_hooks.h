@@ -73,7 +73,7 @@ TESS_API bool RecallTargets(const std::vector<int>& labels, tesseract::NetworkIO
 TESS_API void SideBySide(const std::function<void()>& one, const std::function<void()>& other);
 
 // The arguments of Network::Update.
-struct Pace {
+struct UpdateSettings {
   float rate;
   float momentum;
   float beta;
@@ -82,7 +82,7 @@ struct Pace {
 
 // Learns from the last sample in the module if it went forward there, and else by `own_code`.
 // It needs a TrainingScope.
-TESS_API void Learn(const tesseract::NetworkIO& deltas, const Pace& pace,
+TESS_API void Learn(const tesseract::NetworkIO& deltas, const UpdateSettings& settings,
                     const std::function<void()>& own_code);
 
 }  // namespace tessocl::glue

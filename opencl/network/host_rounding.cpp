@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 
-#include "network/host_habits.h"
+#include "network/host_rounding.h"
 
 #include <algorithm>
 #include <array>
@@ -98,7 +98,7 @@ bool SoftmaxAgrees(const TessOclArithmetic& host) {
 
 }  // namespace
 
-HostHabits ProbeHost(const TessOclNetwork& network) {
+HostRounding ProbeHost(const TessOclNetwork& network) {
   const TessOclArithmetic& host = network.arithmetic;
   if (host.tanh == nullptr || host.logistic == nullptr || host.cell == nullptr ||
       host.dot == nullptr || host.softmax == nullptr || network.tanh_table == nullptr ||

@@ -2,16 +2,16 @@
 //
 // Finds out how the caller's compiler, instruction set and C library round.
 
-#ifndef TESSOCL_NETWORK_HOST_HABITS_H_
-#define TESSOCL_NETWORK_HOST_HABITS_H_
+#ifndef TESSOCL_NETWORK_HOST_ROUNDING_H_
+#define TESSOCL_NETWORK_HOST_ROUNDING_H_
 
 #include "network/model.h"
 
 namespace tessocl {
 
 // Throws Declined if the kernels cannot give the caller's bits.
-HostHabits ProbeHost(const TessOclNetwork& network);
+HostRounding ProbeHost(const TessOclNetwork& network);
 
 }  // namespace tessocl
 
-#endif  // TESSOCL_NETWORK_HOST_HABITS_H_
+#endif  // TESSOCL_NETWORK_HOST_ROUNDING_H_

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "native/native_backend.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "image/arrays.h"
+#include "image/stages.h"
+#include "native/learner.h"
+#include "native/packing.h"
+#include "network/arrays.h"
+#include "network/twin.h"
+#include "network/variants.h"
+
+namespace tessocl::native {
+
+NativeBackend::NativeBackend(std::optional<InstructionSet> set)
+    : set_(set),
+      training_(
+          [this](const ModelPtr& model) -> std::unique_ptr<training::Arena> {
+            return set_ ? std::make_unique<Learner>(model, *set_)
+                        : std::make_unique<training::Twin>(model);
+          },
+          SIZE_MAX) {}
+
+std::optional<InstructionSet> NativeBackend::BestSet() {
+  const std::vector<InstructionSet> sets = InstructionSets();
+  return sets.empty() ? std::nullopt : std::optional(sets[0]);
+}
+
+void NativeBackend::Run(Call& call) {
+  if (call.stage == kIntegerNetwork.name) {
+    std::vector<NetworkLine> lines = LinesOf(call);
+    RunLines(call.model, lines);
+    DeliverDone(lines, call);
+  } else if (training::Stages::Has(call.stage)) {
+    training_.Run(call);
+  } else if (call.stage == kForget) {
+    training_.Forget(call.owner);
+  } else if (call.stage != kPrepare) {
+    const ImageCall image = ImageCallOf(call);
+    if (image.source == nullptr) {
+      throw SourceLost();
+    }
+    RunTwin(image);
+  }
+}
+
+void NativeBackend::RunLines(const ModelPtr& model, std::vector<NetworkLine>& lines) {
+  if (!set_) {
+    for (NetworkLine& line : lines) {
+      if (model->Takes(line)) {
+        RunLineOnHost(*model, line);
+        line.done = 1;
+      }
+    }
+    return;
+  }
+  DropUnusedModels();
+  std::unique_lock lock(mutex_);
+  if (networks_.count(model.get()) == 0) {
+    networks_.emplace(model.get(), std::make_shared<Network>(model, *set_));
+  }
+  const std::shared_ptr<const Network> network = networks_[model.get()];
+  lock.unlock();
+  network->Run(lines.data(), lines.size());
+}
+
+void NativeBackend::Softmax(float* values, size_t rows, size_t count) const {
+  const size_t stride = DivideUp(count, kUnits);
+  std::vector<Floats> padded(kRows * stride);
+  for (size_t first = 0; first < rows; first += kRows) {
+    const size_t some = std::min(kRows, rows - first);
+    for (size_t row = 0; row < some; ++row) {
+      padded[row * stride + stride - 1].fill(kFarBelow);
+      std::memcpy(padded[row * stride].data(), values + (first + row) * count,
+                  count * sizeof(float));
+    }
+    set_->routines.softmax(padded.data(), stride, some, count);
+    for (size_t row = 0; row < some; ++row) {
+      std::memcpy(values + (first + row) * count, padded[row * stride].data(),
+                  count * sizeof(float));
+    }
+  }
+}
+
+void NativeBackend::DropUnusedModels() {
+  const std::lock_guard lock(mutex_);
+  for (auto entry = networks_.begin(); entry != networks_.end();) {
+    entry = entry->second->model().use_count() == 1 ? networks_.erase(entry) : std::next(entry);
+  }
+}
+
+}  // namespace tessocl::native

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The arrays of a call to the stage "network", which needs a model.
+//
+//   "widths"   ints, one for each line
+//   "pixels"   for each line, words: 8 bits a pixel, at the network's height
+//   "levels"   for each line, 256 floats: the network's input for each grey
+//   "noise"    for each line, 6 * (width + height) - 4 floats, or none to take the network's
+//
+//   "outputs"  for each line, floats: `width / pool x` rows, each with the softmax's outputs
+//   "done"     an int for each line. The caller computes those that have 0.
+
+#ifndef TESSOCL_NETWORK_ARRAYS_H_
+#define TESSOCL_NETWORK_ARRAYS_H_
+
+#include <vector>
+
+#include "network/model.h"
+#include "runtime/call.h"
+
+namespace tessocl {
+
+// It asks for the outputs' room. Throws Declined for a malformed call.
+std::vector<NetworkLine> LinesOf(Call& call);
+
+void DeliverDone(const std::vector<NetworkLine>& lines, Call& call);
+
+}  // namespace tessocl
+
+#endif  // TESSOCL_NETWORK_ARRAYS_H_

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "session/sampler.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include "image/arrays.h"
+#include "network/variants.h"
+#include "runtime/stopwatch.h"
+
+namespace tessocl {
+namespace {
+
+constexpr std::array<double, Sampler::kAccounts> kShares = {0.005, 0.015};
+// A program may have done much else before it reads a page.
+constexpr double kMostMilliseconds = 500;
+// A single line, and an image stage's plain form, are slower than the descriptors say.
+constexpr double kSlowness = 4;
+
+}  // namespace
+
+Sampler::Sampler(std::function<double()> processor_seconds)
+    : processor_seconds_(std::move(processor_seconds)),
+      last_seconds_(processor_seconds_()),
+      random_(std::chrono::steady_clock::now().time_since_epoch().count()) {}
+
+bool Sampler::Afford(Account account, double milliseconds) {
+  const std::lock_guard lock(mutex_);
+  const double now = processor_seconds_();
+  const double passed = std::max(0.0, now - std::exchange(last_seconds_, now));
+  for (size_t i = 0; i < kAccounts; ++i) {
+    credit_[i] = std::min(credit_[i] + 1000 * passed * kShares[i], kMostMilliseconds);
+  }
+  const bool enough = credit_[account] > milliseconds;
+  credit_[account] -= enough ? milliseconds : 0;
+  return enough;
+}
+
+void Sampler::Spend(Account account, double afforded, const std::function<void()>& work) {
+  const Stopwatch stopwatch;
+  work();
+  const std::lock_guard lock(mutex_);
+  credit_[account] += afforded - stopwatch.Milliseconds();
+}
+
+// The lines that are not chosen get a width of 0, which no model takes. Returns the cost.
+double Sampler::ChooseLines(const Call& call, std::vector<int32_t>& widths) {
+  const Input& input = call.Get("widths", TESSOCL_INTS);
+  const auto* const all = static_cast<const int32_t*>(input.data);
+  widths.resize(input.bytes / sizeof(int32_t));
+  std::vector<size_t> order(widths.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::unique_lock lock(mutex_);
+  std::shuffle(order.begin(), order.end(), random_);
+  lock.unlock();
+  const Stage& stage = call.model->integer() ? kIntegerNetwork : kFloatNetwork;
+  double total = 0;
+  for (const size_t line : order) {
+    const double cost = kSlowness * stage.host_milliseconds * call.model->Work(all[line]);
+    if (!Afford(kLines, cost)) {
+      break;
+    }
+    widths[line] = all[line];
+    total += cost;
+  }
+  return total;
+}
+
+void Sampler::RunChecked(Call& call, const std::function<void()>& run) {
+  const Account account = call.model ? kLines : kImages;
+  std::vector<int32_t> widths;
+  double cost = 0;
+  if (account == kLines) {
+    cost = ChooseLines(call, widths);
+  } else if (std::all_of(call.inputs.begin(), call.inputs.end(), [](const Input& input) {
+               return input.data != nullptr || input.bytes == 0;
+             })) {
+    const ImageJob job = JobOf(call);
+    cost = kSlowness * std::max(job.stage->host_milliseconds, 1e-6) *
+           static_cast<double>(CheckJob(job).source);
+    cost = Afford(kImages, cost) ? cost : 0;
+  }
+  if (cost == 0) {
+    return run();
+  }
+
+  Call sample = call;
+  for (Input& input : sample.inputs) {
+    input.data = input.name == "widths" ? widths.data() : input.data;
+  }
+  std::vector<std::string> expected(call.results.size());
+  for (size_t i = 0; i < expected.size(); ++i) {
+    if (Result& result = sample.results[i]; result.room) {
+      result = ResultIn(result.name, result.type, expected[i]);
+    }
+  }
+  bool tried = false;
+  call.meanwhile = [&] {
+    try {
+      if (!std::exchange(tried, true)) {
+        Spend(account, cost, [&] { host_.Run(sample); });
+      }
+    } catch (const std::bad_alloc&) {
+      expected.clear();
+    }
+  };
+  run();
+  std::exchange(call.meanwhile, nullptr)();
+
+  const std::vector<Result*> done = call.Results("done", TESSOCL_INTS);
+  for (size_t i = 0, line = 0; i < expected.size(); ++i) {
+    const Result& found = call.results[i];
+    const bool compared =
+        account == kImages ||
+        (found.name == "outputs" && static_cast<const int32_t*>(done.at(0)->data)[line++] != 0 &&
+         !expected[i].empty());
+    if (compared &&
+        std::string_view(static_cast<const char*>(found.data), found.bytes) != expected[i]) {
+      throw WrongResult("the device's result differs from the host's");
+    }
+  }
+}
+
+}  // namespace tessocl

@@ -58,6 +58,14 @@ printf 'Page seg mode: 0=osd only\0TESSERACT_OPENCL_MODULE\0%s\n\0' \
 check "patches that were left out, and a build without OpenCL" \
   finds 1 '.left_out == ["host/a", "hooks/b"] and (.next | test("--enable-opencl"))' ./static
 
+printf 'Page seg mode: 0=osd only\0TESSERACT_OPENCL_MODULE\0%s\n\0' \
+  "tesseract-opencl: patches left out:; installed module: $TEST_MODULE" >static
+check "a library of another version than the module" \
+  finds 1 '.module_loads == false and (.next | test("Update the module and"))' ./static
+cp "$TEST_MODULE" alone.so
+TESSERACT_OPENCL_MODULE=$PWD/alone.so check "a module without its server" \
+  finds 0 '.next | test("Install .*tessocl-server")' "$TEST_PATCHED"
+
 unset OCL_ICD_VENDORS
 need_device
 name=$("$TEST_TOOL" devices --json | jq ".devices[${TEST_DEVICE:-1} - 1].name")

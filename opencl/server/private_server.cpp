@@ -2,6 +2,10 @@
 
 #include "server/private_server.h"
 
+#ifndef _WIN32
+#include <pthread.h>
+#endif
+
 #include <iomanip>
 #include <sstream>
 
@@ -61,8 +65,9 @@ std::vector<DeviceInfo> PrivateServer::ListDevices() {
   auto [ours, theirs] = Channel::Pair();
   process_ = HiddenProcess::Start(program_, std::move(theirs));
   control_.emplace(std::move(ours), GetSettings().timeout_seconds, nullptr, process_->id);
-#if !defined(__linux__) && !defined(_WIN32)
-  // Here only this channel tells the server of our end, so a forked child must not keep it open.
+#ifndef _WIN32
+  // Without a keeper, only this channel tells the server of our end. So a forked child must not
+  // keep it open.
   static int inherited;
   inherited = control_->number();
   pthread_atfork(nullptr, nullptr, [] { Descriptor{std::exchange(inherited, -1)}; });

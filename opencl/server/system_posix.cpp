@@ -66,6 +66,21 @@ void KeepOnly(int input) {
   _exit(EXIT_FAILURE);
 }
 
+// The server is then an orphan, and goes by its input alone.
+void ForkTwice(const std::string& program, int input) {
+  const pid_t child = fork();
+  if (child == 0) {
+    setsid();
+    KeepOnly(input);
+    if (fork() == 0) {
+      Become(program);
+    }
+    _exit(EXIT_SUCCESS);
+  }
+  while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
 #ifdef __linux__
 // A child that exits with no signal is hidden from wait(), but exec would give it SIGCHLD again.
 // And an orphan would come back to a caller that is PID 1. So the hidden child, the keeper, stays,
@@ -112,6 +127,10 @@ HiddenProcess HiddenProcess::Start(const std::string& program, Descriptor input)
   os::StartThread([keeper, own = std::make_shared<Descriptor>(std::move(input))] {
     keeper->id =
         clone(Keeper::Run, keeper->stack.data() + keeper->stack.size(), CLONE_VM, keeper.get());
+    // Emulators know no such child.
+    if (keeper->id < 0 && errno == EINVAL) {
+      ForkTwice(keeper->program, keeper->input);
+    }
     *own = Descriptor();
     while (keeper->id > 0 && waitpid(keeper->id, nullptr, __WALL) < 0 && kill(keeper->id, 0) == 0) {
     }
@@ -126,19 +145,8 @@ HiddenProcess HiddenProcess::Start(const std::string& program, Descriptor input)
       }};
 }
 #else
-// The server is an orphan, and goes by its input alone.
 HiddenProcess HiddenProcess::Start(const std::string& program, Descriptor input) {
-  const pid_t child = fork();
-  if (child == 0) {
-    setsid();
-    KeepOnly(input.number());
-    if (fork() == 0) {
-      Become(program);
-    }
-    _exit(EXIT_SUCCESS);
-  }
-  while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-  }
+  ForkTwice(program, input.number());
   return {0, [](double /*seconds*/) {}};
 }
 #endif

@@ -7,7 +7,7 @@
 make_plain all tests/support/draw_page
 foreign_root aarch64 arm64 pocl-opencl-icd tesseract-ocr
 configure "${foreign[@]}" --enable-werror CXXFLAGS=-O2
-make opencl/tessocl.la tests/native/native_test
+make opencl/tessocl{.la,-server} tests/native/native_test
 qemu-aarch64 -L "$root" tests/native/native_test
 build_tesseract patched 5.3.0 "$PWD" "${foreign[@]}" CXXFLAGS=-O2
 
@@ -16,6 +16,8 @@ launcher() {
   printf '#!/bin/bash\nexec qemu-aarch64 -L %q -E LD_LIBRARY_PATH=%q %q "$@"\n' "$root" "$3" "$2" >"$1"
   chmod +x "$1"
 }
+rm -f opencl/.libs/tessocl-server
+launcher opencl/.libs/tessocl-server "$PWD/opencl/tessocl-server" "$root/usr/lib/aarch64-linux-gnu"
 launcher stock "$root/usr/bin/tesseract" "$root/usr/lib/aarch64-linux-gnu"
 launcher patched "$PWD/prefix/bin/tesseract" "$PWD/prefix/lib"
 

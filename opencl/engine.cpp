@@ -8,7 +8,6 @@
 #include "image/arrays.h"
 #include "image/known_answers.h"
 #include "image/samples.h"
-#include "image/self_test.h"
 #include "image/stages.h"
 #include "image/work.h"
 #include "network/arrays.h"
@@ -54,23 +53,11 @@ void Engine::Run(Call& call) {
 }
 
 ProgramPtr Engine::PrepareImageStage(const ImageStage& stage) {
-  const std::lock_guard lock(image_mutex_);
-  if (compile_error_) {
-    std::rethrow_exception(compile_error_);
-  }
-  if (!image_program_) {
-    try {
-      image_program_ =
-          BuildAndVerify(*device_, ImageProgramSource(device_->info()), TestImageStages);
-    } catch (const CompileError&) {
-      compile_error_ = std::current_exception();
-      throw;
-    }
-  }
-  if (image_program_->wrong.count(stage.name) != 0) {
+  const VerifiedProgram built = image_program_.Get("", [this] { return BuildAndVerify(*device_, ImageProgramSource(device_->info()), TestImageStages); });
+  if (built.wrong.count(stage.name) != 0) {
     throw Failure(std::string("the self-test of ") + stage.name + " gave wrong results");
   }
-  return image_program_->program;
+  return built.program;
 }
 
 void Engine::RunImage(const ImageCall& call) {

@@ -9,10 +9,7 @@
 #define TESSOCL_ENGINE_H_
 
 #include <atomic>
-#include <exception>
 #include <memory>
-#include <mutex>
-#include <optional>
 #include <string>
 
 #include "backend.h"
@@ -52,10 +49,7 @@ class Engine : public Backend {
   native::NativeBackend host_{native::NativeBackend::BestSet()};
   // No two controls are alike, so none can pass on what the last one has left in a buffer.
   std::atomic<uint32_t> control_seed_ = 0;
-
-  std::mutex image_mutex_;
-  std::optional<VerifiedProgram> image_program_;
-  std::exception_ptr compile_error_;
+  BuiltOnce<VerifiedProgram> image_program_;
 };
 
 }  // namespace tessocl

@@ -9,7 +9,8 @@
 
 #include "image/samples.h"
 #include "image/stages.h"
-#include "runtime/errors.h"
+#include "image/work.h"
+#include "runtime/watch.h"
 
 namespace tessocl {
 
@@ -33,6 +34,28 @@ uint64_t DigestOf(const ImageStage& stage, SampleSize size,
     }
   }
   return digest;
+}
+
+std::set<std::string> TestImageStages(Lane& lane, const ProgramPtr& program) {
+  const auto passes = [&](const ImageStage& stage, SampleSize size) {
+    const auto run = [&](const ImageCall& call) { RunImageStage(lane, program, call); };
+    return DigestOf(stage, size, run) == stage.answers[size];
+  };
+  const auto passes_wide = [&](const ImageStage& stage) {
+    try {
+      return lane.device().simulator || passes(stage, kPageWideSample);
+    } catch (const Declined&) {
+      return true;  // It will get no real page either.
+    }
+  };
+  std::set<std::string> wrong;
+  for (const ImageStage* const stage : ImageStages()) {
+    if (!passes(*stage, kSmallSample) || !passes_wide(*stage)) {
+      wrong.insert(stage->name);
+    }
+    NoteProgress();
+  }
+  return wrong;
 }
 
 ImageJob FollowLeptonica(const ImageJob& job) {

@@ -9,8 +9,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <set>
 
 #include "image/descriptor.h"
+#include "runtime/lane.h"
 
 namespace tessocl {
 
@@ -19,6 +21,10 @@ enum SampleSize { kSmallSample, kPageWideSample };
 
 uint64_t DigestOf(const ImageStage& stage, SampleSize size,
                   const std::function<void(const ImageCall&)>& run);
+
+// The self-test: the stages that give other answers. Throws Declined if the lane is too small for
+// it: that may be a setting of this run, so it must not become a cached verdict.
+std::set<std::string> TestImageStages(Lane& lane, const ProgramPtr& program);
 
 // The job for which the kernels give what the running Leptonica gives for this one. Throws Declined
 // if there is none.

@@ -13,7 +13,6 @@ noinst_LTLIBRARIES += %D%/libimage.la
   %D%/pack.cpp \
   %D%/samples.cpp \
   %D%/sauvola.cpp \
-  %D%/self_test.cpp \
   %D%/stages.cpp \
   %D%/threshold.cpp \
   %D%/tiled_otsu.cpp \

@@ -8,7 +8,6 @@ noinst_LTLIBRARIES += %D%/libnetwork.la
   %D%/batcher.cpp \
   %D%/host_rounding.cpp \
   %D%/model.cpp \
-  %D%/model_store.cpp \
   %D%/runner.cpp \
   %D%/samples.cpp \
   %D%/self_test.cpp \

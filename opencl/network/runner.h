@@ -8,11 +8,10 @@
 #include <memory>
 #include <string>
 
+#include "network/batch.h"
 #include "network/batcher.h"
-#include "network/model.h"
-#include "network/twin.h"
-#include "network/variants.h"
-#include "runtime/device.h"
+#include "runtime/recently_used.h"
+#include "runtime/verified_program.h"
 
 namespace tessocl {
 
@@ -21,12 +20,9 @@ class NetworkRunner {
  public:
   // An empty `variant` means the first of VariantsFor that does not fail.
   NetworkRunner(std::shared_ptr<Device> device, std::string variant);
-  ~NetworkRunner();
-  NetworkRunner(const NetworkRunner&) = delete;
-  NetworkRunner& operator=(const NetworkRunner&) = delete;
 
   // Builds and tests the kernels, and returns the name of their variant.
-  std::string PrepareKernels(ModelKind kind);
+  std::string PrepareKernels(ModelKind kind) { return Kernels(kind).variant.name; }
   // Also copies the weights. The models used longest ago make room for them.
   void Prepare(const ModelPtr& model);
 
@@ -36,11 +32,19 @@ class NetworkRunner {
 
   // Runs one line and reads every layer back, for tests.
   LayerTrace Trace(const ModelPtr& model, const NetworkLine& line);
-  const Batcher& batcher() const;
+  const Batcher& batcher() const { return batcher_; }
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  NetworkKernels Build(ModelKind kind);
+  NetworkKernels Kernels(ModelKind kind);
+  void WithModel(const ModelPtr& model, const std::function<void(Lane&, const LoadedModel&)>& work);
+  void RunInBatches(const ModelPtr& model, Batcher::Lines lines);
+
+  const std::shared_ptr<Device> device_;
+  const std::string variant_;
+  BuiltOnce<NetworkKernels> built_;
+  RecentlyUsed<LoadedModel> models_;
+  Batcher batcher_;
 };
 
 }  // namespace tessocl

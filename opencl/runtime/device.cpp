@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "oclkernels/embedded.h"
-#include "runtime/crash_guard.h"
+#include "runtime/drivers.h"
 #include "runtime/opencl.h"
 #include "runtime/watch.h"
 
@@ -41,7 +41,6 @@ std::shared_ptr<Device> Device::Open(const DeviceInfo& info, const Cache& cache,
                                      size_t memory_bytes) {
   std::shared_ptr<Device> device(new Device(info, cache, memory_bytes));
   const Watch watch(kBuildPatience);
-  RunGuarded(cache, info.Identity(), "opening " + info.name, [&] {
     CallingOpenCl([&] {
       device->context_ =
           std::make_unique<cl::Context>(cl::Device(static_cast<cl_device_id>(info.id)));
@@ -49,7 +48,6 @@ std::shared_ptr<Device> Device::Open(const DeviceInfo& info, const Cache& cache,
           device->Build(ProgramSource::Assemble(info, "checksum", {kernels::kChecksum}, ""));
       device->idle_lanes_.push_back(device->NewLane());
     });
-  });
   return device;
 }
 
@@ -150,9 +148,6 @@ void Device::ExecuteIn(std::unique_ptr<Lane>& lane, bool unawaited,
   } catch (const WrongResult&) {
     Release(kMaxFailures);
     throw;
-  } catch (const Crashes&) {
-    Release(kMaxFailures);
-    throw;
   } catch (...) {
     Release(1);
     throw;
@@ -161,6 +156,7 @@ void Device::ExecuteIn(std::unique_ptr<Lane>& lane, bool unawaited,
 }
 
 ProgramPtr Device::Build(const ProgramSource& source) const {
+  RequireRoomToCompile();
   return std::make_shared<Program>(*context_, info_, source, cache_);
 }
 

@@ -21,7 +21,7 @@ namespace tessocl {
 
 class Device {
  public:
-  // The device is given up after this many failures, or at once for a wrong result or a crash.
+  // The device is given up after this many failures, or at once for a wrong result.
   static constexpr int kMaxFailures = 3;
   // Failures are forgotten after this many good calls in a row. One is not enough: a driver may
   // fail one stage of every page and do the others.

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "runtime/bytes.h"
-#include "runtime/crash_guard.h"
 #include "runtime/drivers.h"
 #include "runtime/log.h"
 #include "runtime/opencl.h"
@@ -165,12 +164,11 @@ bool DeviceInfo::HasExtension(const std::string& extension) const {
   return (" " + extensions + " ").find(" " + extension + " ") != std::string::npos;
 }
 
-std::vector<DeviceInfo> ListDevices(const Cache& cache, std::vector<std::string>* problems) {
-  std::vector<DeviceInfo> devices;
+std::vector<DeviceInfo> ListDevices(std::vector<std::string>* problems) {
   std::vector<std::string> found;
   const Watch watch(kBuildPatience);
-  RunGuarded(cache, DriverFingerprint(), "loading the OpenCL drivers",
-             [&] { devices = Enumerate(found); });
+  RequireRoomToCompile();
+  std::vector<DeviceInfo> devices = Enumerate(found);
   for (const std::string& problem : found) {
     Log(LogLevel::kInfo, problem);
   }

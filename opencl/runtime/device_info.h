@@ -10,8 +10,6 @@
 #include <string>
 #include <vector>
 
-#include "runtime/cache.h"
-
 namespace tessocl {
 
 struct DeviceInfo {
@@ -42,10 +40,8 @@ struct DeviceInfo {
 };
 
 // Loads the drivers. A broken platform or device hides no other. Throws Failure only if the
-// drivers ended the last two processes that loaded them. `problems` gets a sentence for each
-// installed driver that offers no device.
-std::vector<DeviceInfo> ListDevices(const Cache& cache,
-                                    std::vector<std::string>* problems = nullptr);
+// drivers would lack room. `problems` gets a sentence for each one that offers no device.
+std::vector<DeviceInfo> ListDevices(std::vector<std::string>* problems = nullptr);
 
 }  // namespace tessocl
 

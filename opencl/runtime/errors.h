@@ -39,13 +39,13 @@ struct WrongResult : Failure {
   using Failure::Failure;
 };
 
-// The server stopped answering, so it must not be called again.
-struct Stuck : Failure {
+// The peer closed the connection, or ended.
+struct Hangup : Failure {
   using Failure::Failure;
 };
 
-// The step ended earlier processes, so the driver must not be called again.
-struct Crashes : Failure {
+// The server stopped answering, so it must not be called again.
+struct Stuck : Failure {
   using Failure::Failure;
 };
 

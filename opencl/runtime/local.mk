@@ -7,7 +7,6 @@ noinst_LTLIBRARIES += %D%/libruntime.la
   %D%/call.cpp \
   %D%/command_queue.cpp \
   %D%/copies.cpp \
-  %D%/crash_guard.cpp \
   %D%/device.cpp \
   %D%/device_info.cpp \
   %D%/drivers.cpp \

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -59,24 +60,9 @@ bool WritePrivateFile(const std::filesystem::path& path, std::string_view conten
 // Appends in one write, so that the lines of several processes do not mix.
 bool AppendToFile(const std::filesystem::path& path, std::string_view content);
 
-// A digit in a file, with a lock that ends when its holder does. A damaged file reads as 0.
-class LockedCounter {
- public:
-  explicit LockedCounter(const std::filesystem::path& path);
-  ~LockedCounter();
-  LockedCounter(const LockedCounter&) = delete;
-  LockedCounter& operator=(const LockedCounter&) = delete;
-
-  bool is_open() const { return file_ != -1; }
-  // False if anyone else holds a lock, or if the file could not be opened.
-  bool TryLockAlone() const;
-  void Share() const;
-  int Read() const;
-  void Write(int value) const;
-
- private:
-  int file_;
-};
+// Holds a lock on that file until it is destroyed, or this process ends. Null if another has the
+// lock, or the file cannot be made.
+std::shared_ptr<void> TryLock(const std::filesystem::path& path);
 
 // Runs `work` on a detached thread that takes none of the program's signals and has the default
 // floating-point state.

@@ -185,36 +185,15 @@ bool AppendToFile(const fs::path& path, std::string_view content) {
   return WriteFile(path, O_APPEND, 0666, content);
 }
 
-LockedCounter::LockedCounter(const fs::path& path)
-    : file_(Open(path, O_RDWR | O_CREAT | O_NOFOLLOW, S_IRUSR | S_IWUSR)) {}
-
-LockedCounter::~LockedCounter() {
-  if (file_ >= 0) {
+std::shared_ptr<void> TryLock(const fs::path& path) {
+  const int file = Open(path, O_RDWR | O_CREAT | O_NOFOLLOW, S_IRUSR | S_IWUSR);
+  const std::shared_ptr<int> lock(new int(file), [](const int* own) {
     // A forked child shares the lock, so closing alone would not end it.
-    flock(file_, LOCK_UN);
-    close(file_);
-  }
-}
-
-bool LockedCounter::TryLockAlone() const {
-  return flock(file_, LOCK_EX | LOCK_NB) == 0;
-}
-
-void LockedCounter::Share() const {
-  flock(file_, LOCK_SH | LOCK_NB);
-}
-
-// The digit is there twice, so that no flipped bit makes it another.
-int LockedCounter::Read() const {
-  std::array<char, 2> digits{};
-  const bool whole = pread(file_, digits.data(), digits.size(), 0) == 2 && digits[0] == digits[1];
-  return whole && digits[0] >= '0' && digits[0] <= '9' ? digits[0] - '0' : 0;
-}
-
-void LockedCounter::Write(int value) const {
-  const auto digit = static_cast<char>('0' + value);
-  const std::array<char, 2> digits = {digit, digit};
-  [[maybe_unused]] const ssize_t written = pwrite(file_, digits.data(), digits.size(), 0);
+    flock(*own, LOCK_UN);
+    close(*own);
+    delete own;
+  });
+  return flock(file, LOCK_EX | LOCK_NB) == 0 ? lock : nullptr;
 }
 
 void StartThread(std::function<void()> work) {

@@ -21,9 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Locks are binding on Windows, so the locked byte lies beyond the counter's digits.
-constexpr DWORD kLockedByte = 4096;
-
 HANDLE Open(const fs::path& path, DWORD access, DWORD disposition) {
   return CreateFileW(path.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
                      nullptr, disposition, FILE_ATTRIBUTE_NORMAL, nullptr);
@@ -37,27 +34,6 @@ bool WriteWhole(HANDLE file, std::string_view content) {
   return CloseHandle(file) != 0 && whole;
 }
 
-OVERLAPPED At(DWORD offset) {
-  OVERLAPPED position{};
-  position.Offset = offset;
-  return position;
-}
-
-// A kernel handle has 32 significant bits, and the invalid one is -1.
-HANDLE HandleOf(int file) {
-  return LongToHandle(file);
-}
-
-bool Lock(int file, DWORD flags) {
-  OVERLAPPED position = At(kLockedByte);
-  return LockFileEx(HandleOf(file), flags | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &position) != 0;
-}
-
-void Unlock(int file) {
-  OVERLAPPED position = At(kLockedByte);
-  UnlockFileEx(HandleOf(file), 0, 1, 0, &position);
-}
-
 }  // namespace
 
 long ProcessId() {
@@ -68,7 +44,7 @@ fs::path OwnFile() {
   HMODULE own = nullptr;
   GetModuleHandleExW(
       GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-      reinterpret_cast<LPCWSTR>(&kLockedByte), &own);
+      reinterpret_cast<LPCWSTR>(&OwnFile), &own);
   std::array<wchar_t, 4096> path{};
   GetModuleFileNameW(own, path.data(), path.size() - 1);
   return path.data();
@@ -175,42 +151,10 @@ bool AppendToFile(const fs::path& path, std::string_view content) {
   return file != INVALID_HANDLE_VALUE && WriteWhole(file, content);
 }
 
-LockedCounter::LockedCounter(const fs::path& path)
-    : file_(HandleToLong(Open(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS))) {}
-
-LockedCounter::~LockedCounter() {
-  if (is_open()) {
-    Unlock(file_);
-    CloseHandle(HandleOf(file_));
-  }
-}
-
-bool LockedCounter::TryLockAlone() const {
-  // A shared lock of our own would be in the way.
-  Unlock(file_);
-  return Lock(file_, LOCKFILE_EXCLUSIVE_LOCK);
-}
-
-void LockedCounter::Share() const {
-  Unlock(file_);
-  Lock(file_, 0);
-}
-
-int LockedCounter::Read() const {
-  std::array<char, 2> digits{};
-  DWORD count = 0;
-  OVERLAPPED position = At(0);
-  ReadFile(HandleOf(file_), digits.data(), digits.size(), &count, &position);
-  return count == 2 && digits[0] == digits[1] && digits[0] >= '0' && digits[0] <= '9'
-             ? digits[0] - '0'
-             : 0;
-}
-
-void LockedCounter::Write(int value) const {
-  const std::string digits(2, static_cast<char>('0' + value));
-  DWORD count = 0;
-  OVERLAPPED position = At(0);
-  WriteFile(HandleOf(file_), digits.data(), 2, &count, &position);
+// A file that is opened without sharing is its own lock.
+std::shared_ptr<void> TryLock(const fs::path& path) {
+  HANDLE file = CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr);
+  return file != INVALID_HANDLE_VALUE ? std::shared_ptr<void>(file, CloseHandle) : nullptr;
 }
 
 void StartThread(std::function<void()> work) {

@@ -5,7 +5,6 @@
 #include <iterator>
 #include <sstream>
 
-#include "runtime/crash_guard.h"
 #include "runtime/watch.h"
 
 namespace tessocl {
@@ -52,43 +51,20 @@ std::set<std::string> Verdict(const Cache& cache, const std::string& key, Lane& 
   return wrong;
 }
 
-VerifiedProgram BuildInLane(const Device& device, Lane& lane, const ProgramSource& source,
-                            const SelfTest& test) {
-  VerifiedProgram result;
-  const std::string key = source.Key(device.info());
-  // A test may fail for want of room, which says nothing about a run with more.
-  const std::string limits = std::to_string(lane.Capacity(SmallSlot(0))) + " " +
-                             std::to_string(lane.device().max_group_size) + " " +
-                             std::to_string(lane.device().local_bytes);
-  RunGuarded(device.cache(), key, "building the " + source.name + " kernels", [&] {
-    result.program = device.Build(source);
-    NoteProgress();
-    result.wrong = Verdict(device.cache(), key + "\n" + limits, lane, result.program, test);
-  });
-  if (result.wrong.count(kEndsEarly) != 0) {
-    throw CompileError("the self-test of the " + source.name +
-                       " kernels gave wrong results: the driver ends long kernels early");
-  }
-  return result;
-}
-
 }  // namespace
 
-VerifiedProgram BuildAndVerify(Device& device, const ProgramSource& source, const SelfTest& test,
-                               bool replaceable) {
+VerifiedProgram BuildAndVerify(Device& device, const ProgramSource& source, const SelfTest& test) {
   VerifiedProgram result;
-  device.Execute(
-      [&](Lane& lane) {
-        try {
-          result = BuildInLane(device, lane, source, test);
-        } catch (const Crashes& error) {
-          if (replaceable) {
-            throw CompileError(error.what());
-          }
-          throw;
-        }
-      },
-      kBuildPatience);
+  device.Execute([&](Lane& lane) {
+        // A test may fail for want of room, which says nothing about a run with more.
+        const std::string key = source.Key(device.info()) + "\n" + std::to_string(lane.Capacity(SmallSlot(0))) + " " + std::to_string(lane.device().max_group_size) + " " + std::to_string(lane.device().local_bytes);
+        result.program = device.Build(source);
+        NoteProgress();
+        result.wrong = Verdict(device.cache(), key, lane, result.program, test);
+      }, kBuildPatience);
+  if (result.wrong.count(kEndsEarly) != 0 || result.wrong.count(kWhole) != 0) {
+    throw CompileError("the self-test of the " + source.name + " kernels gave wrong results" + (result.wrong.count(kWhole) != 0 ? "" : ": the driver ends long kernels early"));
+  }
   return result;
 }
 

@@ -151,7 +151,8 @@ void Client::CountingFailures(const std::function<void()>& talk) {
     throw Stuck(server_.title + ": " + stuck.what());
   } catch (const Failure& failure) {
     given_up_ = ++failures_ >= server_.most_failures || given_up_;
-    throw Failure(server_.title + ": " + failure.what());
+    const std::string message = server_.title + ": " + failure.what();
+    dynamic_cast<const Hangup*>(&failure) != nullptr ? throw Hangup(message) : throw Failure(message);
   }
 }
 

@@ -3,7 +3,7 @@
 # The module links only the client.
 noinst_LTLIBRARIES += %D%/libclient.la %D%/libserver.la
 %C%_libclient_la_SOURCES = %D%/client.cpp %D%/private_server.cpp %D%/protocol.cpp
-%C%_libserver_la_SOURCES = opencl/engine.cpp %D%/model_cache.cpp %D%/service.cpp
+%C%_libserver_la_SOURCES = opencl/engine.cpp %D%/service.cpp
 if OS_WINDOWS
 %C%_libclient_la_SOURCES += %D%/system_windows.cpp
 else
@@ -11,7 +11,7 @@ else
 endif
 
 if ENABLE_SERVER
-%C%_libclient_la_SOURCES += %D%/default_socket.cpp %D%/socket.cpp
+%C%_libclient_la_SOURCES += %D%/socket.cpp
 %C%_libserver_la_SOURCES += %D%/listener.cpp
 
 systemduserunit_DATA = %D%/tesseract-opencl.service

@@ -10,12 +10,13 @@
 #endif
 
 #include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <utility>
 
+#include "common/ending.h"
 #include "engine.h"
 #include "runtime/log.h"
-#include "server/ending.h"
 #include "server/private_server.h"
 #include "server/service.h"
 
@@ -32,7 +33,7 @@ class ChosenDevice : public Backend {
     if (engine_ != nullptr) {
       engine_.load()->Run(call);
     } else if (call.stage == protocol::kListDevices) {
-      devices_ = ListDevices(Cache());
+      devices_ = ListDevices();
       const std::string list = WriteDevices(devices_);
       list.copy(static_cast<char*>(call.Make("list", TESSOCL_BYTES, list.size())), list.size());
     } else {
@@ -81,15 +82,18 @@ int main() {
 #else
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
+  // The thread that started it takes no signals.
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
 #endif
   try {
-    tessocl::OnStopSignal([] { tessocl::EndServer(EXIT_SUCCESS); });
     tessocl::Serve();
   } catch (const tessocl::Hangup&) {
-    tessocl::EndServer(EXIT_SUCCESS);
+    tessocl::EndAtOnce(EXIT_SUCCESS);
   } catch (const std::exception& error) {
     tessocl::SetLogSink(nullptr);
     tessocl::Warn(std::string("this program is only for the module to start: ") + error.what());
   }
-  tessocl::EndServer(EXIT_FAILURE);
+  tessocl::EndAtOnce(EXIT_FAILURE);
 }

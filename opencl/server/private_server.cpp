@@ -62,6 +62,9 @@ Channel PrivateServer::Connect(bool patient) {
 std::vector<DeviceInfo> PrivateServer::ListDevices() {
   std::unique_lock lock(mutex_);
   Require(!ended_, "the process is ending");
+  if (std::error_code ignored; !std::filesystem::exists(std::filesystem::u8path(program_), ignored)) {
+    throw Failure(program_ + " is not installed");
+  }
   auto [ours, theirs] = Channel::Pair();
   process_ = HiddenProcess::Start(program_, std::move(theirs));
   control_.emplace(std::move(ours), GetSettings().timeout_seconds, nullptr, process_->id);

@@ -188,7 +188,7 @@ Status Service::Run(const protocol::Request& request, const std::vector<protocol
     const ModelPtr model = Model::FromBytes(call.Text("model"));
     Require(model->identity() == identity, "the model is not the one that the call names");
     Note(LogLevel::kInfo, "received model " + identity);
-    call.model = models_.Add(model);
+    call.model = models_.Add(identity, model, 1);
   }
   backend_->Run(call);
   return Status::kDone;

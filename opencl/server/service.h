@@ -18,7 +18,8 @@
 #include "backend.h"
 #include "common/settings.h"
 #include "runtime/stopwatch.h"
-#include "server/model_cache.h"
+#include "network/model.h"
+#include "runtime/recently_used.h"
 #include "server/protocol.h"
 
 namespace tessocl {
@@ -64,7 +65,7 @@ class Service : public std::enable_shared_from_this<Service> {
 
   const std::shared_ptr<Backend> backend_;
   const ServerLimits limits_;
-  ModelCache models_;
+  RecentlyUsed<Model> models_;
 
   std::mutex mutex_;
   std::condition_variable ended_;

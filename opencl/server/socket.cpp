@@ -13,13 +13,32 @@
 
 #include "runtime/os.h"
 #include "server/client.h"
-#include "server/default_socket.h"
 
 namespace tessocl {
 namespace {
 
 constexpr size_t kMaxPathBytes = sizeof(sockaddr_un::sun_path) - 1;
 constexpr int kMostFailures = 3;
+constexpr const char* kName = "/tesseract-opencl.sock";
+
+// Empty unless it is this user's: `su` and containers pass on another's.
+std::string RuntimeDirectory() {
+  const std::string path = Getenv("XDG_RUNTIME_DIR");
+  struct stat status {};
+  const bool ours = path[0] == '/' && stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
+                    status.st_uid == geteuid();
+  return ours ? path : "";
+}
+
+// For a client, in the order to try them. A job of cron's and a login differ in their variables.
+std::vector<std::string> DefaultSockets() {
+  const std::string spare = os::SpareDirectory().string() + kName;
+  if (const std::string runtime = RuntimeDirectory(); !runtime.empty()) {
+    return {runtime + kName, spare};
+  }
+  // Where systemd has the directory.
+  return {spare, "/run/user/" + std::to_string(geteuid()) + kName};
+}
 
 // `use` is connect or bind.
 Descriptor OpenSocket(const std::string& path, int (*use)(int, const sockaddr*, socklen_t),
@@ -52,6 +71,14 @@ std::shared_ptr<Backend> ClientAt(const std::string& given, double timeout_secon
 }
 
 }  // namespace
+
+std::string PrepareDefaultSocket() {
+  if (RuntimeDirectory().empty() && !os::EnsurePrivateDirectory(os::SpareDirectory())) {
+    throw Failure("cannot have " + os::SpareDirectory().string() +
+                  " as a private directory; set TMPDIR, or name a socket");
+  }
+  return DefaultSockets().front();
+}
 
 Descriptor ConnectSocket(const std::string& path) {
   bool connected = false;

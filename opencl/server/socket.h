@@ -20,6 +20,8 @@ struct NobodyListens : Failure {
 };
 
 // All of these throw Failure.
+// Where a server listens if the user names no socket. It makes the directory.
+std::string PrepareDefaultSocket();
 Descriptor ConnectSocket(const std::string& path);
 // Creates the file, with mode 0600.
 Descriptor ListenAt(const std::string& path);

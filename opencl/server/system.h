@@ -26,11 +26,6 @@
 
 namespace tessocl {
 
-// The peer closed the channel.
-struct Hangup : Failure {
-  using Failure::Failure;
-};
-
 // `what`, with the text of the system's last error.
 std::string WithLastError(const std::string& what);
 

@@ -99,7 +99,7 @@ struct Keeper {
     }
     const pid_t server = vfork();  // NOLINT(bugprone-unsafe-functions)
     if (server == 0) {
-      prctl(PR_SET_PDEATHSIG, SIGTERM);
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
       Become(keeper.program);
     }
     close(STDIN_FILENO);

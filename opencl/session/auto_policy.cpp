@@ -184,13 +184,10 @@ bool AutoPolicy::JoinStartQueue(Kernels kernels) {
   started_ = Demand(kernels) >= kSecondsWorthQueueing;
   for (int place = 0; place < kQueuePlaces && !started_; ++place) {
     const std::filesystem::path path = cache_.Reserve("starting", std::to_string(place));
-    auto counter = std::make_unique<os::LockedCounter>(path);
+    queue_place_ = os::TryLock(path);
     std::error_code ignored;
     // Without a cache to hold the lock, there is no queue to join.
-    if (counter->TryLockAlone() || !std::filesystem::exists(path, ignored)) {
-      queue_place_ = std::move(counter);
-      started_ = true;
-    }
+    started_ = queue_place_ || !std::filesystem::exists(path, ignored);
   }
   return started_;
 }

@@ -97,7 +97,7 @@ class AutoPolicy {
   bool started_ = false;
   bool advised_profile_ = false;
   std::string opened_;  // The device's identity.
-  std::unique_ptr<os::LockedCounter> queue_place_;
+  std::shared_ptr<void> queue_place_;
 };
 
 }  // namespace tessocl

@@ -77,8 +77,16 @@ bool DeviceAccess::Attempt(const char* stage, const std::function<void()>& work)
   return done;
 }
 
+void DeviceAccess::UnlessItCrashes(const std::string& step, const std::function<void()>& run) {
+  if (!settings_.server.empty()) {
+    return run();
+  }
+  EarlierRuns(platform_.cache).UnlessItCrashes(device_.Identity() + step, run, [this] { return closed_ != nullptr; });
+}
+
 bool DeviceAccess::ChooseDevice() {
-  const std::vector<DeviceInfo> devices = platform_.list_devices();
+  std::vector<DeviceInfo> devices;
+  UnlessItCrashes("listing", [&] { devices = platform_.list_devices(); });
   DeviceChoice choice =
       named_ ? tessocl::ChooseDevice(settings_.device, devices, nullptr) : DeviceChoice();
   if (choice.outcome == DeviceChoice::Outcome::kMeaningless && !settings_.strict) {
@@ -101,8 +109,7 @@ bool DeviceAccess::ChooseDevice() {
 }
 
 bool DeviceAccess::Open() {
-  backend_ = settings_.server.empty() ? platform_.open_device(device_)
-                                      : platform_.connect(settings_.server);
+  UnlessItCrashes("opening", [&] { backend_ = settings_.server.empty() ? platform_.open_device(device_) : platform_.connect(settings_.server); });
   if (backend_->name().empty()) {
     return fallback_.Decline(kDevice, "the server has none");
   }
@@ -179,7 +186,7 @@ DeviceAccess::Task DeviceAccess::Begin(const Work& work) {
     begun_.insert(work.kernels);
     task = InBackground(opening_, [this, work] {
       return Attempt(work.stage, [&] {
-        backend_->Prepare(work.stage, work.model);
+        UnlessItCrashes("kernels " + std::to_string(static_cast<int>(work.kernels)), [&] { backend_->Prepare(work.stage, work.model); });
         policy_.NotePrepared(work.kernels);
         images_built_ = images_built_ || work.kernels == Kernels::kImages;
       });

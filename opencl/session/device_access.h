@@ -62,6 +62,7 @@ class DeviceAccess {
   bool Start(Kernels kernels);
 
   Task Begin(const Work& work);
+  void UnlessItCrashes(const std::string& step, const std::function<void()>& run);
   bool ChooseDevice();
   bool Open();
 

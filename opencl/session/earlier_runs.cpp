@@ -18,6 +18,7 @@ namespace {
 
 constexpr const char* kWarm = "warm";
 constexpr const char* kNothing = "nothing";
+constexpr const char* kCrashes = "crashes";
 
 // A card may be added, or its kernel module loaded, with no change to the fingerprint.
 constexpr double kNothingLastsSeconds = 24 * 60 * 60;
@@ -58,6 +59,27 @@ bool EarlierRuns::FoundNothing(double now) const {
 
 void EarlierRuns::SetFoundNothing(double now) const {
   cache_.Store(kNothing, fingerprint_, std::to_string(std::llround(now)));
+}
+
+void EarlierRuns::UnlessItCrashes(const std::string& step, const std::function<void()>& run, const std::function<bool()>& ending) const {
+  const std::string key = fingerprint_ + "\n" + GetSettings().variant + "\n" + step;
+  const std::string crashes = cache_.Load(kCrashes, key).value_or("");  // A letter for each.
+  if (crashes.size() >= 2) {
+    throw Failure("the driver has crashed or hung there twice in a row, so it is skipped; run 'tesseract-opencl selftest' to try again");
+  }
+  try {
+    run();
+  } catch (const Hangup&) {
+    cache_.Store(kCrashes, key, ending() ? crashes : crashes + "x");
+    throw;
+  }
+  if (!crashes.empty()) {
+    cache_.Store(kCrashes, key, "");
+  }
+}
+
+void EarlierRuns::ForgetCrashes() const {
+  cache_.RemoveAll(kCrashes);
 }
 
 void EarlierRuns::ForgetFoundNothing() const {

@@ -5,6 +5,7 @@
 #ifndef TESSOCL_SESSION_EARLIER_RUNS_H_
 #define TESSOCL_SESSION_EARLIER_RUNS_H_
 
+#include <functional>
 #include <string>
 
 #include "runtime/cache.h"
@@ -30,6 +31,11 @@ class EarlierRuns {
   bool FoundNothing(double now) const;
   void SetFoundNothing(double now) const;
   void ForgetFoundNothing() const;
+
+  // Runs a step in which a private server starts a driver or compiles. Throws Failure instead if
+  // the server has died in that step twice in a row, unless `ending` said that it was meant to.
+  void UnlessItCrashes(const std::string& step, const std::function<void()>& run, const std::function<bool()>& ending) const;
+  void ForgetCrashes() const;
 
  private:
   std::string WarmKey(Kernels kernels) const;

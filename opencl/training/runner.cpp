@@ -7,7 +7,6 @@
 
 #include "network/samples.h"
 #include "runtime/log.h"
-#include "runtime/verified_program.h"
 #include "runtime/watch.h"
 #include "training/samples.h"
 #include "training/twin.h"
@@ -97,16 +96,7 @@ class ArenaInLane : public Arena {
 };
 
 bool KernelsAgree(Lane& lane, const Kernels& kernels, ModelKind kind, size_t most_bytes) {
-  SampleShape shape;
-  shape.integer = false;
-  shape.rounding = {kind.dot_order, false, kind.fused};
-  shape.height = 7;
-  shape.features = 5;
-  shape.column_units = 7;
-  shape.line_units = {-18};
-  shape.outputs = 19;
-  shape.max_width = 3;
-  const ModelPtr model = SampleModel(shape, 1);
+  const ModelPtr model = SampleModel({false, 7, 5, 7, {-18}, 19, {kind.dot_order, false, kind.fused}, 3}, 1);
   const Plan plan(model, 0);
   const std::vector<int> widths =
       lane.device().simulator ? std::vector{3} : std::vector{58, 1000, 4, 301};
@@ -118,20 +108,12 @@ bool KernelsAgree(Lane& lane, const Kernels& kernels, ModelKind kind, size_t mos
   return TrainOnSamples(plan, arena, widths) == expected;
 }
 
-Kernels Tested(Device& device, Kernels kernels, ModelKind kind, bool replaceable) {
-  const auto test = [kernels, kind, bytes = device.training_bytes()](Lane& lane,
-                                                                     const ProgramPtr& program) {
-    Kernels built = kernels;
-    built.program = program;
-    return KernelsAgree(lane, built, kind, bytes) ? std::set<std::string>()
-                                                  : std::set<std::string>{"training"};
+Kernels Tested(Device& device, Kernels kernels, ModelKind kind) {
+  const auto test = [&](Lane& lane, const ProgramPtr& program) {
+    kernels.program = program;
+    return WrongUnless(KernelsAgree(lane, kernels, kind, device.training_bytes()));
   };
-  const ProgramSource source = SourceFor(device.info(), kernels, kind);
-  const VerifiedProgram verified = BuildAndVerify(device, source, test, replaceable);
-  if (!verified.wrong.empty()) {
-    throw CompileError("the self-test of the " + source.name + " kernels gave wrong results");
-  }
-  kernels.program = verified.program;
+  kernels.program = BuildAndVerify(device, SourceFor(device.info(), kernels, kind), test).program;
   return kernels;
 }
 
@@ -150,30 +132,17 @@ Kernels Runner::Build(ModelKind kind) const {
   Kernels kernels = {nullptr, variant.lanes, info.HasExtension("cl_khr_fp64"), variant.resident};
   if (kernels.spread && variant_.empty()) {
     try {
-      return Tested(*device_, kernels, kind, /*replaceable=*/true);
+      return Tested(*device_, kernels, kind);
     } catch (const CompileError& error) {
       Log(LogLevel::kInfo, error.what());
       kernels.spread = false;
     }
   }
-  return Tested(*device_, kernels, kind, /*replaceable=*/false);
+  return Tested(*device_, kernels, kind);
 }
 
 Kernels Runner::Prepare(ModelKind kind) {
-  const std::lock_guard lock(mutex_);
-  const std::string name = kind.Name();
-  if (refusals_.count(name) != 0) {
-    std::rethrow_exception(refusals_[name]);
-  }
-  if (built_.count(name) == 0) {
-    try {
-      built_.emplace(name, Build(kind));
-    } catch (const CompileError&) {
-      refusals_[name] = std::current_exception();
-      throw;
-    }
-  }
-  return built_[name];
+  return built_.Get(kind.Name(), [&] { return Build(kind); });
 }
 
 std::unique_ptr<Arena> Runner::Open(const ModelPtr& model) {

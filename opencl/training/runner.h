@@ -5,13 +5,10 @@
 #ifndef TESSOCL_TRAINING_RUNNER_H_
 #define TESSOCL_TRAINING_RUNNER_H_
 
-#include <exception>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 
-#include "runtime/device.h"
+#include "runtime/verified_program.h"
 #include "training/kernels.h"
 
 namespace tessocl::training {
@@ -31,9 +28,7 @@ class Runner {
 
   const std::shared_ptr<Device> device_;
   const std::string variant_;
-  std::mutex mutex_;
-  std::map<std::string, Kernels> built_;
-  std::map<std::string, std::exception_ptr> refusals_;
+  BuiltOnce<Kernels> built_;
 };
 
 }  // namespace tessocl::training

@@ -86,16 +86,10 @@ selftest_clears() {
   uses_device ""
 }
 
-without_a_home() {
-  unset HOME XDG_CACHE_HOME
-  stops_crashing clBuildProgram
-}
-
 for call in clGetDeviceIDs clCreateContext clCreateCommandQueue; do
   check "a crash in $call does not come back" alone stops_crashing "$call"
 done
 check "a crashing compiler is skipped until selftest" alone selftest_clears clBuildProgram
-check "a crashing compiler is skipped without a cache too" alone without_a_home
 
 # Three times, which would be enough to count as the driver's crashes.
 killed_callers() {

@@ -38,12 +38,12 @@ int BoundedTotal(const Trial& trial, const std::string& kind) {
   return total;
 }
 
-DeviceInfo Listed(const Cache& cache) {
-  return ListDevices(cache).at(TestDeviceInfo()->number - 1);
+DeviceInfo Listed() {
+  return ListDevices().at(TestDeviceInfo()->number - 1);
 }
 
 std::unique_ptr<Engine> Open(const Cache& cache, const std::string& variant = "") {
-  return std::make_unique<Engine>(Device::Open(Listed(cache), cache, Settings().memory_bytes),
+  return std::make_unique<Engine>(Device::Open(Listed(), cache, Settings().memory_bytes),
                                   variant);
 }
 
@@ -83,7 +83,7 @@ TEST_F(OddDeviceTest, AnyFailureOfAVariantLeadsToTheNext) {
 TEST_F(OddDeviceTest, OnlyNvidiasNewerGpusGetItsVariant) {
   for (const int capability : {35, 60, 61, 70, 120}) {
     Arm("nvidia=" + std::to_string(capability));
-    EXPECT_EQ(VariantsFor(Listed(cache()), {}).front() == "nvidia", capability >= 61) << capability;
+    EXPECT_EQ(VariantsFor(Listed(), {}).front() == "nvidia", capability >= 61) << capability;
   }
 }
 

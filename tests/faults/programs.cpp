@@ -76,7 +76,7 @@ void Write(const std::string& directory) {
 void Build(size_t device_number) {
   // With a cache, the driver would also be asked for a binary, which takes far longer.
   const Cache none("");
-  const DeviceInfo info = ListDevices(none).at(device_number - 1);
+  const DeviceInfo info = ListDevices().at(device_number - 1);
   const auto device = Device::Open(info, none, Settings().memory_bytes);
   for (const ProgramSource& source : AllPrograms()) {
     const auto lacks = [&](const char* option, bool able) {

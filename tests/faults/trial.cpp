@@ -59,7 +59,7 @@ void StartSession(const Cache& cache, std::shared_ptr<Backend>& engine) {
   settings.variant = VariantsFor(*TestDeviceInfo(), {}).front();
   const ScopedVariable home("XDG_CACHE_HOME", cache.directory().parent_path().c_str());
   Platform platform = Platform::Real("");
-  platform.list_devices = [cache] { return ListDevices(cache); };
+  platform.list_devices = [] { return ListDevices(); };
   platform.open_device = [cache, settings, &engine](const DeviceInfo& info) {
     engine = std::make_shared<Engine>(Device::Open(info, cache, settings.memory_bytes),
                                       settings.variant);

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "image/fixture.h"
-#include "image/self_test.h"
+#include "image/known_answers.h"
 #include "image/work.h"
 #include "oclkernels/embedded.h"
 #include "runtime/errors.h"

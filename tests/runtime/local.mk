@@ -5,7 +5,6 @@ TESTS += %D%/runtime_test
 UNIT_TESTS += %D%/runtime_test
 %C%_runtime_test_SOURCES = \
   %D%/cache_test.cpp \
-  %D%/crash_guard_test.cpp \
   %D%/fuzz_test.cpp \
   %D%/pacer_test.cpp \
   %D%/settings_test.cpp \

@@ -18,7 +18,7 @@ void DeviceTest::SetUp() {
 }
 
 const DeviceInfo* TestDeviceInfo() {
-  static const std::vector<DeviceInfo> devices = ListDevices(Cache());
+  static const std::vector<DeviceInfo> devices = ListDevices();
   const std::string chosen = Getenv("TEST_DEVICE");
   for (const DeviceInfo& device : devices) {
     if (std::to_string(device.number) == (chosen.empty() ? "1" : chosen)) {

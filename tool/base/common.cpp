@@ -12,7 +12,7 @@ DeviceInfo ChooseToolDevice(const std::string& setting) {
   if (ModeOf(setting) == DeviceMode::kOff) {
     return ChooseToolDevice(setting, {});
   }
-  return ChooseToolDevice(setting, ListDevices(Cache()));
+  return ChooseToolDevice(setting, ListDevices());
 }
 
 DeviceInfo ChooseToolDevice(const std::string& setting, const std::vector<DeviceInfo>& devices) {

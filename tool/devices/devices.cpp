@@ -72,7 +72,7 @@ JsonValue ToolDevice(const std::string& setting, const Devices& devices) {
 
 JsonValue DescribeDevices(const std::string& setting) {
   std::vector<std::string> problems;
-  const Devices devices = ListDevices(Cache(), &problems);
+  const Devices devices = ListDevices(&problems);
   const std::optional<Profile> stored = LoadProfileFor(Cache(), devices);
   const Profile* const profile = stored ? &*stored : nullptr;
   DeviceChoice choice = ChooseDevice(setting, devices, profile);

@@ -174,7 +174,7 @@ int RunProfile(const ProfileOptions& options) {
         "must be a directory that you, and only you, can write");
   }
   const Stopwatch stopwatch;
-  const std::vector<DeviceInfo> devices = ListDevices(cache);
+  const std::vector<DeviceInfo> devices = ListDevices();
   const double listing_ms = stopwatch.Milliseconds();
   // It throws if there is nothing to measure.
   ChooseToolDevice("auto", devices);

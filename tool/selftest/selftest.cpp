@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "runtime/crash_guard.h"
 #include "runtime/errors.h"
 #include "session/earlier_runs.h"
 #include "stage_costs.h"
@@ -103,11 +102,11 @@ std::vector<std::string> SelftestNames() {
 
 int RunSelftest(const SelftestOptions& options) {
   const Cache cache;
-  ClearCrashCounters(cache);
+  EarlierRuns(cache).ForgetCrashes();
   ClearVerdicts(cache);
   EarlierRuns(cache).ForgetFoundNothing();
 
-  const std::vector<DeviceInfo> devices = ListDevices(cache);
+  const std::vector<DeviceInfo> devices = ListDevices();
   const int chosen = ChooseToolDevice(options.device, devices).number;
   Selftest selftest(options);
   for (const DeviceInfo& device : devices) {

@@ -5,15 +5,16 @@
 #include <pthread.h>
 
 #include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <functional>
 #include <memory>
 
+#include "common/ending.h"
 #include "image/stages.h"
 #include "opencl_device_selection.h"
 #include "runtime/log.h"
-#include "server/default_socket.h"
-#include "server/ending.h"
+#include "runtime/os.h"
 #include "server/listener.h"
 #include "tool/base/common.h"
 
@@ -26,6 +27,25 @@ constexpr double kGraceSeconds = 3;
 
 std::atomic<bool> serving = false;
 std::atomic<bool> stop = false;
+
+// The signals are waited for, not handled, since a driver's compiler installs handlers of its own.
+void StopOnSignals() {
+  // Standard error may be a pipe whose reader has gone.
+  std::signal(SIGPIPE, SIG_IGN);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  os::StartThread([signals] {
+    int number = 0;
+    sigwait(&signals, &number);
+    stop = true;
+    if (!serving) {
+      EndAtOnce(EXIT_SUCCESS);
+    }
+  });
+}
 
 // Its clients see that it has no name, and send it nothing.
 struct NoDevice : Backend {
@@ -58,7 +78,7 @@ void Warm(Engine& engine) {
 std::shared_ptr<Backend> OpenBackend(const std::string& setting) {
   const bool automatic = ModeOf(setting) == DeviceMode::kAuto;
   const std::vector<DeviceInfo> devices =
-      ModeOf(setting) == DeviceMode::kOff ? std::vector<DeviceInfo>() : ListDevices(Cache());
+      ModeOf(setting) == DeviceMode::kOff ? std::vector<DeviceInfo>() : ListDevices();
   const std::optional<Profile> profile = LoadProfileFor(Cache(), devices);
   if (const DeviceChoice choice = ChooseDevice(setting, devices, profile ? &*profile : nullptr);
       automatic && choice.device == nullptr) {
@@ -73,12 +93,7 @@ std::shared_ptr<Backend> OpenBackend(const std::string& setting) {
 }  // namespace
 
 int RunServe(const ServeOptions& options) {
-  OnStopSignal([] {
-    stop = true;
-    if (!serving) {
-      EndServer(EXIT_SUCCESS);
-    }
-  });
+  StopOnSignals();
   std::unique_ptr<Listener> listener = Listener::Inherit();
   const bool inherited = listener != nullptr;
   const std::string path = inherited                ? listener->path()
@@ -115,7 +130,7 @@ int RunServe(const ServeOptions& options) {
   if (backend->given_up()) {
     Warn(backend->name() + " was given up after it failed");
   }
-  EndServer(backend->given_up() ? EXIT_FAILURE : EXIT_SUCCESS);
+  EndAtOnce(backend->given_up() ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
 }  // namespace tessocl

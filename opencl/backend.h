@@ -23,9 +23,9 @@ class Backend {
   virtual ~Backend() = default;
 
   // The device's name, for the report. Empty if it has none.
-  virtual std::string name() const = 0;
+  virtual std::string name() const { return ""; }
   // Whether it has failed so badly that it declines everything.
-  virtual bool given_up() const = 0;
+  virtual bool given_up() const { return false; }
   // Blocks. Throws Declined or Failure, and the results are then undefined.
   virtual void Run(Call& call) = 0;
 

@@ -53,7 +53,9 @@ void Engine::Run(Call& call) {
 }
 
 ProgramPtr Engine::PrepareImageStage(const ImageStage& stage) {
-  const VerifiedProgram built = image_program_.Get("", [this] { return BuildAndVerify(*device_, ImageProgramSource(device_->info()), TestImageStages); });
+  const VerifiedProgram built = image_program_.Get("", [this] {
+    return BuildAndVerify(*device_, ImageProgramSource(device_->info()), TestImageStages);
+  });
   if (built.wrong.count(stage.name) != 0) {
     throw Failure(std::string("the self-test of ") + stage.name + " gave wrong results");
   }

@@ -9,7 +9,6 @@ noinst_LTLIBRARIES += %D%/libmodule.la
   %D%/session/earlier_runs.cpp \
   %D%/session/fallback.cpp \
   %D%/session/models.cpp \
-  %D%/session/platform.cpp \
   %D%/session/process.cpp \
   %D%/session/sampler.cpp \
   %D%/session/session.cpp \

@@ -35,16 +35,10 @@ KeptImages::MemoryPtr KeptImages::Take(Lane& lane, size_t bytes) {
       return memory;
     }
   }
-  while (*used_ + capacity > max_bytes_) {
+  for (; *used_ + capacity > max_bytes_; images_.pop_back()) {
     if (images_.empty()) {
       return nullptr;
     }
-    MemoryPtr oldest = std::move(images_.back().memory);
-    images_.pop_back();
-    // A driver that hangs must not hold the lock.
-    lock.unlock();
-    oldest.reset();
-    lock.lock();
   }
   auto memory = std::make_shared<Memory>();
   memory->used = used_;

@@ -15,7 +15,7 @@
 
 namespace tessocl {
 
-// Any thread may call any function. Only Take calls the driver.
+// Any thread may call any function.
 class KeptImages {
  public:
   // It counts against the limit for as long as it lives.

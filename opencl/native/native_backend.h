@@ -24,7 +24,6 @@ class NativeBackend : public Backend {
 
   // That of the instruction set.
   std::string name() const override { return set_ ? set_->name : ""; }
-  bool given_up() const override { return false; }
   void Run(Call& call) override;
 
   // Sets `done` in the lines that the model takes.

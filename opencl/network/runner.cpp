@@ -11,17 +11,27 @@
 namespace tessocl {
 
 NetworkRunner::NetworkRunner(std::shared_ptr<Device> device, std::string variant)
-    : device_(std::move(device)), variant_(std::move(variant)), models_(device_->constant_bytes()),
-      batcher_(device_->lane_count(), [this](const ModelPtr& model, Batcher::Lines lines) { RunInBatches(model, std::move(lines)); }) {}
+    : device_(std::move(device)),
+      variant_(std::move(variant)),
+      models_(device_->constant_bytes()),
+      batcher_(device_->lane_count(), [this](const ModelPtr& model, Batcher::Lines lines) {
+        RunInBatches(model, std::move(lines));
+      }) {}
 
 NetworkKernels NetworkRunner::Build(ModelKind kind) {
-  Require(kind.integer || device_->info().denormals, "float models need subnormal numbers, which the device flushes to zero");
-  const std::vector<std::string> names = variant_.empty() ? VariantsFor(device_->info(), kind) : std::vector{variant_};
+  Require(kind.integer || device_->info().denormals,
+          "float models need subnormal numbers, which the device flushes to zero");
+  const std::vector<std::string> names =
+      variant_.empty() ? VariantsFor(device_->info(), kind) : std::vector{variant_};
   for (auto name = names.begin();; ++name) {
     try {
       const Variant& variant = FindVariant(*name);
-      const auto test = [&](Lane& lane, const ProgramPtr& program) { return WrongUnless(TestNetworkKernels(lane, {program, variant}, kind)); };
-      const ProgramPtr program = BuildAndVerify(*device_, NetworkProgramSource(device_->info(), *name, kind), test).program;
+      const auto test = [&](Lane& lane, const ProgramPtr& program) {
+        return WrongUnless(TestNetworkKernels(lane, {program, variant}, kind));
+      };
+      const ProgramPtr program =
+          BuildAndVerify(*device_, NetworkProgramSource(device_->info(), *name, kind), test)
+              .program;
       Log(LogLevel::kInfo, kind.Name() + " models use the " + *name + " kernels");
       return {program, variant};
     } catch (const std::runtime_error& error) {
@@ -38,9 +48,11 @@ NetworkKernels NetworkRunner::Kernels(ModelKind kind) {
 }
 
 // Runs `work` in a lane with the model loaded.
-void NetworkRunner::WithModel(const ModelPtr& model, const std::function<void(Lane&, const LoadedModel&)>& work) {
+void NetworkRunner::WithModel(const ModelPtr& model,
+                              const std::function<void(Lane&, const LoadedModel&)>& work) {
   const NetworkKernels kernels = Kernels(ModelKind::Of(*model));
-  Require(model->bytes().size() <= device_->constant_bytes(), "the model does not fit the device's memory");
+  Require(model->bytes().size() <= device_->constant_bytes(),
+          "the model does not fit the device's memory");
   device_->Execute([&](Lane& lane) {
     std::shared_ptr<const LoadedModel> loaded = models_.Find(model->identity());
     if (!loaded) {
@@ -51,30 +63,28 @@ void NetworkRunner::WithModel(const ModelPtr& model, const std::function<void(La
   });
 }
 
-  void NetworkRunner::RunInBatches(const ModelPtr& model, Batcher::Lines lines) {
-    std::stable_sort(lines.begin(), lines.end(), [](const NetworkLine* a, const NetworkLine* b) {
-      return a->width > b->width;
-    });
-    std::vector<NetworkLine> sorted;
-    for (const NetworkLine* line : lines) {
-      sorted.push_back(*line);
-    }
-    for (size_t first = 0, fitting = 0; first < lines.size();
-         first += std::max<size_t>(fitting, 1)) {
-      WithModel(model, [&](Lane& lane, const LoadedModel& loaded) {
-        fitting = LinesThatFit(lane, loaded, &sorted[first], sorted.size() - first);
-        if (fitting > 0) {
-          RunBatch(lane, loaded, &sorted[first], fitting, nullptr);
-        } else {
-          Log(LogLevel::kInfo,
-              "a line is read on the processor: it does not fit the device's memory");
-        }
-      });
-      for (size_t i = first; i < first + fitting; ++i) {
-        lines[i]->done = 1;
+void NetworkRunner::RunInBatches(const ModelPtr& model, Batcher::Lines lines) {
+  std::stable_sort(lines.begin(), lines.end(),
+                   [](const NetworkLine* a, const NetworkLine* b) { return a->width > b->width; });
+  std::vector<NetworkLine> sorted;
+  for (const NetworkLine* line : lines) {
+    sorted.push_back(*line);
+  }
+  for (size_t first = 0, fitting = 0; first < lines.size(); first += std::max<size_t>(fitting, 1)) {
+    WithModel(model, [&](Lane& lane, const LoadedModel& loaded) {
+      fitting = LinesThatFit(lane, loaded, &sorted[first], sorted.size() - first);
+      if (fitting > 0) {
+        RunBatch(lane, loaded, &sorted[first], fitting, nullptr);
+      } else {
+        Log(LogLevel::kInfo,
+            "a line is read on the processor: it does not fit the device's memory");
       }
+    });
+    for (size_t i = first; i < first + fitting; ++i) {
+      lines[i]->done = 1;
     }
   }
+}
 
 void NetworkRunner::Prepare(const ModelPtr& model) {
   WithModel(model, [](Lane&, const LoadedModel&) {});

@@ -41,13 +41,13 @@ std::shared_ptr<Device> Device::Open(const DeviceInfo& info, const Cache& cache,
                                      size_t memory_bytes) {
   std::shared_ptr<Device> device(new Device(info, cache, memory_bytes));
   const Watch watch(kBuildPatience);
-    CallingOpenCl([&] {
-      device->context_ =
-          std::make_unique<cl::Context>(cl::Device(static_cast<cl_device_id>(info.id)));
-      device->checksums_ =
-          device->Build(ProgramSource::Assemble(info, "checksum", {kernels::kChecksum}, ""));
-      device->idle_lanes_.push_back(device->NewLane());
-    });
+  CallingOpenCl([&] {
+    device->context_ =
+        std::make_unique<cl::Context>(cl::Device(static_cast<cl_device_id>(info.id)));
+    device->checksums_ =
+        device->Build(ProgramSource::Assemble(info, "checksum", {kernels::kChecksum}, ""));
+    device->idle_lanes_.push_back(device->NewLane());
+  });
   return device;
 }
 
@@ -56,17 +56,13 @@ bool Device::given_up() const {
   return failures_ >= kMaxFailures;
 }
 
-void Device::Acquire() {
-  std::unique_lock lock(mutex_);
-  released_.wait(lock, [&] { return busy_lanes_ < lane_count_ || failures_ >= kMaxFailures; });
-  if (failures_ >= kMaxFailures) {
-    throw Declined("the device was given up after it failed");
-  }
-  ++busy_lanes_;
-}
-
-void Device::Release(int failures) {
+void Device::Release(std::unique_ptr<Lane> lane, int failures) {
   const std::lock_guard lock(mutex_);
+  if (failures > 0) {
+    idle_lanes_.clear();  // The device may be short of memory, or about to be given up.
+  } else if (lane && idle_lanes_.size() < lane_count_) {
+    idle_lanes_.push_back(std::move(lane));
+  }
   --busy_lanes_;
   failures_ += failures;
   good_calls_ = failures == 0 ? std::min(good_calls_ + 1, kCallsToRecover) : 0;
@@ -81,46 +77,6 @@ std::unique_ptr<Lane> Device::NewLane() const {
                                 (memory_bytes_ - constant_bytes() - kept_bytes()) / lane_count_);
 }
 
-std::unique_ptr<Lane> Device::WorkInLane(std::unique_ptr<Lane> lane, bool unawaited,
-                                         const std::function<void(Lane&)>& work) {
-  if (const std::lock_guard lock(mutex_); !lane && !idle_lanes_.empty()) {
-    lane = std::move(idle_lanes_.back());
-    idle_lanes_.pop_back();
-  }
-  std::exception_ptr declined;
-  try {
-    if (!lane) {
-      lane = NewLane();
-    }
-    try {
-      work(*lane);
-    } catch (const Declined&) {
-      declined = std::current_exception();
-    }
-    // With one lane, no other may run beside it.
-    if (unawaited && !declined && lane_count_ > 1) {
-      lane->Flush();
-      return lane;
-    }
-    lane->Verify();
-  } catch (...) {
-    // This lane's state is unknown. The idle ones go too: the device may be short of memory, or
-    // about to be given up.
-    std::vector<std::unique_ptr<Lane>> idle;
-    const std::lock_guard lock(mutex_);
-    idle.swap(idle_lanes_);
-    throw;
-  }
-  const std::lock_guard lock(mutex_);
-  if (idle_lanes_.size() < lane_count_) {
-    idle_lanes_.push_back(std::move(lane));
-  }
-  if (declined) {
-    std::rethrow_exception(declined);
-  }
-  return nullptr;
-}
-
 void Device::GiveUp() {
   const std::lock_guard lock(mutex_);
   failures_ = kMaxFailures;
@@ -132,27 +88,47 @@ void Device::Execute(const std::function<void(Lane&)>& work, double patience) {
   ExecuteIn(any, false, work, patience);
 }
 
-void Device::ExecuteIn(std::unique_ptr<Lane>& lane, bool unawaited,
+void Device::ExecuteIn(std::unique_ptr<Lane>& held, bool unawaited,
                        const std::function<void(Lane&)>& work, double patience) {
-  Acquire();
+  std::unique_lock lock(mutex_);
+  released_.wait(lock, [&] { return busy_lanes_ < lane_count_ || failures_ >= kMaxFailures; });
+  Require(failures_ < kMaxFailures, "the device was given up after it failed");
+  const Watch watch(patience);
+  ++busy_lanes_;
+  std::unique_ptr<Lane> lane = std::move(held);
+  if (!lane && !idle_lanes_.empty()) {
+    lane = std::move(idle_lanes_.back());
+    idle_lanes_.pop_back();
+  }
+  lock.unlock();
+  std::exception_ptr refusal;
   try {
-    const Watch watch(patience);
-    CallingOpenCl([&] { lane = WorkInLane(std::move(lane), unawaited, work); });
-  } catch (const Declined&) {
-    Release(0);
-    throw;
-  } catch (const CompileError&) {
-    // The caller remembers it, and another variant may serve.
-    Release(0);
-    throw;
-  } catch (const WrongResult&) {
-    Release(kMaxFailures);
-    throw;
-  } catch (...) {
-    Release(1);
+    CallingOpenCl([&] {
+      try {
+        lane = lane ? std::move(lane) : NewLane();
+        work(*lane);
+      } catch (const Declined&) {
+        refusal = std::current_exception();
+      } catch (const CompileError&) {
+        refusal = std::current_exception();  // Another variant may serve.
+      }
+      // With one lane, no other may run beside it.
+      if (unawaited && !refusal && lane_count_ > 1) {
+        lane->Flush();
+        held = std::move(lane);
+      } else if (lane) {
+        lane->Verify();
+      }
+    });
+  } catch (const std::exception& error) {
+    lane.reset();  // Its state is unknown.
+    Release(nullptr, dynamic_cast<const WrongResult*>(&error) != nullptr ? kMaxFailures : 1);
     throw;
   }
-  Release(0);
+  Release(std::move(lane), 0);
+  if (refusal) {
+    std::rethrow_exception(refusal);
+  }
 }
 
 ProgramPtr Device::Build(const ProgramSource& source) const {

@@ -48,9 +48,9 @@ class Device {
   // Runs `work` with a lane, under a Watch. Throws Failure or Declined. Work that compiles passes
   // kBuildPatience.
   void Execute(const std::function<void(Lane&)>& work, double patience = 1);
-  // Likewise, in `lane` unless that is null. With `unawaited`, the lane may be left there while its
+  // Likewise, in `held` unless that is null. With `unawaited`, the lane may be left there while its
   // commands run, and the next work in it fails if they have.
-  void ExecuteIn(std::unique_ptr<Lane>& lane, bool unawaited,
+  void ExecuteIn(std::unique_ptr<Lane>& held, bool unawaited,
                  const std::function<void(Lane&)>& work, double patience = 1);
 
   // Call it inside Execute.
@@ -60,11 +60,7 @@ class Device {
   Device(DeviceInfo info, Cache cache, size_t memory_bytes);
 
   std::unique_ptr<Lane> NewLane() const;
-  // Returns the lane if its commands are still running.
-  std::unique_ptr<Lane> WorkInLane(std::unique_ptr<Lane> lane, bool unawaited,
-                                   const std::function<void(Lane&)>& work);
-  void Acquire();
-  void Release(int failures);
+  void Release(std::unique_ptr<Lane> lane, int failures);
 
   DeviceInfo info_;
   Cache cache_;

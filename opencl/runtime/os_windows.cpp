@@ -153,7 +153,8 @@ bool AppendToFile(const fs::path& path, std::string_view content) {
 
 // A file that is opened without sharing is its own lock.
 std::shared_ptr<void> TryLock(const fs::path& path) {
-  HANDLE file = CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr);
+  HANDLE file = CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS,
+                            FILE_ATTRIBUTE_NORMAL, nullptr);
   return file != INVALID_HANDLE_VALUE ? std::shared_ptr<void>(file, CloseHandle) : nullptr;
 }
 

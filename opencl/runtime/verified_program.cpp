@@ -55,15 +55,22 @@ std::set<std::string> Verdict(const Cache& cache, const std::string& key, Lane& 
 
 VerifiedProgram BuildAndVerify(Device& device, const ProgramSource& source, const SelfTest& test) {
   VerifiedProgram result;
-  device.Execute([&](Lane& lane) {
+  device.Execute(
+      [&](Lane& lane) {
         // A test may fail for want of room, which says nothing about a run with more.
-        const std::string key = source.Key(device.info()) + "\n" + std::to_string(lane.Capacity(SmallSlot(0))) + " " + std::to_string(lane.device().max_group_size) + " " + std::to_string(lane.device().local_bytes);
+        const std::string key = source.Key(device.info()) + "\n" +
+                                std::to_string(lane.Capacity(SmallSlot(0))) + " " +
+                                std::to_string(lane.device().max_group_size) + " " +
+                                std::to_string(lane.device().local_bytes);
         result.program = device.Build(source);
         NoteProgress();
         result.wrong = Verdict(device.cache(), key, lane, result.program, test);
-      }, kBuildPatience);
+      },
+      kBuildPatience);
   if (result.wrong.count(kEndsEarly) != 0 || result.wrong.count(kWhole) != 0) {
-    throw CompileError("the self-test of the " + source.name + " kernels gave wrong results" + (result.wrong.count(kWhole) != 0 ? "" : ": the driver ends long kernels early"));
+    throw CompileError(
+        "the self-test of the " + source.name + " kernels gave wrong results" +
+        (result.wrong.count(kWhole) != 0 ? "" : ": the driver ends long kernels early"));
   }
   return result;
 }

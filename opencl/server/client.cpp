@@ -152,36 +152,36 @@ void Client::CountingFailures(const std::function<void()>& talk) {
   } catch (const Failure& failure) {
     given_up_ = ++failures_ >= server_.most_failures || given_up_;
     const std::string message = server_.title + ": " + failure.what();
-    dynamic_cast<const Hangup*>(&failure) != nullptr ? throw Hangup(message) : throw Failure(message);
+    dynamic_cast<const Hangup*>(&failure) != nullptr ? throw Hangup(message)
+                                                     : throw Failure(message);
   }
 }
 
 void Client::Run(Call& call) {
-  struct Lease {
-    explicit Lease(Client& of) : client(of) {
-      std::unique_lock lock(client.mutex_);
-      client.released_.wait(lock, [&] { return client.calls_ < kMostCalls; });
-      ++client.calls_;
-      if (!client.idle_.empty()) {
-        own.splice(own.end(), client.idle_, client.idle_.begin());
-      }
-    }
-    ~Lease() {
-      const std::lock_guard lock(client.mutex_);
-      if (in_step && own.front().memory.used_bytes() <= protocol::SharedMemory::kMostKeptBytes) {
-        client.idle_.splice(client.idle_.begin(), own);
-      }
-      --client.calls_;
-      client.released_.notify_one();
-    }
-    Client& client;
-    Connections own;
-    bool in_step = false;
-  } lease(*this);
-  Require(!given_up_, "the server was given up after it failed");
+  std::unique_lock lock(mutex_);
+  released_.wait(lock, [&] { return calls_ < kMostCalls; });
+  Connections own;
+  own.splice(own.end(), idle_, idle_.begin(), std::next(idle_.begin(), idle_.empty() ? 0 : 1));
+  ++calls_;
+  lock.unlock();
   Reply reply;
-  CountingFailures([&] { reply = Ask(lease.own, call); });
-  lease.in_step = true;
+  std::exception_ptr error;
+  try {
+    Require(!given_up_, "the server was given up after it failed");
+    CountingFailures([&] { reply = Ask(own, call); });
+  } catch (const std::exception&) {
+    error = std::current_exception();
+  }
+  lock.lock();
+  if (!error && own.front().memory.used_bytes() <= protocol::SharedMemory::kMostKeptBytes) {
+    idle_.splice(idle_.begin(), own);
+  }
+  --calls_;
+  released_.notify_one();
+  lock.unlock();
+  if (error) {
+    std::rethrow_exception(error);
+  }
   switch (reply.status) {
     case Status::kDone:
       return;

@@ -26,7 +26,6 @@ namespace {
 // Lists the devices, opens the one that the client chooses, and is then its engine.
 class ChosenDevice : public Backend {
  public:
-  std::string name() const override { return ""; }
   bool given_up() const override { return engine_ != nullptr && engine_.load()->given_up(); }
 
   void Run(Call& call) override {

@@ -62,7 +62,8 @@ Channel PrivateServer::Connect(bool patient) {
 std::vector<DeviceInfo> PrivateServer::ListDevices() {
   std::unique_lock lock(mutex_);
   Require(!ended_, "the process is ending");
-  if (std::error_code ignored; !std::filesystem::exists(std::filesystem::u8path(program_), ignored)) {
+  if (std::error_code ignored;
+      !std::filesystem::exists(std::filesystem::u8path(program_), ignored)) {
     throw Failure(program_ + " is not installed");
   }
   auto [ours, theirs] = Channel::Pair();

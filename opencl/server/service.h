@@ -17,9 +17,9 @@
 
 #include "backend.h"
 #include "common/settings.h"
-#include "runtime/stopwatch.h"
 #include "network/model.h"
 #include "runtime/recently_used.h"
+#include "runtime/stopwatch.h"
 #include "server/protocol.h"
 
 namespace tessocl {

@@ -81,7 +81,9 @@ void DeviceAccess::UnlessItCrashes(const std::string& step, const std::function<
   if (!settings_.server.empty()) {
     return run();
   }
-  EarlierRuns(platform_.cache).UnlessItCrashes(device_.Identity() + step, run, [this] { return closed_ != nullptr; });
+  EarlierRuns(platform_.cache).UnlessItCrashes(device_.Identity() + step, run, [this] {
+    return closed_ != nullptr;
+  });
 }
 
 bool DeviceAccess::ChooseDevice() {
@@ -109,7 +111,10 @@ bool DeviceAccess::ChooseDevice() {
 }
 
 bool DeviceAccess::Open() {
-  UnlessItCrashes("opening", [&] { backend_ = settings_.server.empty() ? platform_.open_device(device_) : platform_.connect(settings_.server); });
+  UnlessItCrashes("opening", [&] {
+    backend_ = settings_.server.empty() ? platform_.open_device(device_)
+                                        : platform_.connect(settings_.server);
+  });
   if (backend_->name().empty()) {
     return fallback_.Decline(kDevice, "the server has none");
   }
@@ -186,7 +191,8 @@ DeviceAccess::Task DeviceAccess::Begin(const Work& work) {
     begun_.insert(work.kernels);
     task = InBackground(opening_, [this, work] {
       return Attempt(work.stage, [&] {
-        UnlessItCrashes("kernels " + std::to_string(static_cast<int>(work.kernels)), [&] { backend_->Prepare(work.stage, work.model); });
+        UnlessItCrashes("kernels " + std::to_string(static_cast<int>(work.kernels)),
+                        [&] { backend_->Prepare(work.stage, work.model); });
         policy_.NotePrepared(work.kernels);
         images_built_ = images_built_ || work.kernels == Kernels::kImages;
       });

@@ -61,11 +61,14 @@ void EarlierRuns::SetFoundNothing(double now) const {
   cache_.Store(kNothing, fingerprint_, std::to_string(std::llround(now)));
 }
 
-void EarlierRuns::UnlessItCrashes(const std::string& step, const std::function<void()>& run, const std::function<bool()>& ending) const {
+void EarlierRuns::UnlessItCrashes(const std::string& step, const std::function<void()>& run,
+                                  const std::function<bool()>& ending) const {
   const std::string key = fingerprint_ + "\n" + GetSettings().variant + "\n" + step;
   const std::string crashes = cache_.Load(kCrashes, key).value_or("");  // A letter for each.
   if (crashes.size() >= 2) {
-    throw Failure("the driver has crashed or hung there twice in a row, so it is skipped; run 'tesseract-opencl selftest' to try again");
+    throw Failure(
+        "the driver has crashed or hung there twice in a row, so it is skipped; run "
+        "'tesseract-opencl selftest' to try again");
   }
   try {
     run();

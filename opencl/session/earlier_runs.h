@@ -34,7 +34,8 @@ class EarlierRuns {
 
   // Runs a step in which a private server starts a driver or compiles. Throws Failure instead if
   // the server has died in that step twice in a row, unless `ending` said that it was meant to.
-  void UnlessItCrashes(const std::string& step, const std::function<void()>& run, const std::function<bool()>& ending) const;
+  void UnlessItCrashes(const std::string& step, const std::function<void()>& run,
+                       const std::function<bool()>& ending) const;
   void ForgetCrashes() const;
 
  private:

@@ -17,13 +17,7 @@
 
 namespace tessocl {
 
-// For Platform::Real.
-void SetClaim(const char* (*claim)(const TessOclNeeds* needs));
-
 struct Platform {
-  // The user's cache, a private server that is that program, and the system's clocks.
-  static Platform Real(const std::string& server_program);
-
   Cache cache;
   // The first starts the private server, and the last ends it.
   std::function<std::vector<DeviceInfo>()> list_devices;

@@ -3,10 +3,16 @@
 #include "session/process.h"
 
 #include <atomic>
+#include <chrono>
 #include <cstdlib>
+#include <ctime>
 #include <memory>
 
 #include "server/private_server.h"
+
+#ifdef TESSOCL_WITH_SERVER
+#include "server/socket.h"
+#endif
 
 namespace tessocl {
 namespace {
@@ -14,12 +20,40 @@ namespace {
 // As the module is loaded, since the program may change its directory later.
 const auto& server_program = *new std::string(ServerBeside(os::OwnFile()).u8string());
 
+std::atomic<const char* (*)(const TessOclNeeds*)> callers_claim = nullptr;
+
+// The user's cache, a private server, and the system's clocks.
+Platform RealPlatform() {
+  Platform platform;
+  const auto server = std::make_shared<PrivateServer>(server_program);
+  platform.list_devices = [server] { return server->ListDevices(); };
+  platform.open_device = [server](const DeviceInfo& device) { return server->Open(device); };
+  platform.end_server = [server] { server->End(); };
+#ifdef TESSOCL_WITH_SERVER
+  platform.connect = [](const std::string& socket) { return ConnectToServer(socket); };
+#else
+  platform.connect = [](const std::string&) -> std::shared_ptr<Backend> {
+    throw Failure("this module was built without the shared server");
+  };
+#endif
+  platform.clock = [] {
+    const auto now = std::chrono::system_clock::now();
+    return std::chrono::duration<double>(now.time_since_epoch()).count();
+  };
+  platform.processor_seconds = [] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; };
+  platform.claim = [](const TessOclNeeds& needs) {
+    const auto claim = callers_claim.load();
+    return claim != nullptr ? claim(&needs) : nullptr;
+  };
+  return platform;
+}
+
 struct Process {
   explicit Process(Process* forked_from) : parent(forked_from) {}
 
   const long id = os::ProcessId();
   Process* const parent;
-  Session session{GetSettings(), Platform::Real(server_program)};
+  Session session{GetSettings(), RealPlatform()};
 };
 
 // No lock guards it, since another thread might hold that lock at a fork.
@@ -36,6 +70,10 @@ void FinishAtExit() {
 }
 
 }  // namespace
+
+void SetClaim(const char* (*claim)(const TessOclNeeds* needs)) {
+  callers_claim = claim;
+}
 
 Session& ThisSession() {
   Process* process = latest;

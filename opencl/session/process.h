@@ -13,6 +13,8 @@ namespace tessocl {
 // and threads did not survive the fork, nor its parent's private server.
 Session& ThisSession();
 
+void SetClaim(const char* (*claim)(const TessOclNeeds* needs));
+
 }  // namespace tessocl
 
 #endif  // TESSOCL_SESSION_PROCESS_H_

@@ -96,7 +96,8 @@ class ArenaInLane : public Arena {
 };
 
 bool KernelsAgree(Lane& lane, const Kernels& kernels, ModelKind kind, size_t most_bytes) {
-  const ModelPtr model = SampleModel({false, 7, 5, 7, {-18}, 19, {kind.dot_order, false, kind.fused}, 3}, 1);
+  const ModelPtr model =
+      SampleModel({false, 7, 5, 7, {-18}, 19, {kind.dot_order, false, kind.fused}, 3}, 1);
   const Plan plan(model, 0);
   const std::vector<int> widths =
       lane.device().simulator ? std::vector{3} : std::vector{58, 1000, 4, 301};

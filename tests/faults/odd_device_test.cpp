@@ -43,8 +43,7 @@ DeviceInfo Listed() {
 }
 
 std::unique_ptr<Engine> Open(const Cache& cache, const std::string& variant = "") {
-  return std::make_unique<Engine>(Device::Open(Listed(), cache, Settings().memory_bytes),
-                                  variant);
+  return std::make_unique<Engine>(Device::Open(Listed(), cache, Settings().memory_bytes), variant);
 }
 
 TEST_F(OddDeviceTest, AKernelThatEndsEarlyAfterItsSelfTestIsCaught) {

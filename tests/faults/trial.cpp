@@ -58,15 +58,15 @@ void StartSession(const Cache& cache, std::shared_ptr<Backend>& engine) {
   // Trying the next variant would only add its compilation.
   settings.variant = VariantsFor(*TestDeviceInfo(), {}).front();
   const ScopedVariable home("XDG_CACHE_HOME", cache.directory().parent_path().c_str());
-  Platform platform = Platform::Real("");
+  // It has no processor time for samples, so the calls are the same each time.
+  Platform platform;
+  platform.clock = [] { return 1e9; };
   platform.list_devices = [] { return ListDevices(); };
   platform.open_device = [cache, settings, &engine](const DeviceInfo& info) {
     engine = std::make_shared<Engine>(Device::Open(info, cache, settings.memory_bytes),
                                       settings.variant);
     return std::shared_ptr<Backend>(engine.get(), [](Backend*) {});
   };
-  // No samples, so that the calls are the same each time, and the controls must do without.
-  platform.processor_seconds = [] { return 0.0; };
   static auto* const sessions = new std::deque<Session>;
   session = &sessions->emplace_back(settings, platform);
 }

@@ -49,8 +49,6 @@ void StopOnSignals() {
 
 // Its clients see that it has no name, and send it nothing.
 struct NoDevice : Backend {
-  std::string name() const override { return ""; }
-  bool given_up() const override { return false; }
   void Run(Call& /*call*/) override { throw Declined("the server has no device"); }
 };
 

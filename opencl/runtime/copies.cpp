@@ -7,9 +7,11 @@
 #include <cstring>
 #include <memory>
 #include <thread>
+#include <utility>
 
 #include "common/resources.h"
 #include "runtime/os.h"
+#include "runtime/stopwatch.h"
 
 namespace tessocl {
 namespace {
@@ -31,6 +33,21 @@ void Cover(const std::vector<Piece>& pieces, size_t from, size_t to, const Copy&
   }
 }
 
+// If other threads copy too, the cores are likely to be busy, and helpers would only get in the
+// way.
+bool CopiesAlone() {
+  constexpr double kQuietMilliseconds = 30;
+  static std::atomic<double> last_of_any = 0;
+  thread_local double last_own = 0;
+  thread_local double last_of_another = -kQuietMilliseconds;
+  static const Stopwatch clock;
+  const double now = clock.Milliseconds();
+  if (const double last = last_of_any.exchange(now); last != std::exchange(last_own, now)) {
+    last_of_another = last;
+  }
+  return now - last_of_another >= kQuietMilliseconds;
+}
+
 }  // namespace
 
 // Nobody waits for a helper to begin, which on a busy machine it may do only when all is done.
@@ -48,7 +65,8 @@ void InChunks(size_t bytes, const std::function<void(size_t, size_t)>& work) {
   };
   static const size_t most_threads = std::min(UsableCores(), kMostCopyThreads);
   try {
-    for (size_t threads = std::min(bytes / kBytesPerThread, most_threads); threads > 1; --threads) {
+    for (size_t threads = CopiesAlone() ? std::min(bytes / kBytesPerThread, most_threads) : 1;
+         threads > 1; --threads) {
       os::StartThread(help);
     }
   } catch (const std::exception&) {

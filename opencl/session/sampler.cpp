@@ -15,7 +15,8 @@
 namespace tessocl {
 namespace {
 
-constexpr std::array<double, Sampler::kAccounts> kShares = {0.005, 0.015};
+// Checks may take 2% of the host's time, and the checksums and controls take about half of that.
+constexpr std::array<double, Sampler::kAccounts> kShares = {0.0025, 0.0075};
 // A program may have done much else before it reads a page.
 constexpr double kMostMilliseconds = 500;
 // A single line, and an image stage's plain form, are slower than the descriptors say.

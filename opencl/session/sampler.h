@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Computes some of a device's results again on the host, chosen anew each time, for at most 2% of
+// Computes some of a device's results again on the host, chosen anew each time, for at most 1% of
 // the process's processor time.
 
 #ifndef TESSOCL_SESSION_SAMPLER_H_

@@ -59,10 +59,10 @@ TEST_F(Samples, AreTakenOnlyAsTheHostsTimeAllows) {
   TessOclModel model = Open(session);
   EXPECT_EQ(ReadLines(session, model, 0), TESSOCL_ON_DEVICE);
   int images = 0;
-  while (images < 100 && ReadImage(session, 0.15) == TESSOCL_ON_DEVICE) {
+  while (images < 100 && ReadImage(session, 0.3) == TESSOCL_ON_DEVICE) {
     ++images;
   }
-  // The sample is thought to take 4 ms, which is 0.5% of 0.8 s.
+  // The sample is thought to take 4 ms, which is 0.25% of 1.6 s.
   EXPECT_EQ(images, 5);
 }
 

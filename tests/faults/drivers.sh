@@ -109,8 +109,9 @@ done
 check "nor does one that crashes" alone killed_callers ABRT clCreateContext
 
 without_a_server() {
-  cp "$TEST_MODULE" "$scratch"
-  TEST_MODULE=$scratch/${TEST_MODULE##*/} TESSERACT_OPENCL_MODULE=$scratch/${TEST_MODULE##*/} avoids_device ""
+  local copy=$scratch/${TEST_MODULE##*/}
+  cp "$TEST_MODULE" "$copy"
+  TEST_MODULE=$copy TESSERACT_OPENCL_MODULE=$copy avoids_device ""
 }
 
 check "if no server can be started, the host does the work" alone without_a_server

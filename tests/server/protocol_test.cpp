@@ -17,7 +17,6 @@ namespace {
 
 using protocol::Array;
 using protocol::Place;
-using protocol::Reply;
 using protocol::Request;
 using protocol::Status;
 

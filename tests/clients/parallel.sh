@@ -41,6 +41,8 @@ mkdir bin
 ln -s "$TEST_TOOL" bin/tesseract-opencl
 cat >bin/tesseract <<END
 #!/bin/sh
+# So that it sees every page.
+unset TESSERACT_OPENCL_RESIDENT
 case \$1 in archive/*) ;; *) exec "$TEST_PATCHED" "\$@" ;; esac
 if [ "\$HOME" = "$scratch/first" ]; then
   while [ ! -e "$scratch/killed" ]; do sleep 0.1; done

@@ -20,8 +20,7 @@ constexpr int kNoSignal = -1;
 
 // The guardian hears of each process group that starts or ends. When its pipe closes, which even
 // SIGKILL brings about, it ends those that are left and removes the temporary folder. As a shell it
-// escapes a kill by our name. A server needs SIGTERM first, or the cache would count a crash of its
-// driver.
+// escapes a kill by our name. SIGTERM comes first, so that a wrapper script can tidy up.
 constexpr const char* kGuardian = R"(trap '' HUP INT TERM
 groups=' '
 while read -r change id <&3; do

@@ -28,7 +28,6 @@ constexpr std::string_view kPrefix = "tesseract-opencl: ";
 // A worker looks for the server only once. With more than this many pages it had better judge for
 // itself whether to start a driver than go without.
 constexpr uint64_t kLongDocument = 8;
-constexpr double kMillisecondsToEnd = 1000;
 
 }  // namespace
 
@@ -80,14 +79,21 @@ void Servers::Start(const std::vector<std::string>& devices) {
   }
 }
 
-// The drivers are listed by another process, which they may crash. It is left to finish even if the
-// job ends first, since the cache would take a kill for such a crash.
+// The drivers are listed by another process, which they may crash.
 void Servers::StartOnGpus() {
   const EarlierRuns earlier_runs{Cache()};
   const auto now = static_cast<double>(std::time(nullptr));
   std::string listing;
-  if (earlier_runs.FoundNothing(now) ||
-      !Run({{options_.tool, "devices", "--json"}, {}, Into(listing)}).failure.empty()) {
+  if (earlier_runs.FoundNothing(now)) {
+    return;
+  }
+  Process lister({{options_.tool, "devices", "--json"}, {}, Into(listing)});
+  while (lister.Follow()) {
+    if (ending_) {
+      return;
+    }
+  }
+  if (!lister.Failure().empty()) {
     return;
   }
   const std::vector<std::string> devices = BatchDevicesIn(listing);
@@ -116,12 +122,6 @@ void Servers::Serve(const std::string& device, const std::string& socket) {
   try {
     Process server({{options_.tool, "serve", "--device=" + device, socket}, {}, {}, ByLine(take)});
     while (!ending_ && !StopIsAsked() && server.Follow()) {
-    }
-    // A kill is quicker, but in the midst of compiling it would count as the driver's crash.
-    if (!ready || StopIsAsked()) {
-      server.AskToEnd();
-      for (const Stopwatch since; server.Follow() && since.Milliseconds() < kMillisecondsToEnd;) {
-      }
     }
   } catch (const std::exception& error) {
     cause = error.what();

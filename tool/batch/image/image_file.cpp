@@ -27,7 +27,7 @@ int Whole(double resolution) {
 // of a code page.
 bool SuitsTesseract(const std::string& path) {
   return std::none_of(path.begin(), path.end(), [](unsigned char byte) {
-    return byte < ' ' || byte == '<' || byte == '"' || (os::kWindows && byte >= 128);
+    return byte < ' ' || byte == '<' || (os::kWindows && byte >= 128);
   });
 }
 

@@ -80,12 +80,18 @@ uint64_t ControlGroups::MemoryLeft(uint64_t own_bytes) const {
   uint64_t left = UINT64_MAX;
   for (const auto& [directory, version2] : GroupsWith(*this, "memory")) {
     const std::string stem = directory + "memory.";
-    const uint64_t limit = NumberInFile(stem + (version2 ? "max" : "limit_in_bytes"), "", kNoLimit);
+    // Above "high" a group is not killed, but its processes are slowed to a crawl. Version 1's soft
+    // limit does nothing until the whole system is short.
+    const uint64_t limit = version2 ? std::min(NumberInFile(stem + "max", "", kNoLimit),
+                                               NumberInFile(stem + "high", "", kNoLimit))
+                                    : NumberInFile(stem + "limit_in_bytes", "", kNoLimit);
     if (limit >= kNoLimit) {
       continue;
     }
     uint64_t used = NumberInFile(stem + (version2 ? "current" : "usage_in_bytes"), "", 0);
-    for (const std::string cache : {"active_file", "inactive_file"}) {
+    // "file" would include shared memory, which cannot be dropped. Version 1 does not list its
+    // slab.
+    for (const std::string cache : {"active_file", "inactive_file", "slab_reclaimable"}) {
       used -= std::min(used, NumberInFile(stem + "stat", version2 ? cache : "total_" + cache, 0));
     }
     left = std::min(left, limit - std::min(limit, std::max(used, own_bytes)));

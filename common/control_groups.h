@@ -17,7 +17,7 @@ struct ControlGroups {
 
   // The smallest CPU quota, in cores rounded up. INT_MAX if there is none.
   int Cores() const;
-  // The fewest bytes that a limit leaves, if the system drops its cache of files. A group holds at
+  // The fewest bytes that a limit leaves, if the system drops its caches. A group holds at
   // least `own_bytes`. UINT64_MAX if there is no limit.
   uint64_t MemoryLeft(uint64_t own_bytes) const;
 };

@@ -67,6 +67,26 @@ TEST_F(Limits, MemoryIsWhatTheTightestGroupLeavesWithoutItsCachedFiles) {
   EXPECT_EQ(groups.MemoryLeft(6000), 0);
 }
 
+TEST_F(Limits, MemoryEndsWhereThrottlingBegins) {
+  const ControlGroups groups = Groups("0::/a\n");
+  Write("a/memory.max", "max\n");
+  Write("a/memory.high", "3000\n");
+  Write("a/memory.current", "1000\n");
+  EXPECT_EQ(groups.MemoryLeft(0), 2000);
+  Write("a/memory.max", "2500\n");
+  EXPECT_EQ(groups.MemoryLeft(0), 1500);
+  Write("a/memory.high", "900\n");
+  EXPECT_EQ(groups.MemoryLeft(0), 0);
+}
+
+TEST_F(Limits, ReclaimableSlabIsFreeButSharedMemoryIsNot) {
+  Write("memory.max", "5000\n");
+  Write("memory.current", "4000\n");
+  Write("memory.stat",
+        "file 900\nshmem 900\nslab_reclaimable 2000\nslab_unreclaimable 300\nslab 2300\n");
+  EXPECT_EQ(Groups("0::/\n").MemoryLeft(0), 3000);
+}
+
 TEST_F(Limits, MemoryIsFoundInTheFirstVersionToo) {
   const ControlGroups groups = Groups("4:memory:/job\n0::/\n");
   Write("memory/memory.limit_in_bytes", "9223372036854771712\n");

@@ -26,6 +26,18 @@ INLINE uint line_of_step(global const Line* lines, uint count, uint step) {
   return low;
 }
 
+// The weights of one pass over the pool stay in registers. AMD's GPUs have too few for 16 features.
+#if LANES == 1 && !defined(RESIDENT)
+#define PASS 8
+typedef float8 floats;
+#define store_pass vstore8
+#else
+#define PASS 16
+typedef float16 floats;
+#define store_pass vstore16
+#endif
+#define PASS_ROW(row) matrix[(row) * (16 / PASS)]
+
 // For each 16 features the matrix has nine vectors of weights, the biases and the scales.
 kernel void convolve(LAUNCH, uint items, global const uint* model, uint offset, uint noise_offset,
                      global const uint* batch, uint line_count, uint height, uint pool_x,
@@ -45,9 +57,10 @@ kernel void convolve(LAUNCH, uint items, global const uint* model, uint offset, 
       (global const float*)(line.noise != 0 ? batch + line.noise : model + noise_offset);
   const uint row_words = (line.width + 3) / 4;
 
-  for (uint first = 0; first < features; first += 16) {
-    global const float16* matrix = (global const float16*)(model + offset) + first / 16 * 11;
-    float16 best = -MAXFLOAT;
+  for (uint first = 0; first < features; first += PASS) {
+    global const floats* matrix =
+        (global const floats*)(model + offset) + first / 16 * 11 * (16 / PASS) + first % 16 / PASS;
+    floats best = -MAXFLOAT;
     for (uint y = top; y < top + pool_y; ++y) {
       for (uint x = left; x < left + pool_x; ++x) {
         global const float* noise = draws + draws_before(x, y, line.width, height);
@@ -62,28 +75,28 @@ kernel void convolve(LAUNCH, uint items, global const uint* model, uint offset, 
         }
         // Stock's DotProduct of nine inputs. Eight lanes get one product each, and fuse nothing.
         // With sixteen, all nine are the tail.
-#define P(tap) (matrix[tap] * taps[tap])
+#define P(tap) (PASS_ROW(tap) * taps[tap])
 #if defined(PAIRED_LANES)
-        float16 sum = ((P(0) + P(1)) + (P(2) + P(3))) + ((P(4) + P(5)) + (P(6) + P(7)));
+        floats sum = ((P(0) + P(1)) + (P(2) + P(3))) + ((P(4) + P(5)) + (P(6) + P(7)));
 #elif DOT_LANES == 8
-        float16 sum = P(0) + P(1) + P(2) + P(3) + P(4) + P(5) + P(6) + P(7);
+        floats sum = P(0) + P(1) + P(2) + P(3) + P(4) + P(5) + P(6) + P(7);
 #else
-        float16 sum = 0.0f;
+        floats sum = 0.0f;
 #pragma unroll
         for (uint tap = 0; tap < 8; ++tap) {
-          sum = tail_multiply_add(matrix[tap], (float16)(taps[tap]), sum);
+          sum = tail_multiply_add(PASS_ROW(tap), (floats)(taps[tap]), sum);
         }
 #endif
 #undef P
-        sum = (tail_multiply_add(matrix[8], (float16)(taps[8]), sum) + matrix[9]) * matrix[10];
+        sum = (tail_multiply_add(PASS_ROW(8), (floats)(taps[8]), sum) + PASS_ROW(9)) * PASS_ROW(10);
         best = sum > best ? sum : best;
       }
     }
     // Tanh never falls, so it may come after the pool.
-    float pooled[16];
-    vstore16(best, 0, pooled);
+    float pooled[PASS];
+    store_pass(best, 0, pooled);
 #pragma unroll
-    for (uint block = 0; block < 16 / LANES; ++block) {
+    for (uint block = 0; block < PASS / LANES; ++block) {
       const real feature = table_tanh(model, load_block(block, pooled));
       store_block(to_values(feature), block, outputs + (size_t)item * features + first);
     }

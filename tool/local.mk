@@ -57,6 +57,7 @@ bin_PROGRAMS += %D%/tesseract-opencl
   %D%/bench/bench.cpp \
   %D%/bench/bench_jobs.cpp \
   %D%/bench/bench_pages.cpp \
+  %D%/bench/bench_register.cpp \
   %D%/bench/bench_training.cpp \
   %D%/bench/stock_variables.cpp \
   %D%/chart/chart.cpp \

@@ -208,6 +208,7 @@ std::string BenchFooter() {
     add(mode.by_default, mode.name, mode.title);
   }
   add(true, kStagesMode, "each image stage alone; needs no pages");
+  add(false, kShortcutsMode, "each shortcut beside Tesseract's own code; needs no stock");
   for (const TrainingMode& mode : kTrainingModes) {
     add(false, mode.name, mode.title);
   }
@@ -249,6 +250,10 @@ void AddBench(CLI::App& app, const std::string& tool, const std::vector<std::str
       ->check(CLI::ExistingFile.description(""))
       ->type_name("FILE");
   add_count("--iterations", options.iterations, 10000000, "How many lines are trained on");
+  command
+      .add_option("--shortcuts", options.shortcuts,
+                  "Which ones that mode takes, as in host,hooks/beam")
+      ->type_name("LIST");
   command.add_option("--label", options.label, "A name for the pages, in the JSON and the chart");
   AddJson(command, options.json);
   AddPassedOptions(command, options.passed, "Options for both Tesseracts");

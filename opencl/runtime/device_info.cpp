@@ -120,6 +120,7 @@ void AddUnloadedDrivers(std::vector<std::string>& problems) {
 }
 
 std::vector<DeviceInfo> Enumerate(std::vector<std::string>& problems) {
+  [[maybe_unused]] const DriverThreadName name;
   std::vector<cl::Platform> platforms;
   try {
     const KeptList drivers("OCL_ICD_FILENAMES");

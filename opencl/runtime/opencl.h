@@ -14,6 +14,7 @@
 #include <CL/opencl.hpp>
 #include <string>
 
+#include "runtime/driver_threads.h"
 #include "runtime/errors.h"
 
 namespace tessocl {
@@ -24,6 +25,7 @@ std::string Describe(const cl::Error& error);
 // Calls `work`, turning an OpenCL error into a Failure.
 template <typename Work>
 auto CallingOpenCl(const Work& work) {
+  [[maybe_unused]] const DriverThreadName name;
   try {
     return work();
   } catch (const cl::Error& error) {

@@ -27,21 +27,21 @@ done
 check "5.3.0 gets them all" equal "" "$(<5.3.0.log)"
 check "no patch is left out of every series" equal "" \
   "$(find "$TEST_SOURCE/patches" -name '*.patch' -printf '%P\n' | tr / - | grep -vxFf <(cat ./*/series))"
-check "each host patch has a gain, or serves others" equal "" \
-  "$(grep -LE '^Gain: ([0-9.]+%|none of its own)' "$TEST_SOURCE"/patches/host/*)"
+check "each host patch has a gain, but for a helper and the lists' step" equal "bit-helpers list-forward" \
+  "$(grep -LE '^Gain: [0-9.]+%' "$TEST_SOURCE"/patches/host/* | xargs basename -s .patch | xargs)"
 check "a hook deletes no more than the line that it wraps" equal "" \
   "$(grep -c '^-[^-]' "$TEST_SOURCE"/patches/{hooks,pages}/* | grep -v ':[01]$')"
 
 mkdir created && patch --quiet -d created -p1 <5.3.0/glue.patch
 check "the generated patch creates the glue" \
-  diff -r -x 'sources.*' -x common -x tessocl "$TEST_SOURCE/patches/glue" created/src/openclglue
+  diff -r -I 'define TESSOCL_ENTRIES' -x 'sources.*' -x common -x tessocl "$TEST_SOURCE/patches/glue" created/src/openclglue
 
 # includes ROOM OTHER|OTHER...
 includes() {
   grep -rE "#include \"($2)/" "$TEST_SOURCE/patches/glue/$1"
 }
 check "the glue's rooms depend one way" equal "" \
-  "$(for room in base beam layout legacy scale; do includes $room 'module|lines|pages|training'; done
+  "$(for room in base register beam layout legacy scale; do includes $room 'module|lines|pages|training'; done
     includes module 'lines|pages|training'; includes lines 'pages|training'; includes pages training)"
 
 "$apply_series" --without pages --quilt no-pages 5.3.0
@@ -52,6 +52,11 @@ check "a patch takes its dependants with it" \
   "$(grep -vxFf fewer/series 5.3.0/series | xargs)"
 check "the library will know" grep -q '^+#define TESSOCL_LEFT_OUT " host/edge-offsets host/word-setup .* hooks/page"$' fewer/glue.patch
 check "which are named" grep -q 'host/word-setup is left out: it needs host/edge-offsets' message
+"$apply_series" --without hooks/outlines --quilt no-outlines 5.3.0
+check "and its own glue" equal "" "$(grep -r 'layout/outlines.cpp' no-outlines)"
+"$apply_series" --without hooks --quilt no-hooks 5.3.0 2>/dev/null
+check "the host patches keep their register" grep -q '^+#define TESSOCL_ENTRIES " host/' no-hooks/glue.patch
+check "which cannot be left out" refuses "needs hooks/build" --without hooks/build --quilt none 5.3.0
 check "an unknown name is refused" refuses "no patch or part" --without nothing --quilt none 5.3.0
 check "so is an unknown release" refuses "give its tree" --quilt none 4.1.3
 
@@ -74,4 +79,16 @@ for changed in 'int f(int x) { return g(-x, "} a"); }' 'int f(int x) { return g(
   'int f(long x) { return g(x, "} a"); }' 'int f(int x) { return g(x, "} a"); }\nint f() { return 0; }'; do
   check "it sees $changed" test "$(fingerprint "$changed")" != "$plain"
 done
-check "and a missing function" equal none "$(fingerprint 'int ff() { return f(1); }')"
+
+# with_constants ONE TWO THREE OTHER
+with_constants() {
+  printf '#define THREE %s\nconstexpr int kOther = %s;\n' "$3" "$4" >code.h
+  fingerprint "const int kOne = $1; static const float kTwo[] = {$2};\nint f() { return kTwo[0] + THREE; }"
+}
+plain=$(with_constants 1 kOne 3 4)
+check "it sees a constant that the function names" test "$(with_constants 1 2 3 4)" != "$plain"
+check "one behind that" test "$(with_constants 2 kOne 3 4)" != "$plain"
+check "and a macro in the header" test "$(with_constants 1 kOne 4 4)" != "$plain"
+check "but no other" equal "$plain" "$(with_constants 1 kOne 3 5)"
+rm code.h
+check "a missing function is none" equal none "$(fingerprint 'int ff() { return f(1); }')"

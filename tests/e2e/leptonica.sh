@@ -29,3 +29,18 @@ check "seed fill" follows pixSeedfillBinary
 check "stroke widths" follows pixDistanceFunction
 check "the text line projection" follows pixBlockconv
 check "scaling" follows pixScale
+
+# watches FUNCTION SHORTCUT: prints whether it is still on, and was used, with that function altered.
+watches() {
+  LD_PRELOAD=$other OTHER_LEPTONICA=$1 TESSERACT_OPENCL_WATCH=$2 TESSERACT_OPENCL_DEVICE=off \
+    run_patched "$scratch/page.png" out
+  sed -n 's/^tesseract-opencl: {/{/p' patched/stderr | jq -c '[.on, .uses > 0]'
+}
+check "the register shows a shortcut that has stepped aside" \
+  equal "[false,false]" "$(watches pixOpenBrick host/line-bricks)"
+check "and the others go on" equal "[true,true]" "$(watches pixOpenBrick host/line-seed-fill)"
+
+LD_PRELOAD=$other OTHER_LEPTONICA=pixCountPixels "$TEST_TOOL" bench --tesseract "$TEST_PATCHED" --json \
+  --mode shortcuts --shortcuts host/blank-boxes,hooks/beam page.png >rows 2>message
+check "bench fails if a shortcut has other results than Tesseract's code" equal 1 $?
+check "and shows which" equal "[false,true]" "$(jq -c '[.shortcuts[].same]' rows)"

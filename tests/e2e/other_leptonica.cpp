@@ -17,10 +17,14 @@ Function* Original(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
+bool IsChosen(std::string_view name) {
+  const char* const chosen = std::getenv("OTHER_LEPTONICA");
+  return chosen != nullptr && name == chosen;
+}
+
 // Every second stripe of the image is set.
 PIX* Altered(const char* name, PIX* pix) {
-  const char* const chosen = std::getenv("OTHER_LEPTONICA");
-  if (pix != nullptr && chosen != nullptr && std::string_view(name) == chosen) {
+  if (pix != nullptr && IsChosen(name)) {
     std::ofstream("sizes", std::ios::app) << pixGetWidth(pix) << 'x' << pixGetHeight(pix) << '\n';
     for (int y = 0; y < pixGetHeight(pix); y += 6) {
       pixRasterop(pix, 0, y, pixGetWidth(pix), 3, PIX_SET, nullptr, 0, 0);
@@ -55,6 +59,13 @@ PIX* pixBlockconv(PIX* pix, l_int32 wc, l_int32 hc) {
 
 PIX* pixScale(PIX* pixs, l_float32 scalex, l_float32 scaley) {
   return Altered(__func__, ORIGINAL(pixScale)(pixs, scalex, scaley));
+}
+
+// It has no image to alter, and counts one too many instead.
+l_ok pixCountPixels(PIX* pixs, l_int32* pcount, l_int32* tab8) {
+  const l_ok status = ORIGINAL(pixCountPixels)(pixs, pcount, tab8);
+  *pcount += IsChosen(__func__) ? 1 : 0;
+  return status;
 }
 
 l_ok pixOtsuAdaptiveThreshold(PIX* pixs, l_int32 sx, l_int32 sy, l_int32 smoothx, l_int32 smoothy,

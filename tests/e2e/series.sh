@@ -25,6 +25,15 @@ done <by-tree/series
 check "they make the tree that apply-series does" diff -r quilted applied
 check "it is not patched twice" eval "! '$apply_series' applied 2>/dev/null"
 
+# changed FILE CONSTANT PATCH
+changed() {
+  rm -rf other && cp -al tree other
+  sed -i "/^const .* $2 = /s/= /= 2 * /" "other/src/$1"
+  "$apply_series" --quilt other/patches other 2>&1 | grep -F "$3 is left out" | grep -c "has changed"
+}
+check "a constant of the network is pinned" equal 1 "$(changed lstm/lstm.cpp kStateClip hooks/lines)"
+check "and one of training" equal 1 "$(changed lstm/weightmatrix.cpp kAdamCorrectionIterations hooks/training)"
+
 sed -i 's|^void HistogramRect(|&/* a comment */\n  |' tree/src/ccstruct/otsuthr.cpp
 sed -i 's|^int OtsuStats(|&bool changed, |' tree/src/ccstruct/otsuthr.cpp
 # Two places would fit the hook.

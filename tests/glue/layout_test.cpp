@@ -10,11 +10,10 @@
 #include <vector>
 
 #include "base/pix_ptr.h"
-#include "drawtord.h"
 #include "layout/outlines_hook.h"
 #include "layout/pitch_cells_hook.h"
 #include "layout/rule_edges.h"
-#include "polyblk.h"
+#include "register/shortcut.h"
 #include "scale/scale_hook.h"
 #include "scanedg.h"
 #include "tabfind.h"
@@ -65,6 +64,7 @@ std::vector<std::vector<int>> Steps(tess::C_OUTLINE_LIST* outlines) {
 
 // The longest outlines of the last images are over Tesseract's limit.
 TEST_F(Bulk, OutlinesAreTesseracts) {
+  TESSOCL_SHORTCUT("hooks/outlines").Set(false);
   size_t found = 0;
   for (int round = 0; round < 120; ++round) {
     const int16_t width = round < 115 ? Between(3, 100) : Between(250, 300);
@@ -77,11 +77,8 @@ TEST_F(Bulk, OutlinesAreTesseracts) {
     tess::C_OUTLINE_IT our_end(&ours);
     ASSERT_TRUE(glue::TraceOutlines(pix.get(), &block, &our_end));
 
-    // The glue leaves a block with a polygon to Tesseract.
-    block.set_poly_block(new tess::POLY_BLOCK(block.bounding_box(), tess::PT_FLOWING_TEXT));
     tess::C_OUTLINE_LIST theirs;
     tess::C_OUTLINE_IT their_end(&theirs);
-    ASSERT_FALSE(glue::TraceOutlines(pix.get(), &block, &their_end));
     tess::block_edges(pix.get(), &block, &their_end);
     ASSERT_EQ(Steps(&ours), Steps(&theirs)) << "round " << round;
     found += ours.length();
@@ -106,7 +103,7 @@ struct Cells {
 };
 
 TEST_F(Bulk, PitchCellsAreTesseracts) {
-  tess::textord_show_fixed_cuts.set_value(true);  // The hook stands aside, and there is no window.
+  TESSOCL_SHORTCUT("hooks/pitch-cells").Set(false);
   tess::C_BLOB blob;
   tess::TO_ROW row;
   tess::BLOBNBOX_IT(row.blob_list()).add_to_end(new tess::BLOBNBOX(&blob));
@@ -136,7 +133,6 @@ TEST_F(Bulk, PitchCellsAreTesseracts) {
       ASSERT_EQ(ours.All(), theirs.All()) << "round " << round;
     }
   }
-  tess::textord_show_fixed_cuts.set_value(false);
 }
 
 struct Finder : tess::TabFind {

@@ -22,6 +22,7 @@
 #include "legacy/matcher_hooks.h"
 #include "legacy/pruner_hooks.h"
 #include "normfeat.h"
+#include "register/shortcut.h"
 #include "shapetable.h"
 #include "tesseractclass.h"
 
@@ -175,7 +176,7 @@ TEST_F(Legacy, TheVectorMatcherRatesLikeTesseracts) {
     std::generate(configs.begin(), configs.end(), mask);
 
     const auto rate = [&](bool vectors) {
-      glue::UseVectorMatcher(vectors);
+      TESSOCL_SHORTCUT("hooks/matcher").Set(vectors);
       tess::UnicharRating result;
       matcher.Match(shape, protos.data(), configs.data(), static_cast<int16_t>(features.size()),
                     features.data(), &result, 230, 0, false);

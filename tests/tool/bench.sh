@@ -97,11 +97,31 @@ OCL_ICD_VENDORS=$scratch/no-drivers check "a mode that lacks its device" \
   refuses "needs a device" "${fake[@]}" --mode one-thread "${pages[0]}"
 check "no file is left behind" equal "" "$(ls temporary)"
 
+check "shortcuts need a register" \
+  refuses "no register" bench --tesseract ./patched --mode shortcuts "${pages[0]}"
+if [[ -x $TEST_PATCHED ]]; then
+  shortcuts=(bench --tesseract "$TEST_PATCHED" --mode shortcuts "${pages[0]}" --shortcuts)
+  check "shortcuts" tool "${shortcuts[@]}" hooks/beam,hooks/pack --json --runs 2
+  check "are counted, timed and compared, if the job reaches them" holds '.shortcuts |
+    .[0] == {shortcut: "hooks/pack", uses: 0} and (.[1] | .uses == 2 and .own_ms > 0 and .ms > 0 and .same)'
+  check "an unknown one" refuses "no shortcut 'nothing'" "${shortcuts[@]}" nothing
+fi
+
 if slow && [[ -x $TEST_PATCHED ]]; then
   check "stages" tool bench --mode stages --device 1 --json --tesseract "$TEST_PATCHED"
   check "all are timed and equal" holds '[.stages[] | select(.same and .device_ms > 0) |
     .ratio > 0] == [false, true, true, true, true, true]'
 fi
+
+driver_names_threads() {
+  local server named
+  "$TEST_TOOL" serve --device 1 socket 2>serve.log &
+  server=$!
+  while [[ ! -S socket ]] && kill -0 $server; do sleep 0.1; done
+  named=$(grep -lx opencl-driver /proc/$server/task/*/comm)
+  kill $server && wait $server
+  [[ -n $named && $named != */task/$server/* ]]
+}
 
 if [[ -x $TEST_PATCHED && -x $TEST_STOCK ]]; then
   modes=one-thread,no-device,all-cores,long-tiff,pdf
@@ -116,6 +136,13 @@ if [[ -x $TEST_PATCHED && -x $TEST_STOCK ]]; then
   check "the device did its modes' lines" holds '.stages[0].stage == "network" and
     all(.jobs[]; .same and (.device_lines > 0) == (.host_lines == 0) and
       (.device_lines == 0) == (.mode == "no-device"))'
+  if [[ $modes == *server ]]; then
+    check "host time" tool "${real[@]}" --mode host-time "${pages[@]}"
+    check "is the sum of its phases" holds '.jobs[0] | .same and .host_lines == 0 and
+      .stock_seconds == .stock_cpu_seconds and ([.phases[].percent] | add | round) == 100 and
+      (.phases | length == 10 and all(.[]; .ms_per_page > 0))'
+    check "and leaves out the threads of a CPU driver" driver_names_threads
+  fi
   for option in "--config absent" "-c absent=1" "-l eng+absent"; do
     check "$option is not passed over" \
       refuses absent "${real[@]}" --mode no-device "${option% *}" "${option#* }" "${pages[1]}"

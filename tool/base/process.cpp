@@ -297,6 +297,10 @@ void Process::HangUp() {
   }
 }
 
+int Process::id() const {
+  return state_->process.pid;
+}
+
 void Process::AskToEnd() const {
   if (!state_->exit) {
     uv_process_kill(&state_->process, SIGTERM);

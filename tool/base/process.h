@@ -51,6 +51,7 @@ class Process {
   void Send(std::string request);
   void HangUp();
 
+  int id() const;
   void AskToEnd() const;
   // Afterwards: such as "ended with status 1", or nothing for a success.
   std::string Failure() const;

@@ -54,6 +54,10 @@ Usage Child::Wait() {
   return process_->usage();
 }
 
+int Child::id() const {
+  return process_->id();
+}
+
 Usage Child::Stop() {
   process_->AskToEnd();
   return Wait();

@@ -45,6 +45,7 @@ class Child {
   bool Running();
   Usage Wait();
   Usage Stop();
+  int id() const;
 
  private:
   Command command_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iostream>
 #include <optional>
+#include <utility>
 
 #include "runtime/log.h"
 #include "stage_costs.h"
@@ -12,6 +13,7 @@
 #include "tool/base/printing.h"
 #include "tool/base/stage_times.h"
 #include "tool/bench/bench_jobs.h"
+#include "tool/bench/bench_register.h"
 #include "tool/bench/bench_training.h"
 
 namespace tessocl {
@@ -56,7 +58,7 @@ std::vector<BenchMode> ChooseModes(const BenchOptions& options, bool have_device
       modes.push_back(mode);
     }
   }
-  if (!modes.empty() && options.pages.empty()) {
+  if ((!modes.empty() || Asked(options, kShortcutsMode)) && options.pages.empty()) {
     throw std::runtime_error("give the pages to read; only '--mode stages' needs none");
   }
   return modes;
@@ -134,16 +136,30 @@ void Print(const JsonValue& results) {
               {"device_lines", "device lines"},
               {"host_lines", "host lines"}},
              results["jobs"]);
-  if (!results["jobs"].empty() && !results["stages"].empty()) {
-    std::cout << '\n';
+  bool first = results["jobs"].empty();
+  const auto print_next = [&](const std::vector<Column>& columns, const JsonValue& rows) {
+    std::cout << (rows.empty() || std::exchange(first, false) ? "" : "\n");
+    PrintTable(columns, rows);
+  };
+  for (const JsonValue& job : results["jobs"]) {
+    print_next({{"phase", "phase"}, {"ms_per_page", "ms a page", 1}, {"percent", "%", 1}},
+               job["phases"]);
   }
-  PrintTable({{"stage", "stage, a page"},
+  print_next({{"shortcut", "shortcut"},
+              {"uses", "uses"},
+              {"calls", "calls"},
+              {"own_ms", "Tesseract's ms", 1},
+              {"ms", "our ms", 1},
+              {"gain_percent", "gain %", 1},
+              {"same", "same"}},
+             results["shortcuts"]);
+  print_next({{"stage", "stage, a page"},
               {"host_ms", "host ms", 2},
               {"device_ms", "device ms", 2},
               {"ratio", "speed-up", 1},
               {"same", "same"}},
              results["stages"]);
-  PrintTable({{"mode", "mode"},
+  print_next({{"mode", "mode"},
               {"lines", "lines"},
               {"stock_threads", "stock threads"},
               {"stock_seconds", "stock s", 2},
@@ -158,7 +174,7 @@ void Print(const JsonValue& results) {
 
 bool AllSame(const JsonValue& rows) {
   return std::all_of(rows.begin(), rows.end(),
-                     [](const JsonValue& row) { return row["same"] == true; });
+                     [](const JsonValue& row) { return row.value("same", true); });
 }
 
 }  // namespace
@@ -167,7 +183,7 @@ std::vector<std::string> BenchModeNames(bool with_training) {
   std::vector<std::string> names(kBenchModes.size());
   std::transform(kBenchModes.begin(), kBenchModes.end(), names.begin(),
                  [](const BenchMode& mode) { return mode.name; });
-  names.emplace_back(kStagesMode);
+  names.insert(names.end(), {kStagesMode, kShortcutsMode});
   for (size_t i = 0; with_training && i < kTrainingModes.size(); ++i) {
     names.emplace_back(kTrainingModes[i].name);
   }
@@ -189,6 +205,8 @@ int RunBench(const BenchOptions& options) {
                        {"arguments", ArgumentsFor(options.passed)},
                        {"jobs", JsonValue::array()},
                        {"stages", JsonValue::array()},
+                       {"shortcuts", Asked(options, kShortcutsMode) ? CompareShortcuts(options)
+                                                                    : JsonValue::array()},
                        {"training", TimeTraining(options, device.is_null() ? "" : number)}};
   if (!modes.empty()) {
     // `auto` may use the device too, and then needs the same warm cache.
@@ -211,6 +229,9 @@ int RunBench(const BenchOptions& options) {
   }
   AddNetworkStage(results["jobs"], results["stages"]);
   options.json ? PrintJson(results) : Print(results);
+  if (!AllSame(results["shortcuts"])) {
+    throw std::runtime_error("some shortcuts' results differ from Tesseract's own");
+  }
   if (!AllSame(results["jobs"]) || !AllSame(results["stages"]) || !AllSame(results["training"])) {
     throw std::runtime_error("some outputs differ from stock's");
   }

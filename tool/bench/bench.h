@@ -23,6 +23,7 @@ struct BenchOptions {
   TesseractOptions passed;
   std::string label;
   std::string model;
+  std::string shortcuts = "all";
   int iterations = 300;
   int cores = 1;
   int repeat = 1;

@@ -11,6 +11,7 @@
 #include "runtime/bytes.h"
 #include "runtime/log.h"
 #include "tool/base/printing.h"
+#include "tool/bench/bench_register.h"
 #include "tool/bench/stock_variables.h"
 
 namespace tessocl {
@@ -157,14 +158,18 @@ Variables BenchJobs::VariablesFor(Setup setup, Threads threads, const os::Scratc
   return variables;
 }
 
-BenchJobs::Timing BenchJobs::Time(const TesseractJob& job, int runs) {
+BenchJobs::Timing BenchJobs::Time(const TesseractJob& job, int runs, const os::Child* server) {
   Timing timing;
   std::vector<JobResult> results(runs);
   for (JobResult& result : results) {
     if (const auto cache = job.variables.find(kCacheHome); cache != job.variables.end()) {
       fs::remove_all(cache->second);
     }
+    const double before = server != nullptr ? SecondsOutsideDriver(server->id()) : 0;
     result = RunJob(job);
+    if (server != nullptr) {
+      result.seconds = result.usage.cpu_seconds + SecondsOutsideDriver(server->id()) - before;
+    }
     timing.seconds.push_back(result.seconds);
     timing.steady = timing.steady && result.outputs.exact() == results[0].outputs.exact();
   }
@@ -239,9 +244,13 @@ JsonValue BenchJobs::Run(const BenchMode& mode) {
     server = StartServer(scratch);
     WarmUp(job);
   }
-  const Timing ours = Time(job, options_.runs);
+  if (mode.host_time) {
+    job.variables[kWatchVariable] = "phase";
+  }
+  const Timing ours = Time(job, options_.runs, mode.host_time ? server.get() : nullptr);
 
-  const JobResult& before = stock.median;
+  JobResult before = stock.median;
+  before.seconds = mode.host_time ? before.usage.cpu_seconds : before.seconds;
   const JobResult& after = ours.median;
   const ReportTotals& totals = after.totals;
   const bool same = SameAsStock(mode, after.outputs);
@@ -268,7 +277,8 @@ JsonValue BenchJobs::Run(const BenchMode& mode) {
           {"host_images", totals.host_images},
           {"network_device_ms", totals.device_ms},
           {"network_host_ms", totals.host_ms},
-          {"failures", totals.failures}};
+          {"failures", totals.failures},
+          {"phases", mode.host_time ? PhaseRows(after, pages) : JsonValue::array()}};
 }
 
 }  // namespace tessocl

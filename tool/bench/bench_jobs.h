@@ -50,7 +50,8 @@ class BenchJobs {
   bool SameAsStock(const BenchMode& mode, const OutputDigest& ours);
   JobResult WarmUp(TesseractJob job) const;
   std::unique_ptr<os::Child> StartServer(const os::Scratch& scratch) const;
-  static Timing Time(const TesseractJob& job, int runs);
+  // With a server, the seconds are host time.
+  static Timing Time(const TesseractJob& job, int runs, const os::Child* server = nullptr);
 
   const BenchOptions& options_;
   const std::string device_;

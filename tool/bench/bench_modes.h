@@ -29,9 +29,10 @@ struct BenchMode {
   Threads threads;
   bool by_default;
   Document document = Document::kPlain;
+  bool host_time = false;  // Processor time outside the driver counts, not the clock's.
 };
 
-constexpr std::array<BenchMode, 14> kBenchModes = {{
+constexpr std::array<BenchMode, 15> kBenchModes = {{
     {"one-thread", "one thread", Feed::kList, Feed::kList, Setup::kDevice, Threads::kOne, true},
     {"one-thread-auto", "one thread, device by auto", Feed::kList, Feed::kList, Setup::kNothing,
      Threads::kOne, false},
@@ -59,10 +60,14 @@ constexpr std::array<BenchMode, 14> kBenchModes = {{
      Feed::kProcessAtATime, Setup::kServer, Threads::kOne, false},
     {"serial-threads", "one page at a time on all cores, server", Feed::kProcessAtATime,
      Feed::kProcessAtATime, Setup::kServer, Threads::kAllCores, false},
+    {"host-time", "processor time outside the driver, by phase", Feed::kList, Feed::kList,
+     Setup::kServer, Threads::kOne, false, Document::kPlain, true},
 }};
 
 // The mode that times single stages, and needs no pages.
 constexpr const char* kStagesMode = "stages";
+// The mode that compares each shortcut with Tesseract's own code, and needs no stock program.
+constexpr const char* kShortcutsMode = "shortcuts";
 
 // These take .lstmf files and a model. Stock has its best number of threads, and ours all cores.
 struct TrainingMode {

@@ -10,6 +10,7 @@
 #endif
 
 #include <atomic>
+#include <ctime>
 
 namespace tessocl::glue {
 namespace {
@@ -42,6 +43,21 @@ long ProcessId() {
   return static_cast<long>(GetCurrentProcessId());
 #else
   return getpid();
+#endif
+}
+
+uint64_t ThreadNanoseconds() {
+#ifdef _WIN32
+  FILETIME unused;
+  FILETIME kernel;
+  FILETIME user;
+  GetThreadTimes(GetCurrentThread(), &unused, &unused, &kernel, &user);
+  return 100 * (((uint64_t{kernel.dwHighDateTime} + user.dwHighDateTime) << 32) +
+                kernel.dwLowDateTime + user.dwLowDateTime);
+#else
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return uint64_t{1000000000} * time.tv_sec + time.tv_nsec;
 #endif
 }
 

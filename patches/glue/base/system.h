@@ -5,6 +5,7 @@
 #ifndef TESSOCL_GLUE_BASE_SYSTEM_H_
 #define TESSOCL_GLUE_BASE_SYSTEM_H_
 
+#include <cstdint>
 #include <string>
 
 namespace tessocl::glue {
@@ -13,6 +14,9 @@ namespace tessocl::glue {
 void* LoadSymbol(const std::string& library, const char* symbol, std::string* error);
 
 long ProcessId();
+
+// The processor time that this thread has had.
+uint64_t ThreadNanoseconds();
 
 // Whether this process is the `tesseract` command rather than another user of the library.
 bool InCommand();

@@ -21,11 +21,11 @@ std::vector<uint16_t> CellsByPixel(int cells, int size) {
 
 }  // namespace
 
-FlatGrid::FlatGrid(const tesseract::GridBase& grid, tesseract::BLOBNBOX_CLIST* cells)
+FlatGrid::FlatGrid(const tesseract::GridBase& grid, tesseract::BLOBNBOX_CLIST* cells, bool wanted)
     : grid_(grid) {
   const int width = grid.gridwidth();
   const int height = grid.gridheight();
-  if (std::min(width, height) < 1 ||
+  if (!wanted || std::min(width, height) < 1 ||
       std::max(width, height) > std::numeric_limits<uint16_t>::max()) {
     return;
   }

@@ -26,7 +26,8 @@ class FlatGrid {
     tesseract::BLOBNBOX* stock;
   };
 
-  FlatGrid(const tesseract::GridBase& grid, tesseract::BLOBNBOX_CLIST* cells);
+  // If it is not wanted, it is empty and not regular.
+  FlatGrid(const tesseract::GridBase& grid, tesseract::BLOBNBOX_CLIST* cells, bool wanted);
 
   // Whether each blob is in just the cells that its box covers. Nothing else works if not.
   bool regular() const { return regular_; }

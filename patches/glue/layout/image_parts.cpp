@@ -11,6 +11,7 @@
 
 #include "colpartition.h"
 #include "layout/grid_cells.h"
+#include "register/shortcut.h"
 
 namespace tessocl::glue {
 namespace {
@@ -79,7 +80,9 @@ ImageParts::ImageParts(tesseract::ColPartitionGrid* grid, tesseract::ColPartitio
       big_parts_(*big_parts),
       rules_(rules),
       page_(grid->bleft(), grid->tright()),
-      active_(wanted && sizeof(page_.left()) == sizeof(int16_t) && ListTidyGrid(grid, &in_grid_)),
+      active_(
+          wanted && sizeof(page_.left()) == sizeof(int16_t) &&
+          TESSOCL_SHORTCUT("hooks/image-parts").Try([&] { return ListTidyGrid(grid, &in_grid_); })),
       text_(page_, in_grid_.size()),
       swallowable_(page_, in_grid_.size()),
       weak_(page_, in_grid_.size()) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "layout/flat_grid.h"
+#include "register/shortcut.h"
 
 namespace tessocl::glue {
 
@@ -16,8 +17,8 @@ namespace tessocl::glue {
 class FrozenGrid {
  public:
   FrozenGrid(const tesseract::GridBase& grid, tesseract::BLOBNBOX_CLIST* cells, bool wanted)
-      : grid_(grid, cells),
-        outer_(std::exchange(current, wanted && grid_.regular() ? &grid_ : nullptr)) {}
+      : grid_(grid, cells, wanted && TESSOCL_SHORTCUT("hooks/diacritics").On()),
+        outer_(std::exchange(current, grid_.regular() ? &grid_ : nullptr)) {}
   ~FrozenGrid() { current = outer_; }
   FrozenGrid(const FrozenGrid&) = delete;
   FrozenGrid& operator=(const FrozenGrid&) = delete;
@@ -36,6 +37,7 @@ class NearBlobs {
   NearBlobs(tesseract::BlobGridSearch& search, const tesseract::TBOX& rectangle)
       : search_(search), grid_(FrozenGrid::current) {
     if (grid_ != nullptr) {
+      TESSOCL_SHORTCUT("hooks/diacritics").Take();
       rest_ = grid_->Search(rectangle);
     }
   }

@@ -9,6 +9,7 @@
 
 #include "alignedblob.h"
 #include "layout/neighbours_hook.h"
+#include "register/shortcut.h"
 
 namespace tessocl::glue {
 namespace {
@@ -105,7 +106,10 @@ int SumOfVotes(const std::vector<int>& votes, const int* begin, const int* end) 
 }  // namespace
 
 Neighbours::Neighbours(const GridBase& grid, BLOBNBOX_CLIST* cells, const Rules& rules)
-    : grid_(grid, cells), cell_size_(grid.gridsize()), rules_(rules), links_(size()) {}
+    : grid_(grid, cells, TESSOCL_SHORTCUT("hooks/neighbours").On()),
+      cell_size_(grid.gridsize()),
+      rules_(rules),
+      links_(size()) {}
 
 // Follows StrokeWidth::FindGoodNeighbour. Returns whether the blob looks like a rule among text.
 template <BlobNeighbourDir kSide>
@@ -163,7 +167,8 @@ bool Neighbours::FindOnSide(int index, int reach, bool leaders) {
 }
 
 bool Neighbours::Find(Kind kind) {
-  if (!grid_.regular() || textord_debug_tabfind > 0) {
+  if (!grid_.regular() || textord_debug_tabfind > 0 ||
+      !TESSOCL_SHORTCUT("hooks/neighbours").Take()) {
     return false;
   }
   const bool leaders = kind == Kind::kLeaders;

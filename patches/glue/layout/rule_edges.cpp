@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include "register/shortcut.h"
+
 namespace tessocl::glue {
 namespace {
 
@@ -30,7 +32,7 @@ RuleEdges::RuleEdges(const tesseract::GridBase& page, tesseract::ICOORD vertical
   }
   // In another order, Tesseract's answer depends on where its last search ended.
   if (keys_.size() < kFewestLines || !std::is_sorted(keys_.begin(), keys_.end()) ||
-      page.tright().y() < page.bleft().y()) {
+      page.tright().y() < page.bleft().y() || !TESSOCL_SHORTCUT("hooks/rule-edges").Take()) {
     return;
   }
   bands_.resize(BandOf(page, page.tright().y()) + 1);

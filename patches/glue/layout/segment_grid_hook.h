@@ -8,16 +8,18 @@
 #define TESSOCL_GLUE_LAYOUT_SEGMENT_GRID_HOOK_H_
 
 #include "layout/grid_cells.h"
+#include "register/shortcut.h"
 #include "tablefind.h"
 
 namespace tesseract {
 
-// Segments always spread both ways.
-template <>
-inline void ColSegmentGrid::InsertBBox(bool /*h_spread*/, bool /*v_spread*/, ColSegment* bbox) {
+inline bool InsertInCells(const GridBase* grid, ColSegment_CLIST* cells, ColSegment* bbox) {
+  if (!TESSOCL_SHORTCUT("hooks/segment-grid").Take()) {
+    return false;
+  }
   const auto order = tessocl::glue::OrderInCell(bbox->bounding_box());
-  tessocl::glue::ForEachCell(*this, bbox->bounding_box(), [&](int cell) {
-    ColSegment_C_IT entry(&grid_[cell]);
+  tessocl::glue::ForEachCell(*grid, bbox->bounding_box(), [&](int cell) {
+    ColSegment_C_IT entry(&cells[cell]);
     if (entry.empty() ||
         tessocl::glue::OrderInCell(entry.data_relative(-1)->bounding_box()) <= order) {
       entry.add_to_end(bbox);
@@ -28,12 +30,15 @@ inline void ColSegmentGrid::InsertBBox(bool /*h_spread*/, bool /*v_spread*/, Col
     }
     entry.add_before_then_move(bbox);
   });
+  return true;
 }
 
-template <>
-inline void ColSegmentGrid::RemoveBBox(ColSegment* bbox) {
-  tessocl::glue::ForEachCell(*this, bbox->bounding_box(), [&](int cell) {
-    ColSegment_C_IT entry(&grid_[cell]);
+inline bool RemoveFromCells(const GridBase* grid, ColSegment_CLIST* cells, ColSegment* bbox) {
+  if (!TESSOCL_SHORTCUT("hooks/segment-grid").Take()) {
+    return false;
+  }
+  tessocl::glue::ForEachCell(*grid, bbox->bounding_box(), [&](int cell) {
+    ColSegment_C_IT entry(&cells[cell]);
     for (entry.mark_cycle_pt(); !entry.cycled_list(); entry.forward()) {
       if (entry.data() == bbox) {
         entry.extract();
@@ -41,6 +46,7 @@ inline void ColSegmentGrid::RemoveBBox(ColSegment* bbox) {
       }
     }
   });
+  return true;
 }
 
 }  // namespace tesseract

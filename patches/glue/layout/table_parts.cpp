@@ -10,6 +10,7 @@
 #include <array>
 
 #include "alignedblob.h"
+#include "register/shortcut.h"
 
 namespace tessocl::glue {
 namespace {
@@ -57,7 +58,8 @@ void SetInnerBlobsAside(ColPartition* table, tesseract::BLOBNBOX_CLIST* aside) {
 void AbsorbCells(ColPartition* table, const std::vector<ColPartition*>& cells,
                  const tesseract::WidthCallback& width_test) {
   const bool may_set_aside = cells.size() > 2 && tesseract::textord_debug_bugs == 0 &&
-                             tesseract::textord_debug_tabfind == 0 && BoxesDiffer(table, cells);
+                             tesseract::textord_debug_tabfind == 0 && BoxesDiffer(table, cells) &&
+                             TESSOCL_SHORTCUT("hooks/table-parts").Take();
   tesseract::BLOBNBOX_CLIST aside;
   for (size_t i = 0; i < cells.size(); ++i) {
     if (i + 1 == cells.size()) {

@@ -23,8 +23,6 @@
 namespace tessocl::glue {
 namespace {
 
-thread_local bool use_vectors = true;
-
 #ifdef TESSOCL_AVX2_MATCHER
 // NOLINTBEGIN(portability-simd-intrinsics)
 using namespace tesseract;  // Releases have its limits as macros or as constants.
@@ -185,16 +183,12 @@ struct Pairs {
 
 int SumEvidence([[maybe_unused]] const MatchJob& job, [[maybe_unused]] int* sums) {
 #ifdef TESSOCL_AVX2_MATCHER
-  if (use_vectors && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
       job.shape->NumConfigs <= MAX_NUM_CONFIGS && job.shape->NumProtoSets <= MAX_NUM_PROTO_SETS) {
     return SumWithAvx2(job, sums);
   }
 #endif
   return -1;
-}
-
-void UseVectorMatcher(bool use) {
-  use_vectors = use;
 }
 
 }  // namespace tessocl::glue

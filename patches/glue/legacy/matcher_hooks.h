@@ -28,9 +28,6 @@ struct MatchJob {
 // features that gave none. Returns -1 if that is left to Tesseract's code.
 int SumEvidence(const MatchJob& job, int* sums);
 
-// With false, SumEvidence leaves everything on this thread to Tesseract's code, which is its twin.
-void UseVectorMatcher(bool use);
-
 }  // namespace tessocl::glue
 
 #endif  // TESSOCL_GLUE_LEGACY_MATCHER_HOOKS_H_

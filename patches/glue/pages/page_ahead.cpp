@@ -17,6 +17,7 @@
 #include "pages/page_hooks.h"
 #include "pages/page_order.h"
 #include "pages/page_pool.h"
+#include "register/shortcut.h"
 
 namespace tessocl::glue {
 namespace {
@@ -73,7 +74,7 @@ class PagesAhead::Document {
       KeepFreedMemory(ProcessThreads());
       PageLog::IncludeLeptonica();
     }
-    if (ProcessThreads() == 1) {
+    if (ProcessThreads() == 1 || !TESSOCL_SHORTCUT("pages/ahead").On()) {
       return;
     }
     const TessOclTable* const table = Table();
@@ -129,6 +130,7 @@ class PagesAhead::Document {
         ReturnFreedMemory();
       }
     }
+    TESSOCL_SHORTCUT("pages/ahead").Take();
     page_->processing.Replay();
     last_written_ = page_->index;
     const bool written = renderers_->Write(&api_, &page_->renderings);

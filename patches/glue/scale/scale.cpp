@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "base/pix_ptr.h"
+#include "image.h"
+#include "register/shortcut.h"
 #include "scale/resample.h"
 #include "scale/scale_hook.h"
 
@@ -135,9 +137,15 @@ Pix* ScaleUsualLine(Pix* line, float factor) {
 }
 
 Pix* ScaleLine(Pix* line, float factor) {
-  static const bool as_leptonica = ScalesAsLeptonica();
-  Pix* const ours = as_leptonica ? ScaleUsualLine(line, factor) : nullptr;
-  return ours != nullptr ? ours : pixScale(line, factor, factor);
+  tesseract::Image scaled;
+  const auto watch = TESSOCL_SHORTCUT("hooks/scale").Watch(scaled);
+  if (TESSOCL_SHORTCUT("hooks/scale").Take(ScalesAsLeptonica)) {
+    scaled = ScaleUsualLine(line, factor);
+  }
+  if (scaled == nullptr) {
+    scaled = pixScale(line, factor, factor);
+  }
+  return scaled;
 }
 
 }  // namespace tessocl::glue

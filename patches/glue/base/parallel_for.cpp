@@ -13,8 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/exit_permit.h"
 #include "base/system.h"
-#include "base/turn.h"
 #include "common/resources.h"
 #include "common/settings.h"
 
@@ -121,8 +121,8 @@ void ParallelFor(size_t count, int threads,
       next = count;
     }
   };
-  const auto help = [&work, turn = Turn::OfThisThread()](int worker) {
-    const Turn::Scope scope(turn);
+  const auto help = [&work, permit = ExitPermit::OfThisThread()](int worker) {
+    const ExitPermit::Scope scope(permit);
     work(worker);
   };
   std::vector<std::thread> helpers;

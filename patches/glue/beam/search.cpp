@@ -16,8 +16,8 @@
 #include <optional>
 
 #include "beam/beam_hook.h"
+#include "beam/code_candidates.h"
 #include "beam/code_tree.h"
-#include "beam/picks.h"
 #include "beam/small_heap.h"
 #include "beam/word_tree.h"
 
@@ -75,7 +75,7 @@ class Search {
         worst_in_word_(static_cast<float>(rules.worst_dictionary_certainty)),
         code_range_(rules.recoder.code_range()),
         codes_(rules.recoder, rules.null_code, codes),
-        picks_(codes, rules.null_code, rules.widths[0], rules.certainty_offset) {
+        candidates_(codes, rules.null_code, rules.widths[0], rules.certainty_offset) {
     for (int index = 0; index < Stock::kNumBeams; ++index) {
       beams_[index].heap.limit = rules.widths[Stock::LengthFromBeamsIndex(index)];
     }
@@ -132,8 +132,8 @@ class Search {
     has_opening_ = {};
     free_to_go_on_ = false;
     const size_t end = history_.size();
-    for (round_ = 0; round_ < (first ? 1 : Picks::kRounds) && !free_to_go_on_; ++round_) {
-      picks_.Choose(outputs, round_);
+    for (round_ = 0; round_ < (first ? 1 : CodeCandidates::kRounds) && !free_to_go_on_; ++round_) {
+      candidates_.Choose(outputs, round_);
       ++offer_;
       for (size_t at = living_; at < end; ++at) {
         from_ = &history_[at];
@@ -179,27 +179,27 @@ class Search {
     in_word_ = Stock::IsDawgFromBeamsIndex(from_->beam);
     if (!rules_.simple_text) {
       const Move repeat = {0, last.place, last.unichar, last.code, last.permuter, kRepeats};
-      if (const Picks::Certainty* const again = picks_.Find(last.code)) {
+      if (const CodeCandidates::Certainty* const again = candidates_.Find(last.code)) {
         if (allowed != NC_NO_DUP) {
-          Linger(repeat, length, again->alone, NC_ANYTHING);
+          AddMoveInLetter(repeat, length, again->alone, NC_ANYTHING);
         }
         if (allowed == NC_ANYTHING && round_ == 0 && last.code != null_code) {
-          Linger(repeat, length, again->or_null, NC_NO_DUP);
+          AddMoveInLetter(repeat, length, again->or_null, NC_NO_DUP);
         }
       }
       if (allowed == NC_ONLY_DUP) {
         return;
       }
       if (length > 0 && last.code != null_code && round_ == 0) {
-        Linger(
+        AddMoveInLetter(
             {0, last.place, INVALID_UNICHAR_ID, static_cast<int16_t>(null_code), last.permuter, 0},
-            length, picks_.Find(null_code)->alone, NC_ANYTHING);
+            length, candidates_.Find(null_code)->alone, NC_ANYTHING);
       }
     }
     const int prefix = length > 0 ? last.place : CodeTree::kRoot;
-    for (const CodeTree::Branch& branch : codes_.Branches(prefix, picks_.codes(), offer_)) {
-      const auto code = static_cast<int16_t>(picks_.codes()[branch.pick]);
-      const Picks::Certainty& certainty = picks_.at(branch.pick);
+    for (const CodeTree::Branch& branch : codes_.Branches(prefix, candidates_.codes(), offer_)) {
+      const auto code = static_cast<int16_t>(candidates_.codes()[branch.pick]);
+      const CodeCandidates::Certainty& certainty = candidates_.at(branch.pick);
       if ((code == last.code && !rules_.simple_text) ||
           (branch.longer == CodeTree::kRoot && !MayEnd(code, branch.unichar, certainty.alone))) {
         continue;
@@ -207,8 +207,8 @@ class Search {
       const auto take = [&](float chosen, NodeContinuation next) {
         const Move letter = {chosen, WordTree::kNowhere, branch.unichar, code, NO_PERM, 0};
         if (branch.longer != CodeTree::kRoot) {
-          Linger({0, branch.longer, INVALID_UNICHAR_ID, code, last.permuter, 0}, length + 1, chosen,
-                 next);
+          AddMoveInLetter({0, branch.longer, INVALID_UNICHAR_ID, code, last.permuter, 0},
+                          length + 1, chosen, next);
         } else if (!in_word_) {
           AddFreeLetter(letter, next);
         } else if (chosen > worst_in_word_) {
@@ -231,7 +231,7 @@ class Search {
   }
 
   // A move that ends no character. Follows RecodeBeamSearch::PushDupOrNoDawgIfBetter.
-  void Linger(Move move, int length, float certainty, NodeContinuation next) {
+  void AddMoveInLetter(Move move, int length, float certainty, NodeContinuation next) {
     move.certainty = in_word_ ? certainty : certainty * ratio_;
     if (in_word_ ? move.certainty > worst_in_word_
                  : move.certainty >= Stock::kMinCertainty || move.code == rules_.null_code) {
@@ -354,7 +354,7 @@ class Search {
   const float worst_in_word_;
   const uint64_t code_range_;
   CodeTree codes_;
-  Picks picks_;
+  CodeCandidates candidates_;
   std::optional<WordTree> words_;
   std::vector<Survivor> history_;
   size_t living_ = 0;  // The last step's survivors begin here.

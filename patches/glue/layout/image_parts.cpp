@@ -91,22 +91,22 @@ ImageParts::ImageParts(tesseract::ColPartitionGrid* grid, tesseract::ColPartitio
   }
   ColPartition_IT big(big_parts);
   for (big.mark_cycle_pt(); !big.cycled_list(); big.forward()) {
-    Add(big.data(), Home::kBigList);
+    Add(big.data(), Origin::kBigList);
   }
   for (ColPartition* part : in_grid_) {
-    Add(part, Home::kGrid);
+    Add(part, Origin::kGrid);
   }
 }
 
 void ImageParts::Finish() {
   ColPartition_IT big(&big_parts_);
   for (const Item& item : items_) {
-    if (item.home == Home::kBigList) {
+    if (item.origin == Origin::kBigList) {
       if (item.gone) {
         rules_.delete_part(big.extract());
       }
       big.forward();
-    } else if (item.home == Home::kNew && !item.gone) {
+    } else if (item.origin == Origin::kNew && !item.gone) {
       grid_.InsertBBox(true, true, item.part);
     }
   }
@@ -131,7 +131,7 @@ void ImageParts::Place(TBOX image, tesseract::ColPartition_LIST* pieces) {
   WeakenCovered(image, pieces);
   for (; !piece.empty(); piece.forward()) {
     ColPartition* const part = piece.extract();
-    Add(part, Home::kNew);
+    Add(part, Origin::kNew);
     if (!piece.at_last()) {
       part->AddPartner(false, piece.data_relative(1));
       piece.data_relative(1)->AddPartner(true, part);
@@ -139,13 +139,13 @@ void ImageParts::Place(TBOX image, tesseract::ColPartition_LIST* pieces) {
   }
 }
 
-void ImageParts::Add(ColPartition* part, Home home) {
+void ImageParts::Add(ColPartition* part, Origin origin) {
   const int number = static_cast<int>(items_.size());
-  items_.push_back({part, home, false});
-  if (home != Home::kBigList && IsText(*part)) {
+  items_.push_back({part, origin, false});
+  if (origin != Origin::kBigList && IsText(*part)) {
     text_.Insert(part->bounding_box(), number);
   }
-  if (home != Home::kBigList && CanBeSwallowed(*part)) {
+  if (origin != Origin::kBigList && CanBeSwallowed(*part)) {
     swallowable_.Insert(part->bounding_box(), number);
   }
   if (part->flow() < tesseract::BTFT_STRONG_CHAIN) {
@@ -155,10 +155,10 @@ void ImageParts::Add(ColPartition* part, Home home) {
 
 void ImageParts::Remove(Item& item) {
   item.gone = true;
-  if (item.home == Home::kGrid) {
+  if (item.origin == Origin::kGrid) {
     grid_.RemoveBBox(item.part);
   }
-  if (item.home != Home::kBigList) {
+  if (item.origin != Origin::kBigList) {
     rules_.delete_part(item.part);
   }
 }
@@ -245,7 +245,7 @@ void ImageParts::WeakenCovered(const TBOX& image, tesseract::ColPartition_LIST* 
                  if (item.gone || !rules_.is_covered(image, pieces, item.part)) {
                    return item.gone;
                  }
-                 if (item.home == Home::kBigList || IsImage(*item.part)) {
+                 if (item.origin == Origin::kBigList || IsImage(*item.part)) {
                    Remove(item);
                  } else {
                    item.part->set_blob_type(tesseract::BRT_NOISE);

@@ -34,14 +34,14 @@ class ImageParts {
   void Finish();
 
  private:
-  enum class Home { kGrid, kBigList, kNew };
+  enum class Origin { kGrid, kBigList, kNew };
   struct Item {
     tesseract::ColPartition* part;
-    Home home;
+    Origin origin;
     bool gone;
   };
 
-  void Add(tesseract::ColPartition* part, Home home);
+  void Add(tesseract::ColPartition* part, Origin origin);
   void Remove(Item& item);
   tesseract::TBOX StretchToText(tesseract::TBOX box, tesseract::BlobNeighbourDir direction);
   tesseract::TBOX RoomAround(tesseract::TBOX box);

@@ -57,9 +57,9 @@ void SetFlow(BLOBNBOX& blob, bool across, bool down) {
 }
 
 // The blobs within some steps of one, from neighbour to neighbour.
-class Circle {
+class Neighbourhood {
  public:
-  explicit Circle(const std::vector<std::array<int, BND_COUNT>>& links)
+  explicit Neighbourhood(const std::vector<std::array<int, BND_COUNT>>& links)
       : links_(links), last_met_by_(links.size() + 1, -1) {}
 
   void Start(int centre) {
@@ -209,23 +209,23 @@ void Neighbours::FindFlows(bool only_horizontal, bool only_vertical,
   }
 
   // Follows StrokeWidth::SetNeighbourFlows.
-  Circle circle(links_);
+  Neighbourhood around(links_);
   std::vector<int> near;
   std::vector<size_t> first_near = {0};
   std::vector<int> votes(count);
   for (int index = 0; index < count; ++index) {
     BLOBNBOX& blob = *grid_.blobs()[index].stock;
-    circle.Start(index);
-    circle.Widen();
-    near.insert(near.end(), circle.begin(), circle.end());
+    around.Start(index);
+    around.Widen();
+    near.insert(near.end(), around.begin(), around.end());
     first_near.push_back(near.size());
     if (!blob.DefiniteIndividualFlow()) {
-      circle.Widen();
-      const int sum = circle.size() > rules_.too_few_to_vote
-                          ? SumOfVotes(gap_votes, circle.begin(), circle.end())
+      around.Widen();
+      const int sum = around.size() > rules_.too_few_to_vote
+                          ? SumOfVotes(gap_votes, around.begin(), around.end())
                           : 0;
-      SetFlow(blob, circle.size() > 0 && sum / kDown <= 2 * (sum % kDown),
-              circle.size() > 0 && sum % kDown <= 2 * (sum / kDown));
+      SetFlow(blob, around.size() > 0 && sum / kDown <= 2 * (sum % kDown),
+              around.size() > 0 && sum % kDown <= 2 * (sum / kDown));
     }
     votes[index] =
         (blob.UniquelyHorizontal() ? kAcross : 0) + (blob.UniquelyVertical() ? kDown : 0);

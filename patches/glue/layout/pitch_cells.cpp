@@ -37,8 +37,8 @@ struct Vector {
 // Columns count from one pitch before the first ink.
 class Lattice {
  public:
-  Lattice(const PitchQuestion& question, int pitch, int first_ink, int last_ink)
-      : question_(question),
+  Lattice(const PitchSearch& search, int pitch, int first_ink, int last_ink)
+      : search_(search),
         pitch_(pitch),
         slack_(std::min(kMostSlack, (pitch - 3) / 2)),
         origin_(first_ink - pitch),
@@ -50,13 +50,13 @@ class Lattice {
         columns_(end_ + kMostLanes),
         numbers_(6 * columns_.size()) {
     for (size_t at = 0; at < piles_.size(); ++at) {
-      piles_[at] = question.projection.pile_count(origin_ + static_cast<int>(at));
+      piles_[at] = search.projection.pile_count(origin_ + static_cast<int>(at));
     }
     MarkInk();
     PriceCuts();
-    for (int count = 0; count <= (pitch + slack_ + 1) / 2 && question.balance_factor > 0; ++count) {
+    for (int count = 0; count <= (pitch + slack_ + 1) / 2 && search.balance_factor > 0; ++count) {
       imbalance_prices_[count] =
-          static_cast<int16_t>(count * question.balance_factor / question.projection_scale);
+          static_cast<int16_t>(count * search.balance_factor / search.projection_scale);
     }
     for (int at = pitch; at < begin_; ++at) {
       Numbers(kSquares)[at] = (at - pitch) * (at - pitch);
@@ -144,7 +144,7 @@ class Lattice {
     tesseract::ICOORDELT_IT it(cuts);
     std::for_each(chain.rbegin(), chain.rend(), [&](int at) {
       int x = origin_ + at - pitch_ + slack_;
-      while (x < origin_ + at - slack_ && question_.projection.pile_count(x) == 0) {
+      while (x < origin_ + at - slack_ && search_.projection.pile_count(x) == 0) {
         ++x;
       }
       *occupied += x < origin_ + at - slack_ ? 1 : 0;
@@ -152,7 +152,7 @@ class Lattice {
       it.add_after_then_move(
           new tesseract::ICOORDELT(static_cast<tesseract::TDimension>(origin_ + at), 0));
     });
-    return static_cast<float>(*occupied > 0 ? std::sqrt(spread / *occupied) : question_.pitch * 10);
+    return static_cast<float>(*occupied > 0 ? std::sqrt(spread / *occupied) : search_.pitch * 10);
   }
 
  private:
@@ -195,14 +195,14 @@ class Lattice {
   }
 
   void PriceCuts() {
-    const int edge = static_cast<int>(pitch_ * question_.joined_edge);
+    const int edge = static_cast<int>(pitch_ * search_.joined_edge);
     int blank_behind = pitch_ - 1;
     int blank_ahead = begin_ + edge;
     while (blank_ahead >= begin_ && !Blank(blank_ahead)) {
       --blank_ahead;
     }
     blank_ahead = blank_ahead < begin_ ? begin_ + edge + 1 : blank_ahead;
-    const auto dips = [this](int at) { return question_.projection.local_min(origin_ + at); };
+    const auto dips = [this](int at) { return search_.projection.local_min(origin_ + at); };
     for (int at = begin_; at < tail_; ++at) {
       Column& column = columns_[at];
       blank_behind = Blank(at) ? at : blank_behind;
@@ -212,7 +212,7 @@ class Lattice {
         price = deep ? Nearest(at, 0, dips) : price;
         column.forced = price > slack_;
         column.thin = !column.forced;
-        const auto scaled = static_cast<float>(piles_[at]) / question_.projection_scale;
+        const auto scaled = static_cast<float>(piles_[at]) / search_.projection_scale;
         price = column.forced ? piles_[at] : std::max<int>(price, static_cast<int16_t>(scaled));
       }
       column.price = static_cast<int16_t>(price);
@@ -240,7 +240,7 @@ class Lattice {
     }
   }
 
-  const PitchQuestion& question_;
+  const PitchSearch& search_;
   const int pitch_;
   const int slack_;
   const int origin_;
@@ -279,32 +279,32 @@ void Solve(Lattice& lattice, [[maybe_unused]] bool wide) {
 
 }  // namespace
 
-std::optional<float> CutIntoCells(const PitchQuestion& question, int16_t* occupied,
+std::optional<float> CutIntoCells(const PitchSearch& search, int16_t* occupied,
                                   int16_t* cuts_through_ink, tesseract::ICOORDELT_LIST* cuts) {
   // Beyond this, Tesseract's own coordinates might overflow.
   constexpr int kFarthest = 32000;
-  if (!(question.pitch >= kMostLanes && question.pitch < kWidestPitch + 1) ||
-      !(question.joined_edge >= 0 && question.joined_edge <= 2) || question.left < -kFarthest ||
-      !(question.projection_scale > 0.01F && question.balance_factor < 100) ||
-      question.right > kFarthest || question.left > question.right) {
+  if (!(search.pitch >= kMostLanes && search.pitch < kWidestPitch + 1) ||
+      !(search.joined_edge >= 0 && search.joined_edge <= 2) || search.left < -kFarthest ||
+      !(search.projection_scale > 0.01F && search.balance_factor < 100) ||
+      search.right > kFarthest || search.left > search.right) {
     return std::nullopt;
   }
-  int first_ink = question.left;
-  int last_ink = question.right;
-  while (first_ink < last_ink && question.projection.pile_count(first_ink) == 0) {
+  int first_ink = search.left;
+  int last_ink = search.right;
+  while (first_ink < last_ink && search.projection.pile_count(first_ink) == 0) {
     ++first_ink;
   }
-  while (last_ink > first_ink && question.projection.pile_count(last_ink) == 0) {
+  while (last_ink > first_ink && search.projection.pile_count(last_ink) == 0) {
     --last_ink;
   }
-  Lattice lattice(question, static_cast<int>(question.pitch), first_ink, last_ink);
-  Solve(lattice, question.wide_vectors);
+  Lattice lattice(search, static_cast<int>(search.pitch), first_ink, last_ink);
+  Solve(lattice, search.wide_vectors);
   return lattice.Answer(occupied, cuts_through_ink, cuts);
 }
 
 #else
 
-std::optional<float> CutIntoCells(const PitchQuestion& /*question*/, int16_t* /*occupied*/,
+std::optional<float> CutIntoCells(const PitchSearch& /*search*/, int16_t* /*occupied*/,
                                   int16_t* /*cuts_through_ink*/,
                                   tesseract::ICOORDELT_LIST* /*cuts*/) {
   return std::nullopt;

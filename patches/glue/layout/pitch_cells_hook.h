@@ -13,7 +13,7 @@
 
 namespace tessocl::glue {
 
-struct PitchQuestion {
+struct PitchSearch {
   const tesseract::STATS& projection;
   int left;
   int right;
@@ -25,7 +25,7 @@ struct PitchQuestion {
 };
 
 // What compute_pitch_sd2 returns and sets. Nothing if that is left to it.
-std::optional<float> CutIntoCells(const PitchQuestion& question, int16_t* occupied,
+std::optional<float> CutIntoCells(const PitchSearch& search, int16_t* occupied,
                                   int16_t* cuts_through_ink, tesseract::ICOORDELT_LIST* cuts);
 
 }  // namespace tessocl::glue

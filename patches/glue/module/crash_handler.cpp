@@ -11,14 +11,14 @@
 #include <csignal>
 #include <initializer_list>
 
-#include "base/turn.h"
+#include "base/exit_permit.h"
 #include "module/command_hooks.h"
 
 namespace tessocl::glue {
 namespace {
 
 [[maybe_unused]] void OnCrash(int number) {
-  Turn::Await();
+  ExitPermit::Await();
   std::signal(number, SIG_DFL);
   std::raise(number);
 }

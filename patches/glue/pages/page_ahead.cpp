@@ -91,7 +91,7 @@ class PagesAhead::Document {
   Pix* Read(PagePlace* place) {
     const bool first = std::exchange(before_first_page_, false);
     page_ = pool_ && !first ? pool_->Next() : nullptr;
-    if (page_ != nullptr && !page_->turn.awaited() && !Current()) {
+    if (page_ != nullptr && !page_->exit_permit.awaited() && !Current()) {
       pool_->TakeOver();
       page_ = nullptr;
     }
@@ -107,7 +107,7 @@ class PagesAhead::Document {
     }
     page_->reading.Replay();
     if (page_->progress == Page::Progress::kUnread) {
-      page_->turn.Grant();
+      page_->exit_permit.Grant();
     }
     *place = page_->next_place;
     if (page_->progress == Page::Progress::kUnreadable) {
@@ -118,7 +118,8 @@ class PagesAhead::Document {
 
   bool Process(Pix* pix, int index, const char* filename) {
     last_written_.reset();
-    if (page_ != nullptr && page_->progress == Page::Progress::kRead && !page_->turn.awaited()) {
+    if (page_ != nullptr && page_->progress == Page::Progress::kRead &&
+        !page_->exit_permit.awaited()) {
       Stop();
     }
     if (page_ == nullptr) {
@@ -134,19 +135,19 @@ class PagesAhead::Document {
     page_->processing.Replay();
     last_written_ = page_->index;
     const bool written = renderers_->Write(&api_, &page_->renderings);
-    if (page_->turn.awaited()) {
-      page_->turn.Grant();
+    if (page_->exit_permit.awaited()) {
+      page_->exit_permit.Grant();
     }
     return written;
   }
 
  private:
   void Start() {
-    const ApiRecipe recipe(api_);
+    const ApiSnapshot snapshot(api_);
     // A program's last page is its own, so that the results stay in the API object.
     pool_.emplace(source_->size() - (InCommand() ? 0 : 1), ProcessThreads(),
-                  PagePool::Job{recipe.bytes(), [recipe] { return recipe.Clone(); },
-                                [this](Page& page) { return Weigh(page); },
+                  PagePool::Job{snapshot.bytes(), [snapshot] { return snapshot.Clone(); },
+                                [this](Page& page) { return BytesNeeded(page); },
                                 [this](Page& page) { WorkAhead(page); }});
   }
 
@@ -156,7 +157,7 @@ class PagesAhead::Document {
   }
 
   // This and WorkAhead run on other threads.
-  uint64_t Weigh(Page& page) const {
+  uint64_t BytesNeeded(Page& page) const {
     const PagePlace place = source_->Place(page.index);
     page.stamp = source_->Stamp(place);
     const uint64_t pixels = page.stamp ? source_->Pixels(place) : 0;
@@ -197,7 +198,7 @@ class PagesAhead::Document {
 
   bool Usable(const PagePlace& place) const {
     return source_->Place(page_->index) == place &&
-           (page_->progress != Page::Progress::kUnread || page_->turn.awaited());
+           (page_->progress != Page::Progress::kUnread || page_->exit_permit.awaited());
   }
 
   bool ProcessHere(Pix* pix, int index, const char* filename) {

@@ -72,7 +72,7 @@ struct ApiMembers : TessBaseAPI {
 
 }  // namespace
 
-ApiRecipe::ApiRecipe(TessBaseAPI& original)
+ApiSnapshot::ApiSnapshot(TessBaseAPI& original)
     : data_directory_(original.GetDatapath()),
       legacy_(original.tesseract()->AnyTessLang()),
       needs_detector_(!legacy_ && tesseract::PSM_OSD_ENABLED(original.GetPageSegMode())),
@@ -90,7 +90,7 @@ ApiRecipe::ApiRecipe(TessBaseAPI& original)
   load_values_.emplace_back(any_dictionary ? "1" : "0");
 }
 
-std::unique_ptr<TessBaseAPI> ApiRecipe::Clone() const {
+std::unique_ptr<TessBaseAPI> ApiSnapshot::Clone() const {
   const std::vector<std::string> load_names{"user_words_file", "user_patterns_file",
                                             "user_words_suffix", "user_patterns_suffix",
                                             "lstm_use_matrix"};

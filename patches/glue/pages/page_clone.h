@@ -18,9 +18,9 @@ class TessBaseAPI;
 
 namespace tessocl::glue {
 
-class ApiRecipe {
+class ApiSnapshot {
  public:
-  explicit ApiRecipe(tesseract::TessBaseAPI& original);
+  explicit ApiSnapshot(tesseract::TessBaseAPI& original);
 
   // For any thread. It prints nothing, and returns null if the copy would differ.
   std::unique_ptr<tesseract::TessBaseAPI> Clone() const;

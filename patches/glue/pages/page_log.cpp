@@ -8,7 +8,7 @@
 #include <new>
 #include <utility>
 
-#include "base/turn.h"
+#include "base/exit_permit.h"
 #include "pages/page_hooks.h"
 #include "tprintf.h"
 
@@ -92,7 +92,7 @@ FILE* KeptMessages() {
 }
 
 void AwaitTurnToAbort() {
-  Turn::Await();
+  ExitPermit::Await();
 }
 
 }  // namespace tessocl::glue

@@ -61,7 +61,7 @@ PagePool::~PagePool() {
   end_ = 0;
   workers_wake_.notify_all();
   const auto stopped = [](const Worker& worker) {
-    return worker.ended || (worker.slot && worker.slot->turn.awaited());
+    return worker.ended || (worker.slot && worker.slot->exit_permit.awaited());
   };
   while (!std::all_of(workers_.begin(), workers_.end(), stopped)) {
     caller_wakes_.wait_for(lock, kCrashCheck);
@@ -71,7 +71,7 @@ PagePool::~PagePool() {
     if (worker.ended) {
       worker.thread.join();
     } else {
-      worker.slot->turn.Withhold();
+      worker.slot->exit_permit.Withhold();
       ReleaseDictionaries(*worker.slot->api);
       worker.thread.detach();
     }
@@ -99,8 +99,10 @@ Page* PagePool::Next() {
     StartWorker();
   }
   Slot& slot = *window_.front();
-  const auto crashed = [](const std::shared_ptr<Slot>& other) { return other->turn.awaited(); };
-  while (!slot.finished && !slot.turn.awaited()) {
+  const auto crashed = [](const std::shared_ptr<Slot>& other) {
+    return other->exit_permit.awaited();
+  };
+  while (!slot.finished && !slot.exit_permit.awaited()) {
     caller_wakes_.wait_for(lock, kCrashCheck);
     // A later page that has crashed gives no memory back to those before it.
     if (waiting_ > 0 && std::any_of(window_.begin(), window_.end(), crashed)) {
@@ -145,7 +147,7 @@ void PagePool::Run(Worker& worker) {
       slot->api = api.get();
       Reservation memory;
       if (const uint64_t bytes = job_.weigh(*slot); bytes > 0 && Admit(bytes, &memory)) {
-        const Turn::Scope scope(&slot->turn);
+        const ExitPermit::Scope scope(&slot->exit_permit);
         job_.work(*slot);
       }
       api->Clear();

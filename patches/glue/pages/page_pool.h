@@ -17,9 +17,9 @@
 #include <thread>
 #include <vector>
 
+#include "base/exit_permit.h"
 #include "base/pix_ptr.h"
 #include "base/reservation.h"
-#include "base/turn.h"
 #include "pages/page_log.h"
 #include "pages/page_renderers.h"
 #include "pages/page_source.h"
@@ -45,7 +45,7 @@ struct Page {
   PageLog processing;
   std::list<Rendering> renderings;
   tesseract::TessBaseAPI* api = nullptr;
-  Turn turn;
+  ExitPermit exit_permit;
 };
 
 class PagePool {

@@ -3,14 +3,14 @@
 // The codes that a time step offers to the search: the two best and the null, and only if no path
 // can take those, the next best and then the rest.
 
-#ifndef TESSOCL_GLUE_BEAM_PICKS_H_
-#define TESSOCL_GLUE_BEAM_PICKS_H_
+#ifndef TESSOCL_GLUE_BEAM_CODE_CANDIDATES_H_
+#define TESSOCL_GLUE_BEAM_CODE_CANDIDATES_H_
 
 #include <vector>
 
 namespace tessocl::glue {
 
-class Picks {
+class CodeCandidates {
  public:
   static constexpr int kRounds = 3;
 
@@ -23,7 +23,7 @@ class Picks {
   };
 
   // `leaders` is how many codes the first two rounds take. There must be more than two codes.
-  Picks(int codes, int null_code, int leaders, double certainty_offset);
+  CodeCandidates(int codes, int null_code, int leaders, double certainty_offset);
 
   void Choose(const float* outputs, int round);
 
@@ -49,4 +49,4 @@ class Picks {
 
 }  // namespace tessocl::glue
 
-#endif  // TESSOCL_GLUE_BEAM_PICKS_H_
+#endif  // TESSOCL_GLUE_BEAM_CODE_CANDIDATES_H_

@@ -2,28 +2,26 @@
 //
 // Work that is done ahead of its turn must not end the process before that turn has come.
 
-#ifndef TESSOCL_GLUE_BASE_TURN_H_
-#define TESSOCL_GLUE_BASE_TURN_H_
+#ifndef TESSOCL_GLUE_BASE_EXIT_PERMIT_H_
+#define TESSOCL_GLUE_BASE_EXIT_PERMIT_H_
 
 #include <atomic>
 
 namespace tessocl::glue {
 
-class Turn {
+class ExitPermit {
  public:
-  // While it lives, this thread works for `turn`, which is null for work whose turn has come.
+  // While it lives, this thread needs `permit` to end the process. Null means that it needs none.
   class Scope {
    public:
-    explicit Scope(Turn* turn);
+    explicit Scope(ExitPermit* permit);
     ~Scope();
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
   };
 
   // For the threads that help this one.
-  static Turn* OfThisThread();
-  // Whether this thread has had a Scope. A driver never runs on such a thread.
-  static bool ThreadTakesPart();
+  static ExitPermit* OfThisThread();
   // Returns when this thread may end the process. It is safe in a signal handler. The wait is
   // bounded, because the thread may hold a lock.
   static void Await();
@@ -42,4 +40,4 @@ class Turn {
 
 }  // namespace tessocl::glue
 
-#endif  // TESSOCL_GLUE_BASE_TURN_H_
+#endif  // TESSOCL_GLUE_BASE_EXIT_PERMIT_H_

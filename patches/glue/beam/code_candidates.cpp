@@ -4,7 +4,7 @@
 #include "config_auto.h"
 #endif
 
-#include "beam/picks.h"
+#include "beam/code_candidates.h"
 
 #include <algorithm>
 #include <array>
@@ -16,7 +16,7 @@
 
 namespace tessocl::glue {
 
-Picks::Picks(int codes, int null_code, int leaders, double certainty_offset)
+CodeCandidates::CodeCandidates(int codes, int null_code, int leaders, double certainty_offset)
     : count_(codes),
       null_code_(null_code),
       leader_count_(leaders),
@@ -25,7 +25,7 @@ Picks::Picks(int codes, int null_code, int leaders, double certainty_offset)
       by_code_(codes + 1) {}
 
 // Fails unless they are clear of each other and of the rest, since a heap's order decides ties.
-bool Picks::FindTwoBest([[maybe_unused]] const float* outputs) {
+bool CodeCandidates::FindTwoBest([[maybe_unused]] const float* outputs) {
 #ifdef __GNUC__
   using Floats [[gnu::vector_size(16)]] = float;
   using Ints [[gnu::vector_size(16)]] = int32_t;
@@ -83,7 +83,7 @@ bool Picks::FindTwoBest([[maybe_unused]] const float* outputs) {
 }
 
 // Follows RecodeBeamSearch::ComputeTopN.
-void Picks::FindLeaders(const float* outputs) {
+void CodeCandidates::FindLeaders(const float* outputs) {
   SmallHeap heap;
   heap.limit = leader_count_;
   for (int code = 0; code < count_; ++code) {
@@ -95,11 +95,11 @@ void Picks::FindLeaders(const float* outputs) {
   std::generate(leaders_.rbegin(), leaders_.rend(), [&] { return heap.TakeWorst(); });
 }
 
-float Picks::CertaintyOf(float probability) const {
+float CodeCandidates::CertaintyOf(float probability) const {
   return static_cast<float>(tesseract::NetworkIO::ProbToCertainty(probability) + offset_);
 }
 
-void Picks::Choose(const float* outputs, int round) {
+void CodeCandidates::Choose(const float* outputs, int round) {
   for (const int code : codes_) {
     by_code_[code + 1] = nullptr;
   }

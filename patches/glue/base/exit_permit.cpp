@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "base/exit_permit.h"
+
+#include <chrono>
+#include <thread>
+#include <utility>
+
+namespace tessocl::glue {
+namespace {
+
+constexpr std::chrono::milliseconds kPause{20};
+constexpr std::chrono::seconds kLongestWait{60};
+
+thread_local ExitPermit* current = nullptr;
+
+}  // namespace
+
+ExitPermit::Scope::Scope(ExitPermit* permit) {
+  current = permit;
+}
+
+ExitPermit::Scope::~Scope() {
+  current = nullptr;
+}
+
+ExitPermit* ExitPermit::OfThisThread() {
+  return current;
+}
+
+void ExitPermit::Await() {
+  ExitPermit* const permit = std::exchange(current, nullptr);
+  if (permit == nullptr) {
+    return;
+  }
+  State ahead = State::kAhead;
+  permit->state_.compare_exchange_strong(ahead, State::kAwaited);
+  const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
+  while (permit->state_ == State::kWithheld ||
+         (permit->state_ == State::kAwaited && std::chrono::steady_clock::now() < deadline)) {
+    std::this_thread::sleep_for(kPause);
+  }
+}
+
+void ExitPermit::Grant() {
+  state_ = State::kGranted;
+  while (true) {
+    std::this_thread::sleep_for(kPause);
+  }
+}
+
+}  // namespace tessocl::glue

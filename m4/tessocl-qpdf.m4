@@ -11,6 +11,8 @@ AC_DEFUN([TESSOCL_QPDF], [
       have_QPDF=yes],
     [PKG_CHECK_MODULES([QPDF], [libqpdf >= 11], [have_QPDF=yes],
       [have_QPDF="no (needs libqpdf >= 11)"])])
+  dnl libqpdf 11 otherwise warns of a pointer class that it has deprecated.
+  QPDF_CFLAGS="$QPDF_CFLAGS -DPOINTERHOLDER_TRANSITION=4"
   AC_SUBST([have_QPDF])
   AM_CONDITIONAL([HAVE_QPDF], [test "$have_QPDF" = yes])
 ])

@@ -5,10 +5,6 @@
 #ifndef TESSOCL_TOOL_BATCH_PDF_OBJECTS_H_
 #define TESSOCL_TOOL_BATCH_PDF_OBJECTS_H_
 
-// libqpdf 11 otherwise brings a deprecated pointer class of its own.
-#undef POINTERHOLDER_TRANSITION
-#define POINTERHOLDER_TRANSITION 4
-
 #include <memory>
 #include <qpdf/QPDF.hh>
 #include <qpdf/QPDFMatrix.hh>

@@ -59,7 +59,8 @@ export TESSERACT_OPENCL_DEVICE=off
 compare "$colour" out tsv hocr
 TESSERACT_OPENCL_NATIVE=off compare "$line" out tsv
 TEST_PATCHED=$TEST_BUILD/tests/e2e/hard_layouts compare 1 5
-printf '%s\n' "$line" "$line" "$line" "$line" >list
+# So many that the first thread cannot read them all while the others start.
+for _ in {1..150}; do echo "$line"; done >list
 TESSERACT_THREADS=3 compare "$scratch/list" out tsv
 
 if has_language osd && ! grep -qs '^#define DISABLED_LEGACY' "$TEST_TREE_BUILD/include/config_auto.h"; then

@@ -52,6 +52,8 @@ compiles_without() {
     tee ../compiled | xargs --no-run-if-empty c++ "${flags[@]}" -x c++) && xargs <compiled
 }
 
+# Each takes seconds, so the usual run has only the host patches that others need.
 while read -r name _; do
+  slow || { [[ $name == host/* ]] && grep -rqE "^Needs:.* $name( |$)" "$TEST_SOURCE/patches"; } || continue
   check "without $name" compiles_without "$name"
 done < <(grep -E '^[a-z]' "$TEST_SOURCE/patches/series" | grep -vx hooks/build)

@@ -40,7 +40,7 @@ build_zlib() {
 }
 
 build_libuv() {
-  sh autogen.sh && with_autotools
+  sh autogen.sh && with_autotools --enable-shared
 }
 
 build_libraries() {

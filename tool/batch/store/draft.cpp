@@ -60,7 +60,8 @@ void Draft::TakeName(const Readers& readers) {
     return error;
   };
   std::error_code error = move(hidden_path_);
-  if (error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory) {
+  // The folder may be missing, for which Windows has no error of its own.
+  if (error && error != std::errc::cross_device_link) {
     CreateFolders(path.parent_path().u8string());
     error = move(hidden_path_);
   }

@@ -46,9 +46,14 @@ HiddenProcess HiddenProcess::Start(const std::string& program, Descriptor input)
   InitializeProcThreadAttributeList(start.lpAttributeList, 1, 0, &size);
   UpdateProcThreadAttribute(start.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, &inherited,
                             sizeof inherited, nullptr, nullptr);
+  // The libraries that both need usually lie beside the caller's program. Windows also looks for
+  // them in a process's working folder.
+  std::vector<wchar_t> caller(1 << 15);
+  GetModuleFileNameW(nullptr, caller.data(), caller.size());
+  const std::filesystem::path folder = std::filesystem::path(caller.data()).parent_path();
   PROCESS_INFORMATION started{};
   CreateProcessW(std::filesystem::u8path(program).c_str(), nullptr, nullptr, nullptr, TRUE,
-                 EXTENDED_STARTUPINFO_PRESENT | DETACHED_PROCESS, nullptr, nullptr,
+                 EXTENDED_STARTUPINFO_PRESENT | DETACHED_PROCESS, nullptr, folder.c_str(),
                  &start.StartupInfo, &started);
   DeleteProcThreadAttributeList(start.lpAttributeList);
   const auto process =

@@ -58,6 +58,10 @@ inline std::string_view ExtensionOf(std::string_view path) {
   return found ? path.substr(dot) : "";
 }
 
+inline std::string_view StemOf(std::string_view path) {
+  return path.substr(0, path.size() - ExtensionOf(path).size());
+}
+
 inline std::string Counted(uint64_t count, const char* noun) {
   return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
 }

@@ -22,16 +22,12 @@ std::string TakeKey(std::string_view& text) {
   return Format("0%04zu", part.size()).append(part);
 }
 
-std::string_view WithoutExtension(std::string_view name) {
-  return name.substr(0, name.size() - ExtensionOf(name).size());
-}
-
 }  // namespace
 
 bool ComesNaturallyBefore(std::string_view first, std::string_view second) {
   // So "1.png" comes before "1-back.png".
-  std::string_view a = WithoutExtension(first);
-  std::string_view b = WithoutExtension(second);
+  std::string_view a = StemOf(first);
+  std::string_view b = StemOf(second);
   while (!a.empty() && !b.empty()) {
     if (const int order = TakeKey(a).compare(TakeKey(b)); order != 0) {
       return order < 0;

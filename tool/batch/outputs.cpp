@@ -3,7 +3,6 @@
 #include "tool/batch/outputs.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "tool/base/errors.h"
 
@@ -95,9 +94,7 @@ void Outputs::Finish() {
       pdf_->Write([&draft = drafts_.at(".pdf")](std::string_view bytes) { draft.Write(bytes); });
     });
   }
-  if (words_ > 0) {
-    scores_.confidence = static_cast<int32_t>(std::lround(100 * confidence_sum_ / words_));
-  }
+  scores_.confidence = MeanConfidence(confidence_sum_, words_);
 }
 
 }  // namespace tessocl::batch

@@ -2,8 +2,6 @@
 
 #include "tool/batch/page_reader.h"
 
-#include <cmath>
-
 #include "tool/batch/formats/writers.h"
 #include "tool/batch/image/pixels.h"
 #include "tool/batch/turning.h"
@@ -25,10 +23,7 @@ void Score(const PageWords& words, PageReading& reading) {
   ForEachWord(words, [&](const Word& word) { reading.confidence_sum += word.confidence; });
   PageScore& score = reading.score;
   score.words = static_cast<uint32_t>(CountWords(words));
-  if (score.words > 0) {
-    score.confidence =
-        static_cast<int32_t>(std::lround(100 * reading.confidence_sum / score.words));
-  }
+  score.confidence = MeanConfidence(reading.confidence_sum, score.words);
 }
 
 class Attempt {

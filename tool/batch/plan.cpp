@@ -40,11 +40,8 @@ class Digests {
   std::vector<uint64_t> digests_;
 };
 
-std::string StemOf(const std::string& name) {
-  return name.substr(0, name.size() - ExtensionOf(name).size());
-}
-
-std::string Folded(std::string name) {
+std::string Folded(std::string_view text) {
+  std::string name(text);
   for (char& letter : name) {
     letter = static_cast<char>(std::tolower(letter & 0xFF));
   }

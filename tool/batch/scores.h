@@ -5,12 +5,17 @@
 #ifndef TESSOCL_TOOL_BATCH_SCORES_H_
 #define TESSOCL_TOOL_BATCH_SCORES_H_
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
 namespace tessocl::batch {
 
 // A confidence is the mean over the words, in hundredths. It is negative without words.
+inline int32_t MeanConfidence(double sum, uint64_t words) {
+  return words == 0 ? -1 : static_cast<int32_t>(std::lround(100 * sum / words));
+}
+
 struct PageScore {
   uint32_t words = 0;
   int32_t confidence = -1;

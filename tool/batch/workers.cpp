@@ -28,7 +28,7 @@ class Workers::Worker {
 
   // It writes its line of the report when it ends by itself.
   ~Worker() {
-    if (process_ && !busy_) {
+    if (process_ && !piece_) {
       process_->HangUp();
       for (const Stopwatch since;
            !StopIsAsked() && since.Milliseconds() < kMillisecondsToEnd && process_->Follow();) {
@@ -49,7 +49,6 @@ class Workers::Worker {
     request_ = &request;
     complaints_ = {};
     replied_ = bad_image_ = false;
-    busy_ = true;
     const bool fresh = !process_;
     if (fresh) {
       Start(request);
@@ -60,7 +59,6 @@ class Workers::Worker {
       deadline.Check();
     } while (process_->Follow() && !replied_);
     process_->Drain();
-    busy_ = false;
     std::shared_ptr<Piece> piece = std::move(piece_);
     const std::string failure = !replied_ ? process_->Failure()
                                 : failed_ ? "ended with status 1"
@@ -131,7 +129,7 @@ class Workers::Worker {
   }
 
   void Count(std::string_view line) {
-    if (piece_ && (StartsWith(line, "1\t") || StartsWith(line, "Page number: "))) {
+    if (piece_ && StartsPage(all_.recipe_.tally, line)) {
       ++piece_->pages;
       if (request_->on_page) {
         request_->on_page();
@@ -142,10 +140,9 @@ class Workers::Worker {
   const Workers& all_;
   const Variables variables_;
   const Folder folder_;
-  std::shared_ptr<Piece> piece_;
+  std::shared_ptr<Piece> piece_;  // Null between requests.
   const Request* request_ = nullptr;
   Complaints complaints_;
-  bool busy_ = false;
   bool replied_ = false;
   bool failed_ = false;
   bool bad_image_ = false;

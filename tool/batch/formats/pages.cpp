@@ -85,6 +85,11 @@ bool CanSplit(const std::string& format) {
   return format == ".txt" || format == ".box" || MarksOf(format) != nullptr;
 }
 
+bool StartsPage(const std::string& format, std::string_view line) {
+  const Marks* const marks = MarksOf(format);
+  return marks != nullptr && StartsWith(line, marks->page);
+}
+
 Parts Split(const std::string& format, std::string_view document, size_t pages) {
   Parts parts;
   if (const Marks* const marks = MarksOf(format)) {

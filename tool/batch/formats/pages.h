@@ -25,6 +25,9 @@ struct Parts {
 bool CanSplit(const std::string& format);
 Parts Split(const std::string& format, std::string_view document, size_t pages);
 
+// For a format in which each page has a first line of its own, such as TSV.
+bool StartsPage(const std::string& format, std::string_view line);
+
 // `index` counts from 0.
 std::string Renumbered(const std::string& format, std::string_view page, size_t index);
 

@@ -37,6 +37,7 @@ include common/local.mk
 include opencl/oclkernels/local.mk
 include opencl/runtime/local.mk
 include opencl/image/local.mk
+include opencl/stages/local.mk
 include opencl/network/local.mk
 include opencl/training/local.mk
 include opencl/native/local.mk

@@ -12,12 +12,14 @@
 #include "image/work.h"
 #include "network/arrays.h"
 #include "network/samples.h"
+#include "stages/stage_work.h"
 
 namespace tessocl {
 namespace {
 
 // A trainer and its sub-trainer. Each may take half of the memory.
 constexpr size_t kMostTrainingStates = 2;
+constexpr uint32_t kSelfTestSamples = 3;
 
 }  // namespace
 
@@ -39,10 +41,14 @@ void Engine::Run(Call& call) {
   } else if (call.stage == kForget) {
     kept_.Forget(call.owner);
     training_stages_.Forget(call.owner);
+  } else if (const ArrayStage* const stage = FindArrayStage(call.stage)) {
+    RunArrays(*stage, call);
   } else if (call.stage != kPrepare) {
     RunImage(ImageCallOf(call));
-  } else if (const ImageStage* const stage = FindImageStage(call.Text("stage"))) {
-    PrepareImageStage(*stage);
+  } else if (const ImageStage* const image = FindImageStage(call.Text("stage"))) {
+    PrepareImageStage(*image);
+  } else if (const ArrayStage* const arrays = FindArrayStage(call.Text("stage"))) {
+    PrepareArrayStage(*arrays);
   } else if (call.model && call.Text("stage") == training::kStageName) {
     Require(!call.model->integer(), "only a float model can be trained");
     training_.Prepare(ModelKind::Of(*call.model));
@@ -53,13 +59,44 @@ void Engine::Run(Call& call) {
 }
 
 ProgramPtr Engine::PrepareImageStage(const ImageStage& stage) {
-  const VerifiedProgram built = image_program_.Get("", [this] {
+  const VerifiedProgram built = programs_.Get("", [this] {
     return BuildAndVerify(*device_, ImageProgramSource(device_->info()), TestImageStages);
   });
   if (built.wrong.count(stage.name) != 0) {
     throw Failure(std::string("the self-test of ") + stage.name + " gave wrong results");
   }
   return built.program;
+}
+
+ProgramPtr Engine::PrepareArrayStage(const ArrayStage& stage) {
+  Require(stage.run != nullptr, "the stage has no kernels");
+  const auto test = [&](Lane& lane, const ProgramPtr& program) {
+    const SamplePurpose purpose =
+        lane.device().simulator ? SamplePurpose::kControl : SamplePurpose::kTest;
+    bool right = true;
+    for (uint32_t seed = 0; seed < kSelfTestSamples && right; ++seed) {
+      right =
+          DeviceResults(stage, seed, purpose, lane, program) == NativeResults(stage, seed, purpose);
+    }
+    return WrongUnless(right);
+  };
+  const auto build = [&] {
+    return BuildAndVerify(*device_, ProgramSourceOf(stage, device_->info()), test);
+  };
+  return programs_.Get(stage.name, build).program;
+}
+
+void Engine::RunArrays(const ArrayStage& stage, Call& call) {
+  const ProgramPtr program = PrepareArrayStage(stage);
+  const uint32_t seed = ++control_seed_;
+  const auto expected = NativeResults(stage, seed, SamplePurpose::kControl);
+  device_->Execute([&](Lane& lane) {
+    RunArrayStage(stage, {lane, program, call, &kept_});
+    if (DeviceResults(stage, seed, SamplePurpose::kControl, lane, program) != expected) {
+      throw WrongResult(std::string("the kernels gave wrong results for a control of ") +
+                        stage.name);
+    }
+  });
 }
 
 void Engine::RunImage(const ImageCall& call) {

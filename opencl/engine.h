@@ -18,6 +18,7 @@
 #include "native/native_backend.h"
 #include "network/runner.h"
 #include "runtime/verified_program.h"
+#include "stages/array_stage.h"
 #include "training/runner.h"
 
 namespace tessocl {
@@ -37,10 +38,13 @@ class Engine : public Backend {
 
   // What Run does, without the arrays.
   ProgramPtr PrepareImageStage(const ImageStage& stage);
+  ProgramPtr PrepareArrayStage(const ArrayStage& stage);
   void RunImage(const ImageCall& call);
   void RunLines(const ModelPtr& model, std::vector<NetworkLine>& lines);
 
  private:
+  void RunArrays(const ArrayStage& stage, Call& call);
+
   std::shared_ptr<Device> device_;
   NetworkRunner network_;
   training::Runner training_;
@@ -49,7 +53,7 @@ class Engine : public Backend {
   native::NativeBackend host_{native::NativeBackend::BestSet()};
   // No two controls are alike, so none can pass on what the last one has left in a buffer.
   std::atomic<uint32_t> control_seed_ = 0;
-  BuiltOnce<VerifiedProgram> image_program_;
+  BuiltOnce<VerifiedProgram> programs_;
 };
 
 }  // namespace tessocl

@@ -20,6 +20,7 @@ noinst_LTLIBRARIES += %D%/libmodule.la
   %D%/network/libnetwork.la \
   %D%/runtime/libruntime.la \
   %D%/server/libclient.la \
+  %D%/stages/libstages.la \
   %D%/training/libtraining.la
 
 pkglib_LTLIBRARIES += %D%/tessocl.la

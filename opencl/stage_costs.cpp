@@ -9,6 +9,7 @@
 #include "image/stages.h"
 #include "runtime/drivers.h"
 #include "runtime/json.h"
+#include "stages/array_stage.h"
 
 namespace tessocl {
 namespace {
@@ -23,6 +24,9 @@ constexpr double kClearLead = 0.85;
 
 // A profile may name a stage of another release.
 Stage Described(const std::string& name) {
+  if (const Stage* const stage = FindArrayStage(name)) {
+    return *stage;
+  }
   for (const Stage* const stage : AllStages()) {
     if (name == stage->name) {
       return *stage;

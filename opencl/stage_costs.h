@@ -30,7 +30,7 @@ struct Cost {
 // By the stages' names. A stage that a device cannot do is absent.
 using Costs = std::map<std::string, Cost>;
 
-// The image stages, then the two networks.
+// Those that a profile measures: the image stages, then the two networks.
 std::vector<const Stage*> AllStages();
 
 // The size of a stage's work on a letter page of English at 300 dpi.

@@ -23,6 +23,7 @@ include tests/module/local.mk
 include tests/native/local.mk
 include tests/network/local.mk
 include tests/runtime/local.mk
+include tests/stages/local.mk
 include tests/training/local.mk
 if ENABLE_SERVER
 include tests/server/local.mk

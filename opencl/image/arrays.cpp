@@ -40,9 +40,7 @@ ImageCall ImageCallOf(Call& call) {
     Require(index < kMostResults && sizes.results[index] != 0 && result.type == TESSOCL_WORDS,
             "a result is unknown here");
     image.keep_as[index] = result.keep_as;
-    if (result.room && sizes.results[index] == kOpenLength) {
-      image.rooms[index] = [&result](size_t bytes) { return result.Make(bytes); };
-    } else if (result.room) {
+    if (result.room) {
       image.results[index] = result.Make(sizes.results[index]);
     }
   }

@@ -20,7 +20,7 @@ namespace tessocl {
 
 // Both throw Declined for a call that is malformed or beyond a limit.
 ImageJob JobOf(const Call& call);
-// It asks for the room of each result whose length is known.
+// It asks for the room of each result.
 ImageCall ImageCallOf(Call& call);
 
 }  // namespace tessocl

@@ -8,7 +8,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 
 #include "runtime/errors.h"
 #include "tessocl/interface.h"
@@ -38,16 +37,10 @@ struct ImageJob {
 };
 
 struct ImageCall {
-  bool Wants(size_t index) const {
-    return results[index] != nullptr || rooms[index] || keep_as[index] != 0;
-  }
-
   ImageJob job;
   const void* source = nullptr;
   // Null for those that the host does not read.
   std::array<void*, kMostResults> results{};
-  // In their place, for results of kOpenLength. It gives no null.
-  std::array<std::function<void*(size_t bytes)>, kMostResults> rooms{};
   // The page's identity, or 0, and the numbers as in TessOclInput and TessOclResult.
   uint64_t page = 0;
   uint32_t source_number = 0;
@@ -56,8 +49,6 @@ struct ImageCall {
 
 // 0 for a result that the job does not have.
 using ResultBytes = std::array<size_t, kMostResults>;
-// Only the device finds it out.
-constexpr size_t kOpenLength = SIZE_MAX;
 
 struct ImageSizes {
   size_t source = 0;

@@ -78,20 +78,14 @@ std::vector<uint32_t> SampleSource(const ImageJob& job, uint32_t seed, bool plai
 ImageResults::ImageResults(const ImageJob& job) {
   const ImageSizes sizes = CheckJob(job);
   for (size_t i = 0; i < words.size(); ++i) {
-    words[i].assign(sizes.results[i] == kOpenLength ? 0 : sizes.results[i] / 4, 0xa5a5a5a5);
+    words[i].assign(sizes.results[i] / 4, 0xa5a5a5a5);
   }
 }
 
 ImageCall ImageResults::Call(const ImageJob& job, const void* source) {
   ImageCall call{job, source};
   for (size_t i = 0; i < words.size(); ++i) {
-    if (CheckJob(job).results[i] == kOpenLength) {
-      call.rooms[i] = [&result = words[i]](size_t bytes) {
-        result.reserve(1);
-        result.resize(DivideUp(bytes, 4));
-        return result.data();
-      };
-    } else if (!words[i].empty()) {
+    if (!words[i].empty()) {
       call.results[i] = words[i].data();
     }
   }

@@ -10,9 +10,6 @@
 namespace tessocl {
 
 struct ImageWork::Transfers {
-  ImageSizes sizes;
-  KeptImages* kept;  // Null without a page.
-  std::array<void*, kMostResults> results;
   KeptImages::MemoryPtr source;
   std::array<KeptImages::MemoryPtr, kMostResults> kept_results;
 };
@@ -34,27 +31,15 @@ void ImageWork::Deliver(size_t index, const Buffer& buffer, size_t buffer_offset
   if (const KeptImages::MemoryPtr& memory = transfers.kept_results[index]) {
     lane.Copy(buffer, buffer_offset, memory->buffer, offset, bytes);
   }
-  if (char* const result = static_cast<char*>(transfers.results[index])) {
+  if (char* const result = static_cast<char*>(call.results[index])) {
     lane.Download(buffer, buffer_offset, {{result + offset, bytes}});
   }
 }
 
-void ImageWork::DeliverWhole(size_t index, const Buffer& buffer, size_t bytes) const {
-  transfers.sizes.results[index] = bytes;
-  if (call.rooms[index]) {
-    transfers.results[index] = call.rooms[index](bytes);
-  }
-  if (transfers.kept != nullptr && call.keep_as[index] != 0 && bytes > 0) {
-    transfers.kept_results[index] = transfers.kept->Take(lane, bytes);
-  }
-  Deliver(index, buffer, 0, 0, bytes);
-}
-
 void RunImageStage(Lane& lane, const ProgramPtr& program, const ImageCall& call, KeptImages* kept) {
-  ImageWork::Transfers transfers{
-      CheckJob(call.job), call.page != 0 ? kept : nullptr, call.results, {}, {}};
-  const ImageSizes& sizes = transfers.sizes;
-  kept = transfers.kept;
+  ImageWork::Transfers transfers;
+  const ImageSizes sizes = CheckJob(call.job);
+  kept = call.page != 0 ? kept : nullptr;
   bool source_is_new = false;
   if (kept != nullptr && call.source_number != 0) {
     transfers.source = kept->Find(call.page, call.source_number, sizes.source);
@@ -68,7 +53,7 @@ void RunImageStage(Lane& lane, const ProgramPtr& program, const ImageCall& call,
     lane.Upload(transfers.source->buffer, {{call.source, sizes.source}});
   }
   for (size_t i = 0; kept != nullptr && i < kMostResults; ++i) {
-    if (call.keep_as[i] != 0 && sizes.results[i] != 0 && sizes.results[i] != kOpenLength) {
+    if (call.keep_as[i] != 0 && sizes.results[i] != 0) {
       transfers.kept_results[i] = kept->Take(lane, sizes.results[i]);
     }
   }

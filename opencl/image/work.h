@@ -27,8 +27,6 @@ struct ImageWork {
   // Downloads a part of a result, or keeps it on the device, or both or neither, as the call asks.
   void Deliver(size_t index, const Buffer& buffer, size_t buffer_offset, size_t offset,
                size_t bytes) const;
-  // The same for all of a result of kOpenLength.
-  void DeliverWhole(size_t index, const Buffer& buffer, size_t bytes) const;
 
   struct Transfers;
 

@@ -14,4 +14,4 @@ noinst_LTLIBRARIES += %D%/libnative.la
   %D%/taps.cpp
 
 NATIVE_LIBS = %D%/libnative.la opencl/training/libtraining.la opencl/network/libnetwork.la \
-  opencl/image/libimage.la
+  opencl/stages/libstages.la opencl/image/libimage.la

@@ -12,6 +12,7 @@
 #include "network/arrays.h"
 #include "network/twin.h"
 #include "network/variants.h"
+#include "stages/array_stage.h"
 
 namespace tessocl::native {
 
@@ -39,11 +40,11 @@ void NativeBackend::Run(Call& call) {
   } else if (call.stage == kForget) {
     training_.Forget(call.owner);
   } else if (call.stage != kPrepare) {
-    const ImageCall image = ImageCallOf(call);
-    if (image.source == nullptr) {
+    if (!call.HasAllData()) {
       throw SourceLost();
     }
-    RunTwin(image);
+    const ArrayStage* const stage = FindArrayStage(call.stage);
+    stage != nullptr ? stage->native(call) : RunTwin(ImageCallOf(call));
   }
 }
 

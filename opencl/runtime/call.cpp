@@ -2,6 +2,7 @@
 
 #include "runtime/call.h"
 
+#include <algorithm>
 #include <random>
 
 namespace tessocl {
@@ -54,6 +55,19 @@ const Input& Call::Get(std::string_view name, int32_t type, size_t bytes) const 
 std::string Call::Text(std::string_view name) const {
   const Input& text = Get(name, TESSOCL_BYTES);
   return {static_cast<const char*>(text.data), text.bytes};
+}
+
+bool Call::HasAllData() const {
+  return std::all_of(inputs.begin(), inputs.end(),
+                     [](const Input& input) { return input.data != nullptr || input.bytes == 0; });
+}
+
+double Call::InputBytes() const {
+  double total = 0;
+  for (const Input& input : inputs) {
+    total += static_cast<double>(input.bytes);
+  }
+  return total;
 }
 
 void* Call::Make(std::string_view name, int32_t type, size_t bytes) {

@@ -51,6 +51,9 @@ struct Call {
   // The only one of that name. It has its data.
   const Input& Get(std::string_view name, int32_t type, size_t bytes = kAnyLength) const;
   std::string Text(std::string_view name) const;
+  // False if an input is only on a device.
+  bool HasAllData() const;
+  double InputBytes() const;
   // Memory for a result; null if the caller does not read it.
   void* Make(std::string_view name, int32_t type, size_t bytes);
 

@@ -46,6 +46,26 @@ struct Lane::State {
     return static_cast<size_t>(std::min(bytes, device.max_buffer_bytes)) / 4 * 4;
   }
 
+  // Frees buffers that nobody holds if that much more would exceed the lane's memory, and returns
+  // the room that is left.
+  size_t MakeRoom(size_t bytes) {
+    const auto room = [this] {
+      size_t left = share_bytes * (kLargeSlotShares + kSlotCount - 1);
+      for (const ScratchBuffer& scratch : buffers) {
+        left -= scratch.bytes;
+      }
+      return left;
+    };
+    if (room() < bytes) {
+      // Commands in flight would keep the old buffers alive beside the new one.
+      queue.Verify();
+      for (ScratchBuffer& scratch : buffers) {
+        scratch = scratch.buffer.use_count() > 1 ? scratch : ScratchBuffer();
+      }
+    }
+    return room();
+  }
+
   Kernel& Find(const KernelName& name) {
     Kernel& kernel = kernels[{name.program, name.name}];
     if (kernel.pacer == nullptr) {
@@ -95,7 +115,8 @@ struct Lane::State {
   cl::Context context;
   DeviceInfo device;
   size_t share_bytes;
-  std::array<ScratchBuffer, kSlotCount> slots;
+  // The slots, and then the temporary ones.
+  std::vector<ScratchBuffer> buffers = std::vector<ScratchBuffer>(kSlotCount);
   std::map<std::pair<ProgramPtr, std::string>, Kernel> kernels;
   size_t transferred_bytes = 0;
   // Last, so that it has finished before the buffers and kernels go.
@@ -120,16 +141,41 @@ Buffer Lane::Scratch(Slot slot, size_t bytes) {
   if (bytes > Capacity(slot)) {
     throw Declined("the work does not fit the device's memory");
   }
-  ScratchBuffer& scratch = state_->slots[slot];
+  ScratchBuffer& scratch = state_->buffers[slot];
   if (!scratch.buffer || bytes > scratch.bytes) {
     // Commands in flight would keep the old buffer alive beside the new one.
     Verify();
     scratch = {};
-    const size_t roomy = std::min(Capacity(slot), RoundUp(bytes + bytes / 2 + 1, 4096));
+    size_t roomy = std::min(Capacity(slot), RoundUp(bytes + bytes / 2 + 1, 4096));
+    roomy = std::min(roomy, state_->MakeRoom(roomy));
+    Require(bytes <= roomy, "the work does not fit the device's memory");
     scratch.buffer = Allocate(roomy);
     scratch.bytes = roomy;
   }
   return scratch.buffer;
+}
+
+Buffer Lane::Temporary(size_t bytes) {
+  std::vector<ScratchBuffer>& buffers = state_->buffers;
+  // Allocating takes longer than a stage, so a buffer may be well larger than asked.
+  const size_t roomy = RoundUp(bytes + bytes / 4 + 1, 4096);
+  const ScratchBuffer* best = nullptr;
+  for (auto scratch = buffers.begin() + kSlotCount; scratch != buffers.end(); ++scratch) {
+    if (scratch->buffer.use_count() == 1 && bytes <= scratch->bytes &&
+        scratch->bytes < (best != nullptr ? best->bytes : 16 * roomy)) {
+      best = &*scratch;
+    }
+  }
+  if (best != nullptr) {
+    return best->buffer;
+  }
+  const auto size = static_cast<size_t>(
+      std::min<uint64_t>({roomy, state_->MakeRoom(roomy), device().max_buffer_bytes}));
+  Require(RoundUp(bytes + 1, 4) <= size, "the work does not fit the device's memory");
+  buffers.erase(std::remove_if(buffers.begin() + kSlotCount, buffers.end(),
+                               [](const ScratchBuffer& scratch) { return !scratch.buffer; }),
+                buffers.end());
+  return buffers.emplace_back(ScratchBuffer{Allocate(size), size}).buffer;
 }
 
 Buffer Lane::Allocate(size_t bytes) {

@@ -83,6 +83,9 @@ class Lane {
   size_t Capacity(Slot slot) const;
   // The slot's buffer, with undefined content. Throws Declined beyond the capacity.
   Buffer Scratch(Slot slot, size_t bytes);
+  // One with undefined content, which serves again once the caller has let go of it. It shares the
+  // lane's memory with the slots. Throws Declined beyond that.
+  Buffer Temporary(size_t bytes);
   // A buffer of its own, with undefined content.
   Buffer Allocate(size_t bytes);
   // One that any lane may read once this returns.

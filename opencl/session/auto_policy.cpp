@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/log.h"
+#include "stages/array_stage.h"
 
 namespace tessocl {
 namespace {
@@ -157,7 +158,8 @@ bool AutoPolicy::PrefersDevice(const std::string& stage, double size) {
     return false;
   }
   const std::optional<Profile>& profile = Known().profile;
-  return !profile || (Scores() != nullptr && profile->Saving(*Scores(), stage, size) > 0);
+  return !profile || (Scores() != nullptr && (FindArrayStage(stage) != nullptr ||
+                                              profile->Saving(*Scores(), stage, size) > 0));
 }
 
 bool AutoPolicy::Worthwhile(Kernels kernels) {

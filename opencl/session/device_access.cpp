@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "image/stages.h"
 #include "runtime/log.h"
 
 namespace tessocl {
@@ -194,7 +195,7 @@ DeviceAccess::Task DeviceAccess::Begin(const Work& work) {
         UnlessItCrashes("kernels " + std::to_string(static_cast<int>(work.kernels)),
                         [&] { backend_->Prepare(work.stage, work.model); });
         policy_.NotePrepared(work.kernels);
-        images_built_ = images_built_ || work.kernels == Kernels::kImages;
+        images_built_ = images_built_ || FindImageStage(work.stage) != nullptr;
       });
     });
   }
@@ -225,7 +226,7 @@ bool DeviceAccess::Ready(const Work& work, bool has_deadline) {
     choice.wait();  // A setting that names nothing turns into `auto` here.
   }
   // All image stages are in one program, so those after the first need no time.
-  const bool quick = work.kernels == Kernels::kImages && images_built_;
+  const bool quick = images_built_ && FindImageStage(work.stage) != nullptr;
   if (!named_ && !quick && IsPending(task)) {
     return fallback_.Decline(work.stage, "the device is still starting");
   }

@@ -12,7 +12,7 @@
 
 namespace tessocl {
 
-// The programs that a job may need. Each is compiled on its own.
+// The programs that a job may need. kImages stands for those of the array stages too.
 enum class Kernels { kImages, kIntegerNetwork, kFloatNetwork, kTraining };
 
 constexpr Kernels NetworkKernels(bool integer) {

@@ -8,9 +8,9 @@
 #include <numeric>
 #include <utility>
 
-#include "image/arrays.h"
 #include "network/variants.h"
 #include "runtime/stopwatch.h"
+#include "stage_costs.h"
 
 namespace tessocl {
 namespace {
@@ -77,12 +77,9 @@ void Sampler::RunChecked(Call& call, const std::function<void()>& run) {
   double cost = 0;
   if (account == kLines) {
     cost = ChooseLines(call, widths);
-  } else if (std::all_of(call.inputs.begin(), call.inputs.end(), [](const Input& input) {
-               return input.data != nullptr || input.bytes == 0;
-             })) {
-    const ImageJob job = JobOf(call);
-    cost = kSlowness * std::max(job.stage->host_milliseconds, 1e-6) *
-           static_cast<double>(CheckJob(job).source);
+  } else if (call.HasAllData()) {
+    const double bytes = call.InputBytes();
+    cost = kSlowness * std::max(DefaultHostCost(call.stage).At(bytes), 1e-6 * bytes);
     cost = Afford(kImages, cost) ? cost : 0;
   }
   if (cost == 0) {

@@ -28,8 +28,8 @@ class Sampler {
   // Runs work that was afforded, and charges what it takes beyond that.
   void Spend(Account account, double afforded, const std::function<void()>& work);
 
-  // `run` gives the call, of an image stage or the network, to a device. The sample is computed
-  // while that works. Throws WrongResult if they differ.
+  // `run` gives the call to a device. The sample is computed while that works. Throws WrongResult
+  // if they differ.
   void RunChecked(Call& call, const std::function<void()>& run);
   void DropUnusedModels() { host_.DropUnusedModels(); }
 

@@ -9,6 +9,7 @@
 #include "image/known_answers.h"
 #include "runtime/log.h"
 #include "runtime/stopwatch.h"
+#include "stages/array_stage.h"
 
 namespace tessocl {
 namespace {
@@ -103,7 +104,7 @@ native::NativeBackend& Session::Native() {
 
 int Session::Run(const TessOclCall& given) {
   Call call = CallOf(given);
-  return given.model == nullptr ? RunImage(call, given)
+  return given.model == nullptr ? RunPageStage(call, given)
          : given.model->trainer ? Train(call, *given.model)
                                 : RunLines(call, given);
 }
@@ -132,29 +133,33 @@ int Session::RunNatively(Call& call) {
   return fallback_.Attempt(kNative, [&] { Native().Run(call); }) ? TESSOCL_NATIVE : TESSOCL_LEFT;
 }
 
-int Session::RunImage(Call& call, const TessOclCall& given) {
+int Session::RunPageStage(Call& call, const TessOclCall& given) {
+  const ArrayStage* const arrays = FindArrayStage(call.stage);
   ImageJob job;
   bool ready = false;
-  if ((given.places & TESSOCL_ON_DEVICE) != 0 && !device_.IsClosed(given.stage)) {
+  if ((given.places & TESSOCL_ON_DEVICE) != 0 && (arrays == nullptr || arrays->run != nullptr) &&
+      !device_.IsClosed(given.stage)) {
     fallback_.Attempt(given.stage, [&] {
-      job = JobOf(call);
-      const auto bytes = static_cast<double>(CheckJob(job).source);
-      Require(device_.named() || policy_.PrefersDevice(call.stage, bytes),
+      job = arrays == nullptr ? JobOf(call) : job;
+      Require(device_.named() || policy_.PrefersDevice(call.stage, call.InputBytes()),
               "that is faster for such an image");
-      if (device_.Ready({job.stage->name, Kernels::kImages}, given.has_deadline != 0)) {
-        job = FollowLeptonica(job);
+      if (device_.Ready({arrays != nullptr ? arrays->name : job.stage->name, Kernels::kImages},
+                        given.has_deadline != 0)) {
+        job = arrays == nullptr ? FollowLeptonica(job) : job;
         ready = true;
       } else {
-        policy_.CountHostImage(call.stage, bytes);
+        policy_.CountHostImage(call.stage, call.InputBytes());
       }
     });
   }
   for (Input& input : call.inputs) {
-    input.data = ready && input.name == "parameters" ? job.parameters.data() : input.data;
+    if (ready && arrays == nullptr && input.name == "parameters") {
+      input.data = job.parameters.data();
+    }
   }
   int outcome = ready ? RunOnDevice(call, given.page) : TESSOCL_LEFT;
   if (outcome == TESSOCL_LEFT && (given.places & TESSOCL_NATIVE) != 0) {
-    outcome = RunNatively(call);
+    outcome = call.HasAllData() ? RunNatively(call) : TESSOCL_SOURCE_LOST;
   }
   report_.Add(call.stage,
               {outcome == TESSOCL_ON_DEVICE, outcome == TESSOCL_LEFT || outcome == TESSOCL_NATIVE});

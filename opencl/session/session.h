@@ -58,7 +58,7 @@ class Session {
   native::NativeBackend& Native();
   int RunOnDevice(Call& call, TessOclPage* page);
   int RunNatively(Call& call);
-  int RunImage(Call& call, const TessOclCall& given);
+  int RunPageStage(Call& call, const TessOclCall& given);
   int RunLines(Call& call, const TessOclCall& given);
   int Train(Call& call, const TessOclModel& handle);
 

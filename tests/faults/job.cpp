@@ -64,6 +64,16 @@ void Job::Train(const TessOclTable& table, Outcome& outcome) const {
 
 Job::Outcome Job::Run(const TessOclTable& table) const {
   Outcome outcome;
+  if (stage_ != nullptr) {
+    StageSample sample(stage_->name);
+    stage_->sample(sample, 1000, SamplePurpose::kControl);
+    const bool done = RunAsCaller(table.run, sample.call) == TESSOCL_ON_DEVICE;
+    ++(done ? outcome.on_device : outcome.on_host);
+    if (done && sample.results != NativeResults(*stage_, 1000, SamplePurpose::kControl)) {
+      outcome.wrong = stage_->name;
+    }
+    return outcome;
+  }
   if (!expected_state_.empty()) {
     Train(table, outcome);
     return outcome;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A small job for the module's table: every image stage and then a batch of lines, or training.
+// A small job for the module's table: every image stage and then a batch of lines, or training, or
+// one array stage.
 
 #ifndef TESSOCL_TESTS_FAULTS_JOB_H_
 #define TESSOCL_TESTS_FAULTS_JOB_H_
@@ -11,6 +12,7 @@
 
 #include "image/stage_names.h"
 #include "network/samples.h"
+#include "stages/array_stage.h"
 
 namespace tessocl {
 
@@ -27,6 +29,8 @@ class Job {
   // It trains on the lines.
   explicit Job(const std::vector<int>& line_widths);
 
+  explicit Job(const ArrayStage& stage) : stage_(&stage) {}
+
   Outcome Run(const TessOclTable& table) const;
 
  private:
@@ -39,6 +43,7 @@ class Job {
   void RunLines(const TessOclTable& table, Outcome& outcome) const;
   void Train(const TessOclTable& table, Outcome& outcome) const;
 
+  const ArrayStage* stage_ = nullptr;
   std::vector<Image> images_;
   std::vector<int> line_widths_;
   std::vector<std::vector<uint32_t>> expected_lines_;

@@ -11,7 +11,7 @@ check_LTLIBRARIES += %D%/fault_layer.la %D%/stub_driver.la %D%/libjob.la
 %C%_libjob_la_SOURCES = %D%/job.cpp
 
 check_PROGRAMS += %D%/faults_test %D%/run_job
-%C%_faults_test_SOURCES = %D%/odd_device_test.cpp %D%/sweep_test.cpp %D%/trial.cpp
+%C%_faults_test_SOURCES = %D%/odd_device_test.cpp %D%/stages_test.cpp %D%/sweep_test.cpp %D%/trial.cpp
 %C%_faults_test_LDADD = %D%/libjob.la opencl/server/libserver.la opencl/libmodule.la $(TEST_LIBS)
 %C%_run_job_SOURCES = %D%/run_job.cpp
 %C%_run_job_LDADD = %D%/libjob.la opencl/libmodule.la

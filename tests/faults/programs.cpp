@@ -18,6 +18,7 @@
 #include "oclkernels/embedded.h"
 #include "runtime/device.h"
 #include "runtime/watch.h"
+#include "stages/array_stage.h"
 #include "training/kernels.h"
 
 namespace tessocl {
@@ -48,6 +49,11 @@ std::vector<ProgramSource> AllPrograms() {
   };
   for (const DeviceInfo& device : Devices()) {
     add(ImageProgramSource(device));
+    for (const ArrayStage* const stage : ArrayStages()) {
+      if (stage->run != nullptr) {
+        add(ProgramSourceOf(*stage, device));
+      }
+    }
     add(ProgramSource::Assemble(device, "checksum", {kernels::kChecksum}, ""));
     for (const ModelKind kind : ModelKind::All()) {
       for (const std::string& variant : AllVariants(kind)) {

@@ -3,7 +3,6 @@
 // A page's images stay on the device from one stage to the next.
 
 #include "image/fixture.h"
-#include "image/open_stage.h"
 #include "runtime/errors.h"
 
 namespace tessocl {
@@ -104,16 +103,6 @@ TEST_F(Pages, TheOldestImageMakesRoom) {
     EXPECT_TRUE(taken[0] && taken[1] && taken[0] != in_use && taken[1] != in_use);
     EXPECT_EQ(taken[2], nullptr);
   });
-}
-
-TEST_F(Pages, AResultMayHaveALengthThatOnlyTheDeviceKnows) {
-  const ImageJob job = TypicalJob(open_stage::kStage, 40, 30);
-  for (const uint32_t grey : {0U, 17U, 255U}) {
-    ImageResults found(job);
-    harness().Run(found.Call(job, Filled(job, grey * 0x01010101).data()));
-    ASSERT_EQ(found.words[0].size(), grey + 1);
-    EXPECT_EQ(found.words[0].back(), 1200U);
-  }
 }
 
 }  // namespace

@@ -8,10 +8,10 @@
 #include <set>
 #include <stdexcept>
 
-#include "image/open_stage.h"
 #include "image/stage_names.h"
 #include "network/samples.h"
 #include "server/fixture.h"
+#include "stages/greys.h"
 
 namespace tessocl {
 namespace {
@@ -51,15 +51,17 @@ TEST_F(Calls, AnOptionalResultCanBeLeftOut) {
 }
 
 TEST_F(Calls, AResultMayHaveALengthThatOnlyTheBackendKnows) {
-  const ImageJob job = TypicalJob(open_stage::kStage, 70, 50);
+  StageSample sample("greys");
+  greys::Sample(sample, 1, SamplePurpose::kTest);
   Start();
-  EXPECT_TRUE(Throws("Declined", "stage", [&] { RunsImage(*Connect(), job); }));
+  EXPECT_TRUE(Throws("Declined", "stage", [&] { Connect()->Run(sample.call); }));
   Stop();
-  ImageStages().push_back(job.stage);
+  ArrayStages().push_back(&greys::kStage);
   Start();
-  EXPECT_TRUE(RunsImage(*Connect(), job));
+  Connect()->Run(sample.call);
+  EXPECT_EQ(sample.results, NativeResults(greys::kStage, 1, SamplePurpose::kTest));
   Stop();
-  ImageStages().pop_back();
+  ArrayStages().pop_back();
 }
 
 TEST_F(Calls, LinesGiveTheBackendsBits) {

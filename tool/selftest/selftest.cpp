@@ -31,6 +31,12 @@ class Selftest {
         rows_.back()["reached_by"] =
             image->reached_by != nullptr ? JsonValue(image->reached_by) : JsonValue();
       }
+      if (const ArrayStage* const arrays = FindArrayStage(stage)) {
+        Try(stage, "", "", [&](Engine& engine) {
+          engine.PrepareArrayStage(*arrays);
+          return "";
+        });
+      }
       for (const ModelKind kind : ModelKind::All(options_.fused)) {
         if (stage == NetworkName(kind.integer)) {
           TestNetwork(stage, kind);
@@ -96,6 +102,11 @@ class Selftest {
 
 std::vector<std::string> SelftestNames() {
   std::vector<std::string> names = StageNames();
+  for (const ArrayStage* const stage : ArrayStages()) {
+    if (stage->run != nullptr) {
+      names.emplace_back(stage->name);
+    }
+  }
   names.emplace_back(training::kStageName);
   return names;
 }

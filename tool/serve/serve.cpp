@@ -67,6 +67,11 @@ void Warm(Engine& engine) {
   for (const ImageStage* const stage : ImageStages()) {
     prepare(stage->name, [&] { engine.PrepareImageStage(*stage); });
   }
+  for (const ArrayStage* const stage : ArrayStages()) {
+    if (stage->run != nullptr) {
+      prepare(stage->name, [&] { engine.PrepareArrayStage(*stage); });
+    }
+  }
   prepare("the network", [&] { engine.network().PrepareKernels(ModelKind()); });
   if (!useful || engine.given_up()) {
     throw Failure(engine.name() + " does not work");

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "stages/array_stage.h"
+
+namespace tessocl {
+
+std::vector<const ArrayStage*>& ArrayStages() {
+  // Never destroyed: detached threads may outlive exit().
+  static auto* const stages = new std::vector<const ArrayStage*>{
+      // The ruled lines, pictures and outlines of a page.
+
+      // Its blobs, tab stops and rows.
+
+      // Its text lines.
+
+      // Its file.
+  };
+  return *stages;
+}
+
+const ArrayStage* FindArrayStage(std::string_view name) {
+  for (const ArrayStage* const stage : ArrayStages()) {
+    if (name == stage->name) {
+      return stage;
+    }
+  }
+  return nullptr;
+}
+
+std::list<std::vector<char>> NativeResults(const ArrayStage& stage, uint32_t seed,
+                                           SamplePurpose purpose) {
+  StageSample sample(stage.name);
+  stage.sample(sample, seed, purpose);
+  stage.native(sample.call);
+  return std::move(sample.results);
+}
+
+}  // namespace tessocl

@@ -2,7 +2,8 @@
 
 TESTS += %D%/api.sh %D%/apply_series.sh %D%/bad_input.sh %D%/corpus.sh %D%/images.sh \
   %D%/interface.sh %D%/layouts.sh %D%/leptonica.sh %D%/lines.sh %D%/loading.sh \
-  %D%/models.sh %D%/native.sh %D%/omissions.sh %D%/series.sh %D%/shortcuts.sh %D%/variables.sh
+  %D%/models.sh %D%/native.sh %D%/omissions.sh %D%/random.sh %D%/series.sh \
+  %D%/shortcuts.sh %D%/variables.sh
 
 if WITH_TESSERACT
 check_LTLIBRARIES += %D%/altered_module.la
@@ -26,4 +27,11 @@ check_PROGRAMS += %D%/hard_layouts
 %C%_hard_layouts_LDFLAGS = -no-install
 %C%_hard_layouts_LDADD = $(PATCHED_LIBS)
 $(%C%_hard_layouts_OBJECTS): $(TESSERACT_READY)
+
+check_PROGRAMS += %D%/random_cases
+%C%_random_cases_SOURCES = %D%/random_cases.cpp %D%/random_page.cpp
+%C%_random_cases_CPPFLAGS = $(PATCHED_CPPFLAGS) $(AM_CPPFLAGS)
+%C%_random_cases_LDFLAGS = -no-install
+%C%_random_cases_LDADD = $(PATCHED_LIBS)
+$(%C%_random_cases_OBJECTS): $(TESSERACT_READY)
 endif

@@ -91,11 +91,13 @@ void Engine::RunArrays(const ArrayStage& stage, Call& call) {
   const uint32_t seed = ++control_seed_;
   const auto expected = NativeResults(stage, seed, SamplePurpose::kControl);
   device_->Execute([&](Lane& lane) {
-    RunArrayStage(stage, {lane, program, call, &kept_});
+    StageWork work(lane, program, call, &kept_);
+    stage.run(work);
     if (DeviceResults(stage, seed, SamplePurpose::kControl, lane, program) != expected) {
       throw WrongResult(std::string("the kernels gave wrong results for a control of ") +
                         stage.name);
     }
+    work.Finish();
   });
 }
 
@@ -109,8 +111,8 @@ void Engine::RunImage(const ImageCall& call) {
   ImageResults found(job);
   RunTwin(expected.Call(job, source.data()));
   device_->Execute([&](Lane& lane) {
-    RunImageStage(lane, program, call, &kept_);
-    RunImageStage(lane, program, found.Call(control, source.data()));
+    RunImageStage(lane, program, call, &kept_,
+                  [&] { RunImageStage(lane, program, found.Call(control, source.data())); });
     if (found.words != expected.words) {
       throw WrongResult("the kernels gave wrong results for a control image");
     }

@@ -10,13 +10,16 @@
 namespace tessocl {
 
 struct ImageWork::Transfers {
+  Lane::Downloads downloads;
   KeptImages::MemoryPtr source;
   std::array<KeptImages::MemoryPtr, kMostResults> kept_results;
 };
 
 Buffer ImageWork::Source(Slot slot, size_t offset, size_t bytes) const {
   if (!transfers.source) {
-    return lane.Place(slot, {static_cast<const char*>(call.source) + offset, bytes});
+    Buffer part = lane.Scratch(slot, bytes);
+    lane.UploadPixels(part, {static_cast<const char*>(call.source) + offset, bytes});
+    return part;
   }
   if (offset == 0) {
     return transfers.source->buffer;
@@ -32,12 +35,13 @@ void ImageWork::Deliver(size_t index, const Buffer& buffer, size_t buffer_offset
     lane.Copy(buffer, buffer_offset, memory->buffer, offset, bytes);
   }
   if (char* const result = static_cast<char*>(call.results[index])) {
-    lane.Download(buffer, buffer_offset, {{result + offset, bytes}});
+    transfers.downloads.Add(buffer, buffer_offset, {result + offset, bytes});
   }
 }
 
-void RunImageStage(Lane& lane, const ProgramPtr& program, const ImageCall& call, KeptImages* kept) {
-  ImageWork::Transfers transfers;
+void RunImageStage(Lane& lane, const ProgramPtr& program, const ImageCall& call, KeptImages* kept,
+                   const std::function<void()>& control) {
+  ImageWork::Transfers transfers{Lane::Downloads(lane), {}, {}};
   const ImageSizes sizes = CheckJob(call.job);
   kept = call.page != 0 ? kept : nullptr;
   bool source_is_new = false;
@@ -50,7 +54,7 @@ void RunImageStage(Lane& lane, const ProgramPtr& program, const ImageCall& call,
     throw SourceLost();
   }
   if (source_is_new) {
-    lane.Upload(transfers.source->buffer, {{call.source, sizes.source}});
+    lane.UploadPixels(transfers.source->buffer, {call.source, sizes.source});
   }
   for (size_t i = 0; kept != nullptr && i < kMostResults; ++i) {
     if (call.keep_as[i] != 0 && sizes.results[i] != 0) {
@@ -59,6 +63,9 @@ void RunImageStage(Lane& lane, const ProgramPtr& program, const ImageCall& call,
   }
 
   call.job.stage->run({lane, program, call, transfers});
+  if (control) {
+    control();
+  }
   lane.Verify();
 
   if (source_is_new) {

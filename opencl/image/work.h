@@ -5,6 +5,8 @@
 #ifndef TESSOCL_IMAGE_WORK_H_
 #define TESSOCL_IMAGE_WORK_H_
 
+#include <functional>
+
 #include "image/job.h"
 #include "image/kept_images.h"
 #include "runtime/lane.h"
@@ -37,9 +39,9 @@ struct ImageWork {
 };
 
 // Throws SourceLost, or whatever CheckJob and the stage throw. `kept` may be null if the call has
-// no page.
+// no page. `control` runs before the results are waited for, so that one wait serves both.
 void RunImageStage(Lane& lane, const ProgramPtr& program, const ImageCall& call,
-                   KeptImages* kept = nullptr);
+                   KeptImages* kept = nullptr, const std::function<void()>& control = nullptr);
 
 }  // namespace tessocl
 

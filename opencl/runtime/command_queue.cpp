@@ -24,28 +24,44 @@ constexpr size_t kMaxPending = 128;
 constexpr size_t kCheckedAtTheEnd = 12;
 
 // As in oclkernels/checksum.cl. `from` is a whole number of words.
-uint32_t Checksum(const char* bytes, size_t from, size_t to) {
-  using Words = uint32_t __attribute__((vector_size(16)));
-  const auto mix = [](auto words, auto places) {
-    auto mixed = words + places;
-    mixed = (mixed ^ mixed >> 16) * 0x85ebca6bU;
-    return mixed ^ mixed >> 15;
+[[gnu::always_inline]] inline uint32_t PlainChecksum(const char* bytes, size_t from, size_t to) {
+  using Words = uint32_t __attribute__((vector_size(32)));
+  const auto add = [](auto& sums, auto& words, const auto& places) {
+    words += places;
+    words = (words ^ words >> 16) * 0x85ebca6bU;
+    sums += words ^ words >> 15;
   };
   constexpr uint32_t kStep = 0x9e3779b1;
-  Words places = (Words{0, 1, 2, 3} + static_cast<uint32_t>(from / 4)) * kStep;
+  Words places = (Words{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<uint32_t>(from / 4)) * kStep;
   Words sums{};
-  for (; from + sizeof(Words) <= to; from += sizeof(Words), places += 4 * kStep) {
+  for (; from + sizeof(Words) <= to; from += sizeof(Words), places += 8 * kStep) {
     Words words;
     std::memcpy(&words, bytes + from, sizeof words);
-    sums += mix(words, places);
+    add(sums, words, places);
   }
-  uint32_t sum = sums[0] + sums[1] + sums[2] + sums[3];
+  uint32_t sum = sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7];
   for (uint32_t place = places[0]; from < to; from += 4, place += kStep) {
     uint32_t word = 0;
     std::memcpy(&word, bytes + from, std::min<size_t>(4, to - from));
-    sum += mix(word, place);
+    add(sum, word, place);
   }
   return sum;
+}
+
+#if defined(__x86_64__) && !defined(TESSOCL_MISALIGNED_STACK)
+// SSE2 cannot multiply four words at once.
+[[gnu::target("avx2")]] uint32_t Avx2Checksum(const char* bytes, size_t from, size_t to) {
+  return PlainChecksum(bytes, from, to);
+}
+#endif
+
+uint32_t Checksum(const char* bytes, size_t from, size_t to) {
+#if defined(__x86_64__) && !defined(TESSOCL_MISALIGNED_STACK)
+  if (__builtin_cpu_supports("avx2")) {
+    return Avx2Checksum(bytes, from, to);
+  }
+#endif
+  return PlainChecksum(bytes, from, to);
 }
 
 // Calls copy(from, to) to cover the staging memory's bytes, and returns their checksum afterwards.
@@ -125,16 +141,20 @@ void CommandQueue::SumOnDevice(const cl::Buffer& buffer, size_t offset, size_t b
   Enqueue(checksum_, 0, groups, checksum_group_size_);
 }
 
-void CommandQueue::Write(const cl::Buffer& buffer, size_t offset,
-                         const std::vector<Bytes>& pieces) {
+char* CommandQueue::TakeStaging(size_t bytes) {
+  if (staging_used_ + bytes > staging_bytes_) {
+    Verify();
+  }
+  return staging_ + std::exchange(staging_used_, RoundUp(staging_used_ + bytes, kAlignment));
+}
+
+void CommandQueue::Write(const cl::Buffer& buffer, size_t offset, const std::vector<Bytes>& pieces,
+                         bool steers) {
   const size_t total = TotalSize(pieces);
   for (size_t start = 0; start < total; start += staging_bytes_) {
     const size_t bytes = std::min(staging_bytes_, total - start);
-    if (staging_used_ + bytes > staging_bytes_) {
-      Verify();
-    }
-    char* const staging = staging_ + staging_used_;
-    staging_used_ = RoundUp(staging_used_ + bytes, kAlignment);
+    char* const staging = TakeStaging(bytes);
+    unchecked_steering_ = unchecked_steering_ || steers;
     due_[kUploads] += CopyAndSum(staging, bytes, [&](size_t from, size_t to) {
       Gather(pieces, start + from, start + to, staging + from);
     });
@@ -149,16 +169,19 @@ void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
   const size_t total = TotalSize(pieces);
   for (size_t start = 0; start < total; start += staging_bytes_) {
     const size_t bytes = std::min(staging_bytes_, total - start);
+    char* const staging = TakeStaging(bytes);
     SumOnDevice(buffer, offset + start, bytes, kDownloads);
-    // The queue runs in order, so earlier writes have left the staging memory before this read.
-    queue_.enqueueReadBuffer(buffer, CL_FALSE, offset + start, bytes, staging_, nullptr,
+    queue_.enqueueReadBuffer(buffer, CL_FALSE, offset + start, bytes, staging, nullptr,
                              NewCommand());
-    ReadTally();
-    Finish();
-    due_[kDownloads] += CopyAndSum(staging_, bytes, [&](size_t from, size_t to) {
-      Scatter(pieces, start + from, start + to, staging_ + from);
-    });
-    CheckTally();
+    arrivals_.push_back({staging, start, bytes, pieces});
+  }
+}
+
+void CommandQueue::DropReads() {
+  for (Arrival& arrival : arrivals_) {
+    for (MutableBytes& piece : arrival.pieces) {
+      piece.data = nullptr;
+    }
   }
 }
 
@@ -181,6 +204,7 @@ void CommandQueue::ReadTally() {
 
 void CommandQueue::CheckTally() {
   const Tally due = std::exchange(due_, found_);
+  unchecked_steering_ = false;
   if (due[kUploads] != found_[kUploads] || due[kDownloads] != found_[kDownloads]) {
     throw WrongResult("a copy to or from the device has a wrong checksum");
   }
@@ -210,8 +234,7 @@ void CommandQueue::Enqueue(cl::Kernel& kernel, size_t first_group, size_t groups
 
 void CommandQueue::Launch(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
                           Pacer& pacer, double cost) {
-  // Kernels take offsets from what was uploaded, so none may run after an upload that went wrong.
-  if (staging_used_ > 0 || pending_.size() >= kMaxPending) {
+  if (unchecked_steering_ || pending_.size() >= kMaxPending) {
     Verify();
   }
   Enqueue(kernel, first_group, groups, group_size);
@@ -252,6 +275,11 @@ void CommandQueue::Finish() {
   NoteProgress();
   RecordTimes();
   pending_.clear();
+  for (const Arrival& arrival : std::exchange(arrivals_, {})) {
+    due_[kDownloads] += CopyAndSum(arrival.staging, arrival.bytes, [&](size_t from, size_t to) {
+      Scatter(arrival.pieces, arrival.start + from, arrival.start + to, arrival.staging + from);
+    });
+  }
   staging_used_ = 0;
 }
 

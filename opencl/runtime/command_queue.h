@@ -26,13 +26,17 @@ class CommandQueue {
   CommandQueue(const CommandQueue&) = delete;
   CommandQueue& operator=(const CommandQueue&) = delete;
 
-  void Write(const cl::Buffer& buffer, size_t offset, const std::vector<Bytes>& pieces);
+  // With `steers`, no kernel runs before the copy is checked.
+  void Write(const cl::Buffer& buffer, size_t offset, const std::vector<Bytes>& pieces,
+             bool steers);
+  // The pieces are filled by the next Finish.
   void Read(const cl::Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
+  void DropReads();
   void Expect(const cl::Buffer& buffer, Bytes content);
   void Copy(const cl::Buffer& from, size_t from_offset, const cl::Buffer& to, size_t to_offset,
             size_t bytes);
-  // Sets the kernel's LAUNCH arguments. Finish tells `pacer` how long the launch took, and Read
-  // or Verify throws CutShort unless it came to its end.
+  // Sets the kernel's LAUNCH arguments. Finish tells `pacer` how long the launch took, and Verify
+  // throws CutShort unless it came to its end.
   void Launch(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
               Pacer& pacer, double cost);
   void Flush() { queue_.flush(); }
@@ -49,11 +53,20 @@ class CommandQueue {
     double device_seconds = 0;
   };
 
+  // A part of a download that is on its way into the staging memory.
+  struct Arrival {
+    const char* staging;
+    size_t start;
+    size_t bytes;
+    std::vector<MutableBytes> pieces;
+  };
+
   // See reach_end in oclkernels/common.cl, and checksum.cl.
   enum Counter { kGroups, kShortLoops, kUploads, kDownloads, kControls, kCounters };
   using Tally = std::array<cl_uint, kCounters>;
 
   cl::Event* NewCommand();
+  char* TakeStaging(size_t bytes);
   void Enqueue(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size);
   void SumOnDevice(const cl::Buffer& buffer, size_t offset, size_t bytes, Counter counter);
   void ReadTally();
@@ -71,6 +84,8 @@ class CommandQueue {
   cl::Buffer staging_buffer_;
   char* staging_;
   size_t staging_used_ = 0;
+  bool unchecked_steering_ = false;
+  std::vector<Arrival> arrivals_;
   std::vector<Command> pending_;
 };
 

@@ -194,12 +194,27 @@ Buffer Lane::Constant(Bytes content) {
 
 void Lane::Upload(const Buffer& buffer, const std::vector<Bytes>& pieces, size_t offset) {
   state_->transferred_bytes += TotalSize(pieces);
-  state_->queue.Write(*buffer, offset, pieces);
+  state_->queue.Write(*buffer, offset, pieces, /*steers=*/true);
+}
+
+void Lane::UploadPixels(const Buffer& buffer, Bytes content) {
+  state_->transferred_bytes += content.size;
+  state_->queue.Write(*buffer, 0, {content}, /*steers=*/false);
+}
+
+Lane::Downloads::~Downloads() {
+  lane_.state_->queue.DropReads();
+}
+
+void Lane::Downloads::Add(const Buffer& buffer, size_t offset, MutableBytes room) const {
+  lane_.state_->transferred_bytes += room.size;
+  lane_.state_->queue.Read(*buffer, offset, {room});
 }
 
 void Lane::Download(const Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces) {
   state_->transferred_bytes += TotalSize(pieces);
   state_->queue.Read(*buffer, offset, pieces);
+  Verify();
 }
 
 void Lane::Expect(const Buffer& buffer, Bytes content) {

@@ -94,6 +94,24 @@ class Lane {
   // The pieces lie one after another in the buffer. Both are done with the pieces on return.
   void Upload(const Buffer& buffer, const std::vector<Bytes>& pieces, size_t offset = 0);
   void Download(const Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
+  // An upload of which any bits are valid. Other uploads may hold offsets, so the next kernel waits
+  // until they are checked.
+  void UploadPixels(const Buffer& buffer, Bytes content);
+
+  // Downloads that nobody waits for one by one. Their memory is filled by the next Download or
+  // Verify, unless this has ended before.
+  class Downloads {
+   public:
+    explicit Downloads(Lane& lane) : lane_(lane) {}
+    ~Downloads();
+    Downloads(const Downloads&) = delete;
+    Downloads& operator=(const Downloads&) = delete;
+
+    void Add(const Buffer& buffer, size_t offset, MutableBytes room) const;
+
+   private:
+    Lane& lane_;
+  };
 
   // The next Download or Verify throws WrongResult unless the buffer now starts with that content.
   void Expect(const Buffer& buffer, Bytes content);

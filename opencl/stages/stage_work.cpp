@@ -10,7 +10,8 @@ StageWork::StageWork(Lane& own_lane, ProgramPtr program, Call& own_call, KeptIma
     : lane(own_lane),
       call(own_call),
       program_(std::move(program)),
-      kept_(call.owner != 0 ? kept : nullptr) {}
+      kept_(call.owner != 0 ? kept : nullptr),
+      downloads_(lane) {}
 
 Buffer StageWork::Keep(uint32_t number, size_t bytes) {
   const KeptImages::MemoryPtr memory =
@@ -33,7 +34,11 @@ Buffer StageWork::Source(std::string_view name, int32_t type, size_t bytes) {
   }
   Buffer buffer = Keep(input.number, input.bytes);
   buffer = buffer ? buffer : lane.Temporary(input.bytes);
-  lane.Upload(buffer, {{input.data, input.bytes}});
+  if (type == TESSOCL_BYTES || type == TESSOCL_WORDS) {
+    lane.UploadPixels(buffer, {input.data, input.bytes});
+  } else {
+    lane.Upload(buffer, {{input.data, input.bytes}});
+  }
   return buffer;
 }
 
@@ -50,37 +55,15 @@ void StageWork::Deliver(std::string_view name, int32_t type, const Buffer& buffe
     lane.Copy(buffer, 0, copy, 0, bytes);
   }
   if (void* const room = call.Make(name, type, bytes); room != nullptr && bytes > 0) {
-    downloads_.push_back({buffer, {room, bytes}});
+    downloads_.Add(buffer, 0, {room, bytes});
   }
 }
 
 void StageWork::Finish() {
-  std::vector<MutableBytes> rooms;
-  rooms.reserve(downloads_.size());
-  for (const Download& download : downloads_) {
-    rooms.push_back(download.room);
-  }
-  if (downloads_.size() == 1) {
-    lane.Download(downloads_[0].buffer, 0, rooms);
-  } else if (!downloads_.empty()) {
-    // Each download waits for the device, and a copy there does not.
-    const Buffer joined = lane.Temporary(TotalSize(rooms));
-    size_t offset = 0;
-    for (const Download& download : downloads_) {
-      lane.Copy(download.buffer, 0, joined, offset, download.room.size);
-      offset += download.room.size;
-    }
-    lane.Download(joined, 0, rooms);
-  }
   lane.Verify();
   for (Kept& array : new_) {
     kept_->Keep(call.owner, array.number, array.bytes, std::move(array.memory));
   }
-}
-
-void RunArrayStage(const ArrayStage& stage, StageWork work) {
-  stage.run(work);
-  work.Finish();
 }
 
 std::list<std::vector<char>> DeviceResults(const ArrayStage& stage, uint32_t seed,
@@ -88,7 +71,9 @@ std::list<std::vector<char>> DeviceResults(const ArrayStage& stage, uint32_t see
                                            const ProgramPtr& program) {
   StageSample sample(stage.name);
   stage.sample(sample, seed, purpose);
-  RunArrayStage(stage, {lane, program, sample.call});
+  StageWork work(lane, program, sample.call);
+  stage.run(work);
+  work.Finish();
   return std::move(sample.results);
 }
 

@@ -25,9 +25,9 @@ class StageWork {
   Buffer Source(std::string_view name, int32_t type, size_t bytes = Call::kAnyLength);
   // Whether the caller reads that result or has it kept.
   bool Wants(std::string_view name, int32_t type) const;
-  // Names the start of a buffer as a result. Nothing may write to it before Finish.
+  // Names the start of a buffer as a result.
   void Deliver(std::string_view name, int32_t type, const Buffer& buffer, size_t bytes);
-  // Downloads the results that the caller reads, all at once, and keeps the numbered arrays.
+  // Waits for the results that the caller reads, and keeps the numbered arrays.
   void Finish();
 
   Lane& lane;
@@ -39,10 +39,6 @@ class StageWork {
     size_t bytes;
     KeptImages::MemoryPtr memory;
   };
-  struct Download {
-    Buffer buffer;
-    MutableBytes room;
-  };
 
   // Null if the array is not to be kept, or there is no room.
   Buffer Keep(uint32_t number, size_t bytes);
@@ -51,10 +47,9 @@ class StageWork {
   KeptImages* kept_;
   std::vector<KeptImages::MemoryPtr> in_use_;
   std::vector<Kept> new_;
-  std::vector<Download> downloads_;
+  Lane::Downloads downloads_;
 };
 
-void RunArrayStage(const ArrayStage& stage, StageWork work);
 // What the kernels give for a sample.
 std::list<std::vector<char>> DeviceResults(const ArrayStage& stage, uint32_t seed,
                                            SamplePurpose purpose, Lane& lane,

@@ -15,11 +15,13 @@
 
 namespace tessocl::native::HWY_NAMESPACE {
 
-template <typename Dot>
+template <typename Tile>
 Routines RoutinesWith() {
   return {kPanel,
-          Dot::kByteOffset,
-          MultiplyBlock<ByteTile<Dot>>,
+          Tile::kByteOffset,
+          kFuses,
+          Tile::kSurvey,
+          MultiplyBlock<Tile>,
           MultiplyBlock<FloatTile>,
           Convolve,
           Tanh,

@@ -7,24 +7,22 @@
 #ifdef TESSOCL_NATIVE_X86
 #define TESSOCL_TARGET HWY_AVX3
 #include "native/all_routines.h"
+#include "native/short_sums.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessocl::native::HWY_NAMESPACE {
 namespace {
 
-// The weights take the values' signs, so that no pair of products overflows 16 bits.
-struct PairedDot {
-  static constexpr uint8_t kByteOffset = 0;
-  static constexpr size_t kTileHeight = 4;
-
-  static HWY_INLINE IntVector Add(IntVector sums, IntVector values, IntVector weights) {
-    const __m512i turned = _mm512_mask_sub_epi8(weights.raw, _mm512_movepi8_mask(values.raw),
-                                                _mm512_setzero_si512(), weights.raw);
-    const __m512i pairs = _mm512_maddubs_epi16(_mm512_abs_epi8(values.raw), turned);
-    __m512i raw = sums.raw;
-    // With an intrinsic, GCC keeps each sum twice and runs out of registers.
-    asm("vpaddd %1, %0, %0" : "+v"(raw) : "v"(_mm512_madd_epi16(pairs, _mm512_set1_epi16(1))));
-    return IntVector{raw};
+struct Pairs {
+  static HWY_INLINE IntVector Products(IntVector without_sign, IntVector with_sign) {
+    return IntVector{_mm512_maddubs_epi16(without_sign.raw, with_sign.raw)};
+  }
+  static HWY_INLINE IntVector Widen(IntVector pairs) {
+    return IntVector{_mm512_madd_epi16(pairs.raw, _mm512_set1_epi16(1))};
+  }
+  static HWY_INLINE IntVector WithSignsOf(IntVector weights, IntVector values) {
+    return IntVector{_mm512_mask_sub_epi8(weights.raw, _mm512_movepi8_mask(values.raw),
+                                          _mm512_setzero_si512(), weights.raw)};
   }
 };
 
@@ -47,11 +45,11 @@ HWY_AFTER_NAMESPACE();
 namespace tessocl::native {
 
 Routines Avx512Routines() {
-  return HWY_NAMESPACE::RoutinesWith<HWY_NAMESPACE::PairedDot>();
+  return HWY_NAMESPACE::RoutinesWith<HWY_NAMESPACE::ShortTile<HWY_NAMESPACE::Pairs>>();
 }
 
 Routines Avx512VnniRoutines() {
-  return HWY_NAMESPACE::RoutinesWith<HWY_NAMESPACE::VnniDot>();
+  return HWY_NAMESPACE::RoutinesWith<HWY_NAMESPACE::ByteTile<HWY_NAMESPACE::VnniDot>>();
 }
 
 }  // namespace tessocl::native

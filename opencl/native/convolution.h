@@ -21,8 +21,10 @@ HWY_INLINE FloatVector SumOfTaps(const FloatVector* weights, const DotRule& rule
   if (!kOneFusedSum && rule.fold == DotRule::kNeighbours) {
     FloatVector pairs[4];
     TESSOCL_EACH(i, 4) {
-      pairs[i] = MultiplyAdd<false>(weights[2 * i], taps[2 * i],
-                                    hn::Mul(weights[2 * i + 1], taps[2 * i + 1]));
+      pairs[i] = rule.lanes == 4
+                     ? hn::Add(hn::Mul(weights[i], taps[i]), hn::Mul(weights[i + 4], taps[i + 4]))
+                     : hn::Add(hn::Mul(weights[2 * i], taps[2 * i]),
+                               hn::Mul(weights[2 * i + 1], taps[2 * i + 1]));
     }
     sum = hn::Add(hn::Add(pairs[0], pairs[1]), hn::Add(pairs[2], pairs[3]));
   } else {

@@ -23,22 +23,26 @@ static bool HasAvxVnni() {
 
 std::vector<InstructionSet> InstructionSets() {
   std::vector<InstructionSet> sets;
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
-      !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2")) {
-    return sets;
-  }
-  const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") &&
+                      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512bw");
   if (avx512 && __builtin_cpu_supports("avx512vnni")) {
     sets.push_back({"avx512-vnni", Avx512VnniRoutines()});
   }
   if (avx512) {
     sets.push_back({"avx512", Avx512Routines()});
   }
-  if (HasAvxVnni()) {
+  if (avx2 && HasAvxVnni()) {
     sets.push_back({"avx-vnni", AvxVnniRoutines()});
   }
-  sets.push_back({"avx2", Avx2Routines()});
+  if (avx2) {
+    sets.push_back({"avx2", Avx2Routines()});
+  }
+  if (__builtin_cpu_supports("sse4.2")) {
+    sets.push_back({"sse4", Sse4Routines()});
+  }
   return sets;
 }
 

@@ -31,13 +31,12 @@ HWY_INLINE void Activate(Lookups& lookups, const float* sums, size_t count, floa
   for (size_t first = 0; first < count; first += Lookups::kCapacity) {
     const size_t end = std::min(first + Lookups::kCapacity, count);
     for (size_t at = first; at < end; at += kLanes) {
-      hn::Store(lookups.Place(at - first, hn::Load(kFloat, sums + at), kLogistic), kFloat,
-                values + at);
+      lookups.Place(at - first, hn::Load(kFloat, sums + at), kLogistic);
     }
+    lookups.Interpolate<kFused>(end - first);
     for (size_t at = first; at < end; at += kLanes) {
-      const FloatVector between = hn::Load(kFloat, values + at);
-      hn::Store(kLogistic ? lookups.Logistic<kFused>(at - first, between)
-                          : lookups.Tanh<kFused>(at - first, between),
+      const FloatVector sum = hn::Load(kFloat, sums + at);
+      hn::Store(kLogistic ? lookups.Logistic(at - first, sum) : lookups.Tanh(at - first, sum),
                 kFloat, values + at);
     }
   }
@@ -158,8 +157,7 @@ bool AdamAs(const training::Update& update, float* all) {
     const auto gradient = hn::Load(kHalf, own + 3 * plane);
     const auto fresh = hn::Mul(hn::Mul(hn::Set(kHalf, 1 - step.beta), gradient), gradient);
     const auto old = hn::Load(kHalf, own + 2 * plane);
-    const auto square = kFused ? hn::MulAdd(old, hn::Set(kHalf, step.beta), fresh)
-                               : hn::Add(hn::Mul(old, hn::Set(kHalf, step.beta)), fresh);
+    const auto square = MultiplyAdd<kFused>(old, hn::Set(kHalf, step.beta), fresh);
     const auto change =
         hn::Add(hn::Mul(hn::Load(kHalf, own + plane), hn::Set(kHalf, step.momentum)),
                 hn::Mul(gradient, hn::Set(kHalf, step.rate)));

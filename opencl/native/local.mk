@@ -11,6 +11,7 @@ noinst_LTLIBRARIES += %D%/libnative.la
   %D%/network.cpp \
   %D%/packing.cpp \
   %D%/product.cpp \
+  %D%/sse4.cpp \
   %D%/taps.cpp
 
 NATIVE_LIBS = %D%/libnative.la opencl/training/libtraining.la opencl/network/libnetwork.la \

@@ -51,11 +51,11 @@ HWY_AFTER_NAMESPACE();
 namespace tessocl::native {
 
 Routines NeonRoutines() {
-  return HWY_NAMESPACE::RoutinesWith<HWY_NAMESPACE::PairedDot>();
+  return HWY_NAMESPACE::RoutinesWith<HWY_NAMESPACE::ByteTile<HWY_NAMESPACE::PairedDot>>();
 }
 
 Routines NeonDotRoutines() {
-  return HWY_NAMESPACE::RoutinesWith<HWY_NAMESPACE::SignedDot>();
+  return HWY_NAMESPACE::RoutinesWith<HWY_NAMESPACE::ByteTile<HWY_NAMESPACE::SignedDot>>();
 }
 
 }  // namespace tessocl::native

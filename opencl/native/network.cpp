@@ -34,12 +34,12 @@ class Network::Batch {
       : network_(network),
         model_(*network.model_),
         routines_(network.set_.routines),
-        multiply_(model_.integer() ? routines_.multiply_bytes : routines_.multiply_floats),
         value_bytes_(model_.integer() ? 1 : sizeof(float)),
         lines_(std::move(lines)),
         taps_(model_) {
     for (size_t index = kColumnLayer; index + 1 < model_.layers().size(); ++index) {
-      stride_ = std::max(stride_, RoundUp(model_.layers()[index].rows * value_bytes_, 4));
+      stride_ =
+          std::max(stride_, RoundUp(model_.layers()[index].rows * value_bytes_, 4 * kStretchWords));
     }
     size_t steps = 0;
     for (const NetworkLine* const line : lines_) {
@@ -66,14 +66,26 @@ class Network::Batch {
   size_t Steps(size_t line) const { return model_.Steps(lines_[line]->width); }
   uint8_t* Row(size_t line, size_t step) { return &values_[(first_steps_[line] + step) * stride_]; }
 
+  // The blocks of the same rows must come in their order.
+  void MultiplyBlock(const Matrix& matrix, size_t block, const uint8_t* inputs, size_t stride,
+                     size_t count, Floats* sums, size_t sums_stride) {
+    stretches_.resize(std::max(stretches_.size(), matrix.words / kStretchWords));
+    const Rows rows = {inputs, stride, count, stretches_.data()};
+    if (block == 0 && !matrix.limits.empty()) {
+      routines_.survey(rows, matrix.words, stretches_.data());
+    }
+    (model_.integer() ? routines_.multiply_bytes : routines_.multiply_floats)(matrix, block, rows,
+                                                                              sums, sums_stride);
+  }
+
   // The convolution, the max-pool and the column LSTM, on as little at a time as stays in the
   // cache.
   void SummariseColumns(size_t line) {
     const size_t height = model_.ColumnSteps();
     const size_t pool = static_cast<size_t>(model_.layers()[1].x) * model_.layers()[1].y;
     // Tanh never falls, so it may come after the pool. Floats serve integer models too.
-    const DotRule& rule =
-        RuleOf(model_.integer() ? DotOrder::kSequentialFused : model_.rounding().dot_order);
+    const DotRule& rule = RuleOf(model_.integer() && routines_.fuses ? DotOrder::kSequentialFused
+                                                                     : model_.rounding().dot_order);
     const size_t block_bytes = kUnits * value_bytes_;
     const size_t stride = network_.filters_.size() * block_bytes;
     std::vector<uint8_t> features(kRows * height * stride);
@@ -131,7 +143,7 @@ class Network::Batch {
         std::memcpy(now + row * stride, sequence.input + step * sequence.input_stride, input_bytes);
       }
       for (size_t block = 0; block < matrix.blocks; ++block) {
-        multiply_(matrix, block, now, stride, count, gates.data(), 4);
+        MultiplyBlock(matrix, block, now, stride, count, gates.data(), 4);
         routines_.advance(network_.activations_, gates.data(), &cells_[block * kRows], count,
                           next + input_bytes + block * block_bytes, stride);
       }
@@ -156,7 +168,7 @@ class Network::Batch {
     for (size_t first = 0; first < Steps(line); first += kRows) {
       const size_t count = std::min(kRows, Steps(line) - first);
       for (size_t block = 0; block < matrix.blocks; ++block) {
-        multiply_(matrix, block, Row(line, first), stride_, count, &sums[block * 4], stride);
+        MultiplyBlock(matrix, block, Row(line, first), stride_, count, &sums[block * 4], stride);
       }
       if (!model_.rounding().host_softmax) {
         routines_.softmax(sums.data(), stride, count, outputs);
@@ -171,7 +183,6 @@ class Network::Batch {
   const Network& network_;
   const Model& model_;
   const Routines& routines_;
-  Multiply* const multiply_;
   const size_t value_bytes_;
   const std::vector<NetworkLine*> lines_;
   std::vector<size_t> first_steps_;
@@ -182,6 +193,7 @@ class Network::Batch {
   std::vector<Sequence> sequences_;
   std::vector<uint8_t> rows_;
   std::vector<Floats> cells_;
+  std::vector<Stretch> stretches_;
 };
 
 Network::Network(ModelPtr model, const InstructionSet& set)

@@ -44,7 +44,22 @@ void ReadBytes(const TessOclLayer& layer, int matrix, size_t row, uint8_t byte_o
       static_cast<const int8_t*>(layer.weights[matrix]) + row * (columns + 1);
   words[0] = 127 * weights[columns] - byte_offset * std::accumulate(weights, weights + columns, 0);
   words[1] = BitsOf(layer.scales[matrix][row]);
+  std::fill(words.begin() + 2, words.end(), 0);
   std::memcpy(&words[2], weights, columns);
+}
+
+// By the Cauchy-Schwarz inequality, a sum of products is within 16 bits while the weights' sum of
+// squares times the values' is under 2^30.
+void LowerLimits(const std::vector<uint32_t>& words, uint16_t* limits) {
+  const auto* const weights = reinterpret_cast<const int8_t*>(&words[2]);
+  const size_t count = 4 * (words.size() - 2);
+  for (size_t first = 0; first < count; first += 4 * kStretchWords, ++limits) {
+    std::array<int, 2> squares = {1, 1};
+    for (size_t i = first; i < first + 4 * kStretchWords; ++i) {
+      squares[i / 2 % 2] += weights[i] * weights[i];
+    }
+    *limits = std::min<int>(*limits, (1 << 30) / std::max(squares[0], squares[1]));
+  }
 }
 
 void ReadFloats(const TessOclLayer& layer, int matrix, size_t row,
@@ -81,19 +96,25 @@ Matrix PackMatrix(const Model& model, const TessOclLayer& layer, const Routines&
   const auto rows = static_cast<size_t>(layer.rows);
   const bool lstm = IsLstm(layer.kind);
   Matrix packed;
-  packed.words = DivideUp(layer.columns, model.integer() ? 4 : 1);
+  packed.words = model.integer() ? RoundUp(layer.columns, 4 * kStretchWords) / 4 : layer.columns;
   packed.blocks = DivideUp(rows, lstm ? kUnits : kBlock);
   if (!model.integer()) {
     packed.segments = PlanSum(RuleOf(model.rounding().dot_order), layer.columns);
   }
   std::vector<uint32_t> words(2 + packed.words);
   packed.panels.resize(packed.blocks * kBlock / kUnits * words.size());
+  const bool short_sums = model.integer() && routines.survey != nullptr;
+  const size_t stretches = short_sums ? packed.words / kStretchWords : 0;
+  packed.limits.assign(packed.blocks * kBlock / routines.panel * stretches, UINT16_MAX - 1);
   const auto place = [&, width = routines.panel](size_t output) {
+    if (short_sums) {
+      LowerLimits(words, &packed.limits[output / width * stretches]);
+    }
     float* next = reinterpret_cast<float*>(packed.panels.data()) +
                   output / width * width * words.size() + output % width;
-    for (const uint32_t word : words) {
+    for (size_t i = 0; i < words.size(); ++i, next += width) {
+      const uint32_t word = short_sums && i >= 2 ? words[i] ^ 0x80808080 : words[i];
       std::memcpy(next, &word, sizeof word);
-      next += width;
     }
   };
 

@@ -11,81 +11,91 @@
 HWY_BEFORE_NAMESPACE();
 namespace tessocl::native::HWY_NAMESPACE {
 
-// AVX2 has 16 registers, the others 32.
-constexpr size_t kTileVectors = HWY_TARGET == HWY_AVX2 ? 2 : 4;
+// AVX2 and SSE4 have 16 registers, the others 32.
+constexpr size_t kTileVectors = HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4 ? 2 : 4;
 constexpr size_t kPanel = kTileVectors * kLanes;
 
-#define TESSOCL_EACH_SUM(row, vector) TESSOCL_EACH(row, kHeight) TESSOCL_EACH(vector, kTileVectors)
+// Where a tile reads and writes.
+struct TilePlace {
+  const Matrix& matrix;
+  size_t panel_number;
+  const float* panel;
+  const Rows& rows;
+  size_t first_row;
+  float* results;
+  size_t results_stride;
+
+  const uint8_t* inputs() const { return rows.values + first_row * rows.stride; }
+};
+
+template <size_t kHeight>
+using IntSums = IntVector[kHeight][kTileVectors];
+
+template <size_t kHeight>
+HWY_INLINE void StartWithBiases(const TilePlace& place, IntSums<kHeight>& sums) {
+  TESSOCL_EACH_SUM(row, vector, kTileVectors) {
+    sums[row][vector] = hn::BitCast(kInt, hn::Load(kFloat, place.panel + vector * kLanes));
+  }
+}
+
+// IntSimdMatrix::MatrixDotVector. The sums are exact, so their order is free.
+HWY_INLINE void StoreScaled(const TilePlace& place, size_t row,
+                            const IntVector (&sums)[kTileVectors]) {
+  TESSOCL_EACH(vector, kTileVectors) {
+    const FloatVector scales = hn::Load(kFloat, place.panel + kPanel + vector * kLanes);
+    hn::Store(hn::Mul(hn::ConvertTo(kFloat, sums[vector]), scales), kFloat,
+              place.results + row * place.results_stride + vector * kLanes);
+  }
+}
 
 // Dot::Add adds the products of each lane's four weights with the same four values.
 template <typename Dot>
 struct ByteTile {
   static constexpr size_t kFullHeight = Dot::kTileHeight;
+  static constexpr uint8_t kByteOffset = Dot::kByteOffset;
+  static constexpr std::nullptr_t kSurvey = nullptr;
 
-  // IntSimdMatrix::MatrixDotVector. The sums are exact, so their order is free.
   template <size_t kHeight>
-  static HWY_NOINLINE void Run(const Matrix& matrix, const float* panel, const uint8_t* inputs,
-                               size_t stride, float* results, size_t results_stride) {
-    IntVector sums[kHeight][kTileVectors];
-    TESSOCL_EACH_SUM(row, vector) {
-      sums[row][vector] = hn::BitCast(kInt, hn::Load(kFloat, panel + vector * kLanes));
-    }
-    const float* line = panel + 2 * kPanel;
-    const uint8_t* const end = inputs + 4 * matrix.words;
-    do {
-      IntVector weights[kTileVectors];
-      TESSOCL_EACH(vector, kTileVectors) {
-        weights[vector] = hn::BitCast(kInt, hn::Load(kFloat, line + vector * kLanes));
-      }
-      TESSOCL_EACH(row, kHeight) {
-        int32_t four = 0;
-        std::memcpy(&four, inputs + row * stride, sizeof four);
-        const IntVector values = hn::Set(kInt, four);
-        TESSOCL_EACH(vector, kTileVectors) {
-          sums[row][vector] = Dot::Add(sums[row][vector], values, weights[vector]);
-        }
-      }
-      line += kPanel;
-      inputs += 4;
-    } while (inputs != end);
-    TESSOCL_EACH_SUM(row, vector) {
-      hn::Store(hn::Mul(hn::ConvertTo(kFloat, sums[row][vector]),
-                        hn::Load(kFloat, panel + kPanel + vector * kLanes)),
-                kFloat, results + row * results_stride + vector * kLanes);
+  static HWY_NOINLINE void Run(const TilePlace& given) {
+    const TilePlace place = given;  // No store can change a copy.
+    IntSums<kHeight> sums;
+    StartWithBiases(place, sums);
+    const float* line = place.panel + 2 * kPanel;
+    AddLines<Dot>(line, place.matrix.words, place.inputs(), 4, place.rows.stride, sums);
+    TESSOCL_EACH(row, kHeight) {
+      StoreScaled(place, row, sums[row]);
     }
   }
 };
-
-#undef TESSOCL_EACH_SUM
 
 struct FloatTile {
   static constexpr size_t kFullHeight = kTileHeight;
 
   template <size_t kHeight>
-  static void Run(const Matrix& matrix, const float* panel, const uint8_t* inputs, size_t stride,
-                  float* results, size_t results_stride) {
+  static void Run(const TilePlace& place) {
     TileOf<kHeight, kPanel>::Run(
-        {reinterpret_cast<const float*>(inputs), static_cast<ptrdiff_t>(stride / sizeof(float)),
-         panel + 2 * kPanel, panel, results, static_cast<ptrdiff_t>(results_stride)},
-        matrix.segments);
+        {reinterpret_cast<const float*>(place.inputs()),
+         static_cast<ptrdiff_t>(place.rows.stride / sizeof(float)), place.panel + 2 * kPanel,
+         place.panel, place.results, static_cast<ptrdiff_t>(place.results_stride)},
+        place.matrix.segments);
   }
 };
 
 template <typename Tile>
-void MultiplyBlock(const Matrix& matrix, size_t block, const uint8_t* inputs, size_t stride,
-                   size_t rows, Floats* sums, size_t sums_stride) {
+void MultiplyBlock(const Matrix& matrix, size_t block, const Rows& rows, Floats* sums,
+                   size_t sums_stride) {
   constexpr size_t kFull = Tile::kFullHeight;
   static_assert(kRows % kFull == 0);
   for (size_t output = 0; output < kBlock; output += kPanel) {
     const float* const panel =
         Flat(matrix.panels.data()) + (block * kBlock + output) * (2 + matrix.words);
-    for (size_t row = 0; row < rows; row += kFull) {
-      const size_t left = rows - row;
+    for (size_t row = 0; row < rows.count; row += kFull) {
+      const size_t left = rows.count - row;
       constexpr std::array kRuns = {&Tile::template Run<1>, &Tile::template Run<kFull / 2>,
                                     &Tile::template Run<kFull>};
       const auto run = kRuns[left > kFull / 2 ? 2 : left > 1 ? 1 : 0];
-      run(matrix, panel, inputs + row * stride, stride, Flat(sums + row * sums_stride) + output,
-          sums_stride * kUnits);
+      run({matrix, (block * kBlock + output) / kPanel, panel, rows, row,
+           Flat(sums + row * sums_stride) + output, sums_stride * kUnits});
     }
   }
 }

@@ -43,13 +43,26 @@ struct Segment {
 };
 constexpr size_t kStackDepth = 4;
 
+// Without a dot product of bytes, x86 sums a stretch of this many words in 16 bits where it can.
+// Each half of a word has a sum of its own. See short_sums.h.
+constexpr size_t kStretchWords = 4;
+
+// What is known of one stretch of each row.
+struct Stretch {
+  std::array<uint32_t, kRows> starts;  // The two halves' first values.
+  uint16_t size;                       // The greatest sum of squares of any half's values.
+};
+
 // A panel is `panel` outputs wide, and has a line of that many words for the biases, one for the
 // scales, and one for each word of the inputs: four int8 weights, or a float in the order of use.
+// An integer matrix has whole stretches.
 struct Matrix {
   size_t words = 0;
   size_t blocks = 0;
   std::vector<Floats> panels;
   std::vector<Segment> segments;
+  // For each panel and stretch, the greatest size with which no sum can leave 16 bits.
+  std::vector<uint16_t> limits;
 };
 
 // Both activation tables, each followed by two ones for the inputs beyond its end.
@@ -71,9 +84,16 @@ struct Window {
 // For kUnits features: the weights of nine taps, the biases, and the scales.
 using Filters = std::array<Floats, 11>;
 
-// Row r of `inputs` times a block, into sums[r * sums_stride …], scaled and with the biases.
-using Multiply = void(const Matrix& matrix, size_t block, const uint8_t* inputs, size_t stride,
-                      size_t rows, Floats* sums, size_t sums_stride);
+struct Rows {
+  const uint8_t* values;
+  size_t stride;
+  size_t count;
+  const Stretch* stretches;
+};
+
+// Row r times a block, into sums[r * sums_stride …], scaled and with the biases.
+using Multiply = void(const Matrix& matrix, size_t block, const Rows& rows, Floats* sums,
+                      size_t sums_stride);
 
 // Some rows of a product of floats. The panel has a line for each product of the segments.
 struct Tile {
@@ -105,16 +125,20 @@ struct Learning {
 struct Routines {
   size_t panel;
   uint8_t byte_offset;
+  // Whether a fused multiply-add is one instruction.
+  bool fuses;
+  // Null unless multiply_bytes reads the rows' stretches. Its weights then have 128 added.
+  void (*survey)(const Rows& rows, size_t words, Stretch* stretches);
   Multiply* multiply_bytes;
   Multiply* multiply_floats;
   // Each of `count` sums is the highest of `pool` windows' sums.
   void (*convolve)(const Filters& filters, const DotRule& rule, const Window* windows, size_t pool,
                    size_t count, Floats* sums);
-  // Row r of `sums`, which it spoils, gives the values at outputs + r * stride.
-  void (*tanh)(const Activations& activations, Floats* sums, size_t rows, uint8_t* outputs,
+  // Row r of `sums` gives the values at outputs + r * stride.
+  void (*tanh)(const Activations& activations, const Floats* sums, size_t rows, uint8_t* outputs,
                size_t stride);
   // The same for one step of an LSTM's block, whose rows have four sums and one cell each.
-  void (*advance)(const Activations& activations, Floats* gates, Floats* cells, size_t rows,
+  void (*advance)(const Activations& activations, const Floats* gates, Floats* cells, size_t rows,
                   uint8_t* outputs, size_t stride);
   // In place, on rows that are `stride` apart. What follows a row's `count` inputs is far lower.
   void (*softmax)(Floats* sums, size_t stride, size_t rows, size_t count);
@@ -123,6 +147,7 @@ struct Routines {
 };
 
 // Only a processor that has the instructions may call what these return.
+Routines Sse4Routines();
 Routines Avx2Routines();
 Routines AvxVnniRoutines();
 Routines Avx512Routines();

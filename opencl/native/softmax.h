@@ -23,7 +23,11 @@ HWY_INLINE void Exponentiate(float* values, size_t count) {
   for (size_t i = 0; i < count; i += kLanes / 2) {
     const auto x = hn::PromoteTo(kDouble, hn::Load(kHalf, values + i));
     const auto rounded = hn::MulAdd(x, factor, rounder);
-    const auto rest = hn::MulSub(x, factor, hn::Sub(rounded, rounder));
+    // Without fusing, the factor comes in two parts whose products are exact.
+    const auto head = hn::Set(kDouble, 0x1.7154765p5);
+    const auto rest = kFuses ? hn::MulSub(x, factor, hn::Sub(rounded, rounder))
+                             : hn::MulAdd(x, hn::Sub(factor, head),
+                                          hn::MulSub(x, head, hn::Sub(rounded, rounder)));
     const auto whole = hn::BitCast(kLong, rounded);
     const auto power = hn::GatherIndex(kDouble, powers, hn::And(whole, hn::Set(kLong, 31)));
     const auto octaves = hn::ShiftLeft<47>(hn::AndNot(hn::Set(kLong, 31), whole));

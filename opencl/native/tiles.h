@@ -10,7 +10,40 @@
 HWY_BEFORE_NAMESPACE();
 namespace tessocl::native::HWY_NAMESPACE {
 
-#define TESSOCL_EACH_SUM(row, vector) TESSOCL_EACH(row, kHeight) TESSOCL_EACH(vector, kVectors)
+#define TESSOCL_EACH_SUM(row, vector, vectors) \
+  TESSOCL_EACH(row, kHeight) TESSOCL_EACH(vector, vectors)
+
+// The inner loop of all products. It takes `count` lines of a panel, and for each a word of every
+// row. The words are `step` bytes apart, and the rows `stride`. Dot::Add adds the products.
+template <typename Dot, typename Vector, size_t kHeight, size_t kVectors>
+HWY_INLINE void AddLines(const float*& line, size_t count, const uint8_t* words, size_t step,
+                         ptrdiff_t stride, Vector (&sums)[kHeight][kVectors]) {
+  const hn::DFromV<Vector> tag;
+  const float* const end = line + count * kVectors * kLanes;
+  do {
+    Vector weights[kVectors];
+    TESSOCL_EACH(vector, kVectors) {
+      weights[vector] = hn::BitCast(tag, hn::Load(kFloat, line + vector * kLanes));
+    }
+    TESSOCL_EACH(row, kHeight) {
+      hn::TFromV<Vector> word = 0;
+      std::memcpy(&word, words + static_cast<ptrdiff_t>(row) * stride, sizeof word);
+      const Vector values = hn::Set(tag, word);
+      TESSOCL_EACH(vector, kVectors) {
+        sums[row][vector] = Dot::Add(sums[row][vector], values, weights[vector]);
+      }
+    }
+    line += kVectors * kLanes;
+    words += step;
+  } while (line != end);
+}
+
+template <bool kFused>
+struct FloatDot {
+  static HWY_INLINE FloatVector Add(FloatVector sums, FloatVector values, FloatVector weights) {
+    return MultiplyAdd<kFused>(weights, values, sums);
+  }
+};
 
 template <size_t kHeight, size_t kWidth>
 struct TileOf {
@@ -20,33 +53,16 @@ struct TileOf {
   template <bool kFused>
   static HWY_INLINE void AddProducts(const Tile& tile, const Segment& segment, const float*& line,
                                      Sums& sums) {
-    const float* values = tile.left + segment.first;
-    const ptrdiff_t stride = tile.left_stride;
-    const size_t step = segment.stride;
-    const float* const end = line + segment.count * kWidth;
-    do {
-      FloatVector weights[kVectors];
-      TESSOCL_EACH(vector, kVectors) {
-        weights[vector] = hn::Load(kFloat, line + vector * kLanes);
-      }
-      TESSOCL_EACH(row, kHeight) {
-        float number = 0;  // A recogniser keeps its values as bytes.
-        std::memcpy(&number, values + row * stride, sizeof number);
-        const FloatVector value = hn::Set(kFloat, number);
-        TESSOCL_EACH(vector, kVectors) {
-          sums[row][vector] = MultiplyAdd<kFused>(weights[vector], value, sums[row][vector]);
-        }
-      }
-      line += kWidth;
-      values += step;
-    } while (line != end);
+    AddLines<FloatDot<kFused>>(line, segment.count,
+                               reinterpret_cast<const uint8_t*>(tile.left + segment.first),
+                               sizeof(float) * segment.stride, 4 * tile.left_stride, sums);
   }
 
   static HWY_NOINLINE void Run(const Tile& tile, const std::vector<Segment>& segments) {
     Sums stack[kStackDepth + 1];
     Sums* top = stack;
     Sums sums;
-    TESSOCL_EACH_SUM(row, vector) {
+    TESSOCL_EACH_SUM(row, vector, kVectors) {
       sums[row][vector] = hn::Zero(kFloat);
     }
     const float* line = tile.panel;
@@ -57,12 +73,12 @@ struct TileOf {
       }
       for (uint32_t pops = segment.pops; pops > 0; --pops) {
         --top;
-        TESSOCL_EACH_SUM(row, vector) {
+        TESSOCL_EACH_SUM(row, vector, kVectors) {
           sums[row][vector] = hn::Add(sums[row][vector], (*top)[row][vector]);
         }
       }
       if (segment.push) {
-        TESSOCL_EACH_SUM(row, vector) {
+        TESSOCL_EACH_SUM(row, vector, kVectors) {
           (*top)[row][vector] = sums[row][vector];
           sums[row][vector] = hn::Zero(kFloat);
         }
@@ -72,15 +88,13 @@ struct TileOf {
     const float* const biases = tile.biases;
     float* const results = tile.results;
     const ptrdiff_t stride = tile.results_stride;
-    TESSOCL_EACH_SUM(row, vector) {
+    TESSOCL_EACH_SUM(row, vector, kVectors) {
       const FloatVector sum = sums[row][vector];
       hn::Store(biases != nullptr ? hn::Add(sum, hn::Load(kFloat, biases + vector * kLanes)) : sum,
                 kFloat, results + row * stride + vector * kLanes);
     }
   }
 };
-
-#undef TESSOCL_EACH_SUM
 
 // For training, whose matrices may have any shape. A tall tile is as wide as the registers allow.
 inline TileShape ChooseTile(size_t rows, size_t columns) {

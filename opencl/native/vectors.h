@@ -9,9 +9,11 @@
 #define TESSOCL_NATIVE_VECTORS_H_
 
 #define HWY_COMPILE_ONLY_STATIC
+#define HWY_DISABLE_PCLMUL_AES
 #define HWY_BASELINE_TARGETS (TESSOCL_TARGET | HWY_SCALAR)
 #include <hwy/highway.h>
 
+#include <cmath>
 #include <cstring>
 
 #include "native/routines.h"
@@ -33,8 +35,22 @@ using FloatVector = hn::Vec<decltype(kFloat)>;
 using IntVector = hn::Vec<decltype(kInt)>;
 constexpr size_t kLanes = sizeof(FloatVector) / sizeof(float);
 
-template <bool kFused>
-HWY_INLINE FloatVector MultiplyAdd(FloatVector a, FloatVector b, FloatVector c) {
+constexpr bool kFuses = HWY_TARGET != HWY_SSE4;
+
+// Only a Tesseract that is held to SSE4 on a newer processor gets to the slow form.
+template <bool kFused, typename Vector>
+HWY_INLINE Vector MultiplyAdd(Vector a, Vector b, Vector c) {
+  if constexpr (kFused && !kFuses) {
+    const hn::DFromV<Vector> tag;
+    float lanes[3][kLanes] = {};
+    hn::StoreU(a, tag, lanes[0]);
+    hn::StoreU(b, tag, lanes[1]);
+    hn::StoreU(c, tag, lanes[2]);
+    for (size_t i = 0; i < kLanes; ++i) {
+      lanes[0][i] = std::fma(lanes[0][i], lanes[1][i], lanes[2][i]);
+    }
+    return hn::LoadU(tag, lanes[0]);
+  }
   return kFused ? hn::MulAdd(a, b, c) : hn::Add(hn::Mul(a, b), c);
 }
 

@@ -25,7 +25,8 @@ enum class DotOrder : int32_t {
   kEightFused,
   kEightFusedTail,
   kEightPaired,
-  kSixteenPlainTail
+  kSixteenPlainTail,
+  kFourPaired
 };
 
 // The products are dealt out to running sums, the lanes, as long as each lane gets one. The lanes
@@ -41,9 +42,10 @@ struct DotRule {
   bool fused_tail;
 };
 
-// By DotOrder. AVX has eight lanes, of which GCC may fuse all and Clang the tail. NEON pairs them.
-// AVX-512 always fuses its sixteen, and the tail too if the compiler fuses at all.
-constexpr std::array<DotRule, 8> kDotRules = {{
+// By DotOrder. AVX has eight lanes, of which GCC may fuse all and Clang the tail. NEON pairs them,
+// as SSE does its four. AVX-512 always fuses its sixteen, and the tail too if the compiler fuses at
+// all.
+constexpr std::array<DotRule, 9> kDotRules = {{
     {DotOrder::kSequential, "1", 1, DotRule::kFromTheLeft, false, false},
     {DotOrder::kEightLanes, "8", 8, DotRule::kFromTheLeft, false, false},
     {DotOrder::kSixteenFused, "16", 16, DotRule::kHalves, true, true},
@@ -52,6 +54,7 @@ constexpr std::array<DotRule, 8> kDotRules = {{
     {DotOrder::kEightFusedTail, "8t", 8, DotRule::kFromTheLeft, false, true},
     {DotOrder::kEightPaired, "8p", 8, DotRule::kNeighbours, true, true},
     {DotOrder::kSixteenPlainTail, "16p", 16, DotRule::kHalves, true, false},
+    {DotOrder::kFourPaired, "4p", 4, DotRule::kNeighbours, false, false},
 }};
 
 constexpr const DotRule& RuleOf(DotOrder order) {

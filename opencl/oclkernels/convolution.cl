@@ -76,7 +76,9 @@ kernel void convolve(LAUNCH, uint items, global const uint* model, uint offset, 
         // Stock's DotProduct of nine inputs. Eight lanes get one product each, and fuse nothing.
         // With sixteen, all nine are the tail.
 #define P(tap) (PASS_ROW(tap) * taps[tap])
-#if defined(PAIRED_LANES)
+#if DOT_LANES == 4
+        floats sum = ((P(0) + P(4)) + (P(1) + P(5))) + ((P(2) + P(6)) + (P(3) + P(7)));
+#elif defined(PAIRED_LANES)
         floats sum = ((P(0) + P(1)) + (P(2) + P(3))) + ((P(4) + P(5)) + (P(6) + P(7)));
 #elif DOT_LANES == 8
         floats sum = P(0) + P(1) + P(2) + P(3) + P(4) + P(5) + P(6) + P(7);

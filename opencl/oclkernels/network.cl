@@ -72,6 +72,8 @@ typedef real term;
 #if DOT_LANES == 16
 #define FOURTH(L, lane) ((L(lane) + L(lane + 8)) + (L(lane + 4) + L(lane + 12)))
 #define FOLD(L) ((FOURTH(L, 0) + FOURTH(L, 2)) + (FOURTH(L, 1) + FOURTH(L, 3)))
+#elif DOT_LANES == 4
+#define FOLD(L) ((L(0) + L(1)) + (L(2) + L(3)))
 #elif defined(PAIRED_LANES)
 #define FOLD(L) (((L(0) + L(1)) + (L(2) + L(3))) + ((L(4) + L(5)) + (L(6) + L(7))))
 #elif DOT_LANES == 8

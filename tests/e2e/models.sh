@@ -17,13 +17,15 @@ ln -sf "$TEST_CORPUS/models/fra_best.traineddata" "$TESSDATA_PREFIX"
 xz --decompress <"$TEST_CORPUS/models/eng_combined.traineddata.xz" >"$TESSDATA_PREFIX/eng_combined.traineddata"
 text=$(page 8 2 7 png)
 
-# The kernels follow the sums of AVX and AVX-512. Elsewhere a float model stays on the host.
+# The kernels follow the sums of SSE, AVX and AVX-512. Elsewhere a float model may stay on the host.
 float_stage=line_masks
 [[ $("$TEST_STOCK" --version 2>&1) == *"Found AVX"* ]] && float_stage=network
 
 check "a float model" reads_on_device "$float_stage" "$text" -l fra_best
 TESSERACT_OPENCL_DEVICE=off TESSERACT_THREADS=2 check "on host threads" reads "$text" -l fra_best
-for product in generic sse fma; do
+[[ $float_stage != network ]] ||
+  DOTPRODUCT=sse check "summed as SSE does" reads_on_device network "$text" -l fra_best
+for product in generic fma; do
   check "with dotproduct=$product" reads "$text" -l fra_best -c "dotproduct=$product"
   check "an integer model with it" reads "$text" -l eng_combined --oem 1 -c "dotproduct=$product"
 done

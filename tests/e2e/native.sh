@@ -8,7 +8,7 @@
 need TEST_MODULE
 ! has_double_precision || skip "needs single precision"
 mapfile -t sets < <(instruction_sets)
-grep -qwE 'avx2|asimd' /proc/cpuinfo || ((${#sets[@]} > 0)) || skip "it has no code for this processor"
+grep -qwE 'sse4_2|asimd' /proc/cpuinfo || ((${#sets[@]} > 0)) || skip "it has no code for this processor"
 check "there is an instruction set" test "${#sets[@]}" -gt 0
 
 text=$(page 8 4 5 png)
@@ -24,6 +24,10 @@ for threads in 1 3; do
 done
 if [[ -f $TEST_CORPUS/models/fra_best.traineddata ]]; then
   check "a float model" reads_on_host auto "$text" --tessdata-dir "$TEST_CORPUS/models" -l fra_best
+  if [[ ${sets[*]} == *sse4 ]]; then
+    DOTPRODUCT=sse check "one that is summed as SSE does" \
+      reads_on_host sse4 "$text" --tessdata-dir "$TEST_CORPUS/models" -l fra_best
+  fi
 fi
 
 { printf 'P5\n8400 36\n255\n' && tail -c 302400 "$(page 8 4 5 pnm)"; } >wide.pgm

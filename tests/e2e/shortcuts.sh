@@ -76,7 +76,7 @@ else
   unreachable+=(host/{pruner-candidates,case-rivals,match-limit,osd-once,defer-ambigs} hooks/{matcher,pruner})
 fi
 grep -qsw avx2 /proc/cpuinfo || unreachable+=(hooks/matcher)
-! has_double_precision || unreachable+=(host/net-activations hooks/training)
+! has_double_precision || unreachable+=(hooks/training)
 [[ -n $(instruction_sets) ]] || unreachable+=(hooks/{training,evaluation})
 
 if [[ -x ${TEST_PATCHED%/*}/lstmtraining ]]; then

@@ -54,13 +54,19 @@ void RunProduct(benchmark::State& state, const InstructionSet& set, const ModelP
   const TessOclLayer& layer = model->layers()[index];
   const Matrix matrix = PackMatrix(*model, layer, set.routines);
   const size_t stride = matrix.words * 4;
-  const std::vector<uint8_t> inputs(kRows * stride, 0x3f);
+  // As small as a real network's values mostly are.
+  const std::vector<uint8_t> inputs(kRows * stride, model->integer() ? 16 : 0x3f);
+  std::vector<Stretch> stretches(matrix.words / kStretchWords);
+  const Rows rows = {inputs.data(), stride, kRows, stretches.data()};
   std::array<Floats, 4 * kRows> sums;
   const auto multiply =
       model->integer() ? set.routines.multiply_bytes : set.routines.multiply_floats;
   while (state.KeepRunning()) {
+    if (!matrix.limits.empty()) {
+      set.routines.survey(rows, matrix.words, stretches.data());
+    }
     for (size_t block = 0; block < matrix.blocks; ++block) {
-      multiply(matrix, block, inputs.data(), stride, kRows, sums.data(), 4);
+      multiply(matrix, block, rows, sums.data(), 4);
     }
   }
   CountProducts(state, 4.0 * kRows * layer.rows * layer.columns);

@@ -97,6 +97,47 @@ TEST_F(Native, LeavesLinesThatTheModelDoesNotTake) {
   }
 }
 
+// The values follow one output's weights, which makes its sums as great as their size allows. They
+// grow past the limit of 16 bits, and past what a pair of products may be.
+TEST_F(Native, IntegerProductsOnBothSidesOfTheLimitOfShortSums) {
+  const ModelPtr model = SampleModel({}, 1);
+  const TessOclLayer& layer = model->layers()[3];
+  const auto columns = static_cast<size_t>(layer.columns);
+  const auto* const weights = static_cast<const int8_t*>(layer.weights[0]);
+  for (const InstructionSet& set : InstructionSets()) {
+    const Matrix matrix = PackMatrix(*model, layer, set.routines);
+    std::array<int, 2> stretches_by_fit{};
+    for (int share = -127; share <= 127; ++share) {
+      std::vector<int> values(kRows * columns);
+      std::vector<uint8_t> inputs(values.size());
+      for (size_t i = 0; i < values.size(); ++i) {
+        const int weight = weights[i / columns * (columns + 1) + i % columns];
+        values[i] = share % 3 == 0 && i % 16 >= 2 ? 0 : weight * share / 127;
+        inputs[i] = static_cast<uint8_t>(values[i] + set.routines.byte_offset);
+      }
+      std::vector<Stretch> stretches(matrix.words / kStretchWords);
+      const Rows rows = {inputs.data(), columns, kRows, stretches.data()};
+      if (set.routines.survey != nullptr) {
+        set.routines.survey(rows, matrix.words, stretches.data());
+        ++stretches_by_fit[stretches[0].size <= matrix.limits[0] ? 1 : 0];
+      }
+      std::array<Floats, 4 * kRows> sums;
+      set.routines.multiply_bytes(matrix, 0, rows, sums.data(), 4);
+      for (size_t i = 0; i < kRows * kUnits; ++i) {
+        const int8_t* const own = weights + i % kUnits * (columns + 1);
+        const int sum = std::inner_product(own, own + columns, &values[i / kUnits * columns],
+                                           127 * own[columns]);
+        ASSERT_EQ(sums[i / kUnits * 4][i % kUnits],
+                  static_cast<float>(sum) * layer.scales[0][i % kUnits])
+            << set.name << " " << share;
+      }
+    }
+    EXPECT_TRUE(set.routines.survey == nullptr ||
+                std::min(stretches_by_fit[0], stretches_by_fit[1]) > 50)
+        << set.name;
+  }
+}
+
 // Rounding to int8 would hide a wrong last bit, so this reads the cells. The inputs reach beyond
 // the tables, and the cells beyond their limit.
 TEST_F(Native, CellsAtEveryMagnitude) {

@@ -176,6 +176,7 @@ TEST(HostRounding, FollowsTheOrderOfSumming) {
   EXPECT_EQ(OrderFound<DotOrder::kEightFusedTail>(), DotOrder::kEightFusedTail);
   EXPECT_EQ(OrderFound<DotOrder::kEightPaired>(), DotOrder::kEightPaired);
   EXPECT_EQ(OrderFound<DotOrder::kSixteenPlainTail>(), DotOrder::kSixteenPlainTail);
+  EXPECT_EQ(OrderFound<DotOrder::kFourPaired>(), DotOrder::kFourPaired);
 }
 
 TEST(HostRounding, AnotherOrderMattersOnlyToFloatModels) {

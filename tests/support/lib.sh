@@ -114,7 +114,7 @@ capture() {
 run_stock() {
   local argument kept
   kept=$TEST_CACHE/stock/$(
-    for argument in "$TEST_STOCK" "${TESSDATA_PREFIX-}" "$@"; do
+    for argument in "$TEST_STOCK" "${TESSDATA_PREFIX-}${DOTPRODUCT-}" "$@"; do
       echo "$argument"
       [[ $argument == /* && -f $argument ]] && cat "$argument"
     done | md5sum | cut -c-32

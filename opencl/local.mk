@@ -15,6 +15,7 @@ noinst_LTLIBRARIES += %D%/libmodule.la
   %D%/session/trainer.cpp \
   %D%/stage_costs.cpp
 %C%_libmodule_la_LIBADD = \
+  %D%/beam/libbeam.la \
   %D%/image/libimage.la \
   %D%/native/libnative.la \
   %D%/network/libnetwork.la \

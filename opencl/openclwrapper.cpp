@@ -7,7 +7,12 @@
 #include <cfenv>
 #include <new>
 
+#include "beam/search.h"
 #include "session/process.h"
+
+struct TessOclSearch {
+  tessocl::beam::Search search;
+};
 
 namespace tessocl {
 namespace {
@@ -24,16 +29,21 @@ class MaskedTraps {
   std::fenv_t callers_{};
 };
 
-// The session handles a device's errors. What still arrives here is a lack of memory, and the
-// answer is that of a refusal.
-template <typename Entry>
-auto Enter(const Entry& entry) noexcept -> decltype(entry(ThisSession())) {
+// An exception gets the answer of a refusal.
+template <typename Work>
+auto Shielded(const Work& work) noexcept -> decltype(work()) {
   const MaskedTraps masked;
   try {
-    return entry(ThisSession());
+    return work();
   } catch (...) {
-    return decltype(entry(ThisSession()))();
+    return decltype(work())();
   }
+}
+
+// The session handles a device's errors. What it still throws is a lack of memory.
+template <typename Entry>
+auto Enter(const Entry& entry) noexcept {
+  return Shielded([&] { return entry(ThisSession()); });
 }
 
 int Run(const TessOclCall* call) {
@@ -78,6 +88,21 @@ int CloseModel(TessOclModel* model) {
   });
 }
 
+TessOclSearch* OpenSearch(const TessOclLanguage* language) {
+  return Shielded([&] { return new TessOclSearch{beam::Search(*language)}; });
+}
+
+int Search(TessOclSearch* search, const TessOclSearchCall* call) {
+  return Shielded([&] {
+    search->search.Run(*call);
+    return 1;
+  });
+}
+
+void CloseSearch(TessOclSearch* search) {
+  delete search;
+}
+
 void CountLine(int on_device, double work, double host_milliseconds) {
   Enter([&](Session& session) {
     session.report().Add(
@@ -109,8 +134,9 @@ void Finish() {
 }
 
 constexpr TessOclTable kTable = {
-    SetClaim,     Run,        OpenPage,  ClosePage,     ExpectLines,   OpenModel, PlaceForLines,
-    OpenTraining, CloseModel, CountLine, CountTraining, CountHostTime, LogReason, Finish};
+    SetClaim,      Run,           OpenPage,      ClosePage,  ExpectLines, OpenModel,
+    PlaceForLines, OpenTraining,  CloseModel,    OpenSearch, Search,      CloseSearch,
+    CountLine,     CountTraining, CountHostTime, LogReason,  Finish};
 
 }  // namespace
 }  // namespace tessocl

@@ -31,6 +31,11 @@ typedef struct TessOclPage TessOclPage;
 // A network, for reading or in training.
 typedef struct TessOclModel TessOclModel;
 
+// A beam search for one language. search.h has the other two.
+typedef struct TessOclSearch TessOclSearch;
+struct TessOclLanguage;
+struct TessOclSearchCall;
+
 // Bytes and words may hold any bits, as pixels do. A stage checks the numbers of the other types.
 enum TessOclType { TESSOCL_BYTES, TESSOCL_WORDS, TESSOCL_INTS, TESSOCL_FLOATS, TESSOCL_DOUBLES };
 
@@ -175,6 +180,11 @@ typedef struct TessOclTable {
                                  int first_learner);
   // Writes back the states of one in training. Returns 0 if memory ran out first.
   int (*close_model)(TessOclModel* model);
+
+  // A search is for one thread at a time. NULL and 0 mean that the caller must search.
+  TessOclSearch* (*open_search)(const struct TessOclLanguage* language);
+  int (*search)(TessOclSearch* search, const struct TessOclSearchCall* call);
+  void (*close_search)(TessOclSearch* search);
 
   // For the report: a text line whose result was used, a line that was trained on, and the time of
   // the caller's own code for a stage. `work` is as for expect_lines, or an image's bytes.

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The glue's beam search against Tesseract's own, which still reads a plain array of outputs.
+// The module's beam search against Tesseract's own, which still reads a plain array of outputs.
 
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <cstring>
+#include <map>
+#include <numeric>
 #include <random>
 #include <sstream>
 #include <string>
@@ -14,8 +17,11 @@
 #include "config_auto.h"
 
 // The rest.
-#include "beam/beam_hook.h"
+#include "beam/language.h"
+#include "beam/search.h"
+#include "common/settings.h"
 #include "lstmrecognizer.h"
+#include "network/ranks.h"
 #include "pageres.h"
 
 namespace tessocl {
@@ -23,14 +29,15 @@ namespace {
 
 namespace tess = tesseract;
 
-struct Language {
+struct Sample {
   const char* name;
   const char* text;
 };
 
-class Beams : public testing::TestWithParam<Language> {
+class Beams : public testing::TestWithParam<Sample> {
  protected:
   void SetUp() override {
+    setenv("TESSERACT_OPENCL_MODULE", Getenv("TEST_MODULE").c_str(), 1);
     const char* const directory = std::getenv("TESSDATA_PREFIX");
     const std::string name = GetParam().name;
     tess::TessdataManager manager;
@@ -50,10 +57,12 @@ class Beams : public testing::TestWithParam<Language> {
     }
   }
 
-  // The text with rivals. Coarse probabilities make ties, and a small null the later rounds.
+  // The text with rivals. Coarse probabilities make ties among paths. Most lines add up to 1 at
+  // each step, and some have ties among the two best codes and the third.
   void Invent(tess::NetworkIO* outputs, int seed) {
     std::mt19937 random(seed);
     const int count = recognizer_.NumOutputs();
+    const int null_code = recognizer_.null_char();
     const auto level = [&](int most) {
       const auto power = static_cast<float>(random() % (most * 1000)) / 1000;
       return std::exp(seed % 2 == 0 ? -power : -std::floor(power));
@@ -61,12 +70,36 @@ class Beams : public testing::TestWithParam<Language> {
     outputs->Resize2d(false, 3 * static_cast<int>(codes_.size()) - seed % 5, count);
     for (int time = 0; time < outputs->Width(); ++time) {
       float* const step = outputs->f(time);
-      const float floor = random() % 8 == 0 ? 0 : 1e-4F;
-      std::generate_n(step, count, [&] { return floor * level(14); });
-      step[recognizer_.null_char()] = level(seed % 3 == 0 ? 25 : 3);
-      step[random() % 2 == 0 ? random() % count : codes_[random() % codes_.size()]] = level(6);
-      step[codes_[time / 3]] = level(time % 3 == 1 ? 1 : 5);
+      const int spread = seed % 3 == 0 ? 25 : 4;
+      std::fill_n(step, count, 0.0F);
+      step[random() % count] = 1e-13F;
+      step[random() % 2 == 0 ? random() % count : codes_[random() % codes_.size()]] =
+          level(spread) / 3;
+      step[null_code] = time % 3 == 1 ? level(spread) / 2 : 1;
+      step[codes_[time / 3]] = time % 3 == 1 ? 1 : level(spread) * 0.9F;
+      if (seed % 19 == 0 && time == 7) {
+        std::fill_n(step, count, 0.1F);
+        step[null_code] = 1;
+      }
+      const float sum = std::accumulate(step, step + count, 0.0F);
+      const float divisor = seed % 17 == 0 ? 1 : seed % 2 == 0 ? sum : std::ceil(2 * sum) / 2;
+      std::for_each(step, step + count, [&](float& probability) { probability /= divisor; });
     }
+  }
+
+  glue::BeamRules Rules(int seed) {
+    static constexpr std::array<int, 10> kWidths = {5, 10, 16, 16, 16, 16, 16, 16, 16, 16};
+    const tess::Dict* const dictionary = seed % 11 == 0 ? nullptr : recognizer_.GetDict();
+    return {recognizer_.GetRecoder(),
+            dictionary,
+            &recognizer_.GetUnicharset(),
+            kWidths.data(),
+            recognizer_.null_char(),
+            seed % 13 == 0,
+            dictionary == nullptr || dictionary->IsSpaceDelimitedLang(),
+            2.25,
+            -0.085,
+            seed % 4 == 0 ? -20 : -3.5};
   }
 
   std::string Found(tess::RecodeBeamSearch& search) {
@@ -91,37 +124,76 @@ class Beams : public testing::TestWithParam<Language> {
   std::vector<int> codes_;
 };
 
+const int kSeeds = Getenv("TEST_SLOW").empty() ? 150 : 5000;
+
 TEST_P(Beams, FindTesseractsPath) {
   tess::UNICHARSET& letters = recognizer_.GetUnicharset();
   tess::NetworkIO outputs;
-  for (int seed = 0; seed < 150; ++seed) {
+  int taken = 0;
+  for (int seed = 0; seed < kSeeds; ++seed) {
     Invent(&outputs, seed);
     letters.set_black_and_whitelist(seed % 7 == 0 ? "eo的क" : "", "", "");
-    tess::Dict* const dictionary = seed % 11 == 0 ? nullptr : recognizer_.GetDict();
-    tess::RecodeBeamSearch search(recognizer_.GetRecoder(), recognizer_.null_char(), seed % 13 == 0,
-                                  dictionary);
-    const double worst = seed % 4 == 0 ? -20 : -3.5;
-    search.Decode(outputs.float_array(), 2.25, -0.085, worst, &letters);
+    const glue::BeamRules rules = Rules(seed);
+    tess::RecodeBeamSearch search(rules.recoder, rules.null_code, rules.simple_text,
+                                  rules.dictionary != nullptr ? recognizer_.GetDict() : nullptr);
+    search.Decode(outputs.float_array(), 2.25, -0.085, rules.worst_dictionary_certainty, &letters);
     const std::string expected = Found(search);
-    search.Decode(outputs, 2.25, -0.085, worst, &letters);
+    search.Decode(outputs, 2.25, -0.085, rules.worst_dictionary_certainty, &letters);
     ASSERT_EQ(Found(search), expected) << "seed " << seed;
-  }
 
-  const std::vector<int> widths(tess::RecodeBeamSearch::kNumLengths, 5);
-  std::vector<tess::RecodeHeap> beams(tess::RecodeBeamSearch::kNumBeams);
-  std::vector<tess::RecodeNode> ancestors;
-  EXPECT_TRUE(glue::SearchBeams({recognizer_.GetRecoder(), recognizer_.GetDict(), &letters,
-                                 widths.data(), recognizer_.null_char(), false, true, 1, 0, -9},
-                                outputs, beams.data(), &ancestors))
-      << "the glue leaves this language to Tesseract";
+    tess::RecodeHeap beam;
+    std::shared_ptr<void> kept;
+    taken += glue::SearchBeams(rules, outputs, &beam, &kept) ? 1 : 0;
+  }
+  EXPECT_GT(taken, kSeeds * 9 / 10) << "the module leaves this language to Tesseract";
+  EXPECT_LT(taken, kSeeds) << "it takes a line with a tie for second place";
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    , Beams,
-    testing::Values(Language{"eng", "The (little) book, 12 of them; qzx all too"},
-                    Language{"chi_sim", "我们的国家有很多人 and 12 个大学生。"},
-                    Language{"hin", "भारत एक बड़ा देश है और क्या"}),
-    [](const auto& info) { return info.param.name; });
+TEST_P(Beams, ThePathsThatAreLeftOutNeverMatter) {
+  using Outcome = beam::Search::Outcome;
+  tess::NetworkIO outputs;
+  std::map<Outcome, int> outcomes;
+  for (int seed = 1; seed < kSeeds; ++seed) {
+    if (seed % 17 == 0 || seed % 19 == 0) {
+      continue;
+    }
+    Invent(&outputs, seed);
+    const glue::BeamRules rules = Rules(seed);
+    std::vector<TessOclRank> ranks(outputs.Width());
+    for (int time = 0; time < outputs.Width(); ++time) {
+      ranks[time] = RankOf(outputs.f(time), outputs.NumFeatures(), rules.null_code);
+    }
+    glue::Language language(rules, outputs.NumFeatures());
+    beam::Search search(language.table());
+    std::vector<TessOclPathStep> path(ranks.size());
+    const TessOclSearchCall call = {
+        outputs.Width(), ranks.data(), nullptr,
+        -0.085,          2.25F,        static_cast<float>(rules.worst_dictionary_certainty),
+        path.data()};
+    ASSERT_EQ(search.Pass(call, INFINITY), Outcome::kFound);
+    const std::vector<TessOclPathStep> expected = path;
+    const float loss = -path.back().score - 0.085F * static_cast<float>(path.size());
+    for (const float more : {-1.0F, -0.01F, 0.01F, 1.0F, 10.0F}) {
+      std::fill(path.begin(), path.end(), TessOclPathStep{});
+      const Outcome outcome = search.Pass(call, std::max(loss + more, 1e-3F));
+      ++outcomes[outcome];
+      ASSERT_TRUE(outcome == Outcome::kFound
+                      ? std::memcmp(path.data(), expected.data(), path.size() * sizeof path[0]) == 0
+                      : more < 0 || outcome == Outcome::kTied)
+          << "seed " << seed << ", " << more << " more than the loss";
+    }
+  }
+  EXPECT_GT(outcomes[Outcome::kFound], kSeeds / 30);
+  EXPECT_GT(outcomes[Outcome::kSunk], kSeeds / 30);
+  EXPECT_GT(outcomes[Outcome::kTied], 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Beams,
+                         testing::Values(Sample{"eng",
+                                                "The (little) book, 12 of them; qzx all too"},
+                                         Sample{"chi_sim", "我们的国家有很多人 and 12 个大学生。"},
+                                         Sample{"hin", "भारत एक बड़ा देश है और क्या"}),
+                         [](const auto& info) { return info.param.name; });
 
 }  // namespace
 }  // namespace tessocl

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The beam search over a line's outputs. It keeps the same paths as RecodeBeamSearch, ties
-// included.
+// Has the module search a line's outputs, and answers its questions about the language.
 
 #ifndef TESSOCL_GLUE_BEAM_BEAM_HOOK_H_
 #define TESSOCL_GLUE_BEAM_BEAM_HOOK_H_
 
-#include <vector>
+#include <memory>
 
 #include "recodebeam.h"
 
@@ -25,10 +24,10 @@ struct BeamRules {
   double worst_dictionary_certainty;
 };
 
-// Puts the last step's nodes into the empty `beams`, and all that lead to them into `ancestors`.
-// Returns false, with `beams` still empty, if the search is left to Tesseract.
+// Puts the end of the best path into the empty `beam`. `kept` holds the rest of that path, and what
+// serves the next line too. Returns false if the search is left to Tesseract.
 bool SearchBeams(const BeamRules& rules, const tesseract::NetworkIO& outputs,
-                 tesseract::RecodeHeap* beams, std::vector<tesseract::RecodeNode>* ancestors);
+                 tesseract::RecodeHeap* beam, std::shared_ptr<void>* kept);
 
 }  // namespace tessocl::glue
 

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// What the caller of this thread's beam search knows, and Tesseract's function has no parameter
+// for.
+
+#ifndef TESSOCL_GLUE_BEAM_SEARCHED_LINE_H_
+#define TESSOCL_GLUE_BEAM_SEARCHED_LINE_H_
+
+#include <vector>
+
+#include "tessocl/search.h"
+
+namespace tessocl::glue {
+
+struct SearchedLine {
+  static SearchedLine& OfThisThread() {
+    thread_local SearchedLine line;
+    return line;
+  }
+
+  struct Debugged {
+    explicit Debugged(bool debugged) { OfThisThread().debugged = debugged; }
+    ~Debugged() { OfThisThread().debugged = false; }
+  };
+
+  // They stand for the network's outputs, which then have no steps. The search sets this to null
+  // if it has used them.
+  const std::vector<TessOclRank>* ranks = nullptr;
+  bool debugged = false;  // The second best path is then printed too.
+};
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_BEAM_SEARCHED_LINE_H_

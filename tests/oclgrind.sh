@@ -22,8 +22,11 @@ simulate() {
   return 1
 }
 
+# A quick run leaves out the cases that differ from another only in their arithmetic or their size.
 cases_of() {
-  "$TEST_BUILD/$1" --gtest_list_tests --gtest_filter='*OnOclgrind*' |
+  local left_out='-*_fused:*float16p:*cpu_float16:DeepProducts.*'
+  [[ -z ${TEST_SLOW-} ]] || left_out=
+  "$TEST_BUILD/$1" --gtest_list_tests --gtest_filter="*OnOclgrind*$left_out" |
     awk '/^[^ ]/ { suite = $1 } /^ / { print suite $1 }'
 }
 

@@ -63,6 +63,9 @@ class CheckedArena : public Arena {
 
  private:
   void WithControl(Lane& lane, const std::function<void()>& launch) {
+    if (lane.device().simulator) {
+      return launch();  // A control would take it many seconds.
+    }
     const Buffer steps = control_arena_->Upload(lane, control_.job, SmallSlot(2));
     launch();
     control_arena_->Launch(lane, control_.job, steps);

@@ -8,7 +8,7 @@ AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/opencl -Iopencl -I$(srcdir)/patche
   -I$(srcdir) -I$(srcdir)/tests \
   $(OPENCL_CFLAGS) $(LEPTONICA_CFLAGS) $(XXHASH_CFLAGS) $(JSON_CFLAGS) $(CLI11_CFLAGS) \
   $(HIGHWAY_CFLAGS) $(UV_CFLAGS) $(TIFF_CFLAGS) $(JPEG_CFLAGS) $(EXIF_CFLAGS) $(QPDF_CFLAGS) \
-  $(GTEST_CFLAGS)
+  $(DEFLATE_CFLAGS) $(PNG_CFLAGS) $(GTEST_CFLAGS)
 AM_CFLAGS = -Wall -Wextra $(WERROR_FLAGS)
 AM_CXXFLAGS = $(AM_CFLAGS) -pthread $(EXACT_CXXFLAGS) $(SYSTEM_CXXFLAGS)
 
@@ -38,6 +38,7 @@ include opencl/oclkernels/local.mk
 include opencl/runtime/local.mk
 include opencl/image/local.mk
 include opencl/stages/local.mk
+include opencl/decoding/local.mk
 include opencl/network/local.mk
 include opencl/beam/local.mk
 include opencl/training/local.mk

@@ -40,7 +40,9 @@ AS_IF([test "$enable_opencl" = yes], [
   TESSOCL_LIBRARY([CLI11], [CLI11 >= 2.0], [libcli11-dev])
   TESSOCL_LIBRARY([UV], [libuv >= 1.41], [libuv1-dev])
   TESSOCL_LIBRARY([TIFF], [libtiff-4], [libtiff-dev])
-  TESSOCL_LIBRARY([JPEG], [libjpeg], [libjpeg-dev])
+  TESSOCL_JPEG
+  TESSOCL_LIBRARY([PNG], [libpng >= 1.6], [libpng-dev])
+  TESSOCL_LIBRARY([DEFLATE], [libdeflate >= 1.9], [libdeflate-dev])
   TESSOCL_LIBRARY([EXIF], [libexif], [libexif-dev])
 ])
 TESSOCL_QPDF

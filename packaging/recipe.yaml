@@ -29,9 +29,11 @@ requirements:
     - cli11
     - clhpp
     - leptonica
+    - libdeflate
     - libexif
     - libhwy
     - libjpeg-turbo
+    - libpng
     - libtiff
     - libuv
     - nlohmann_json

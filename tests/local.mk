@@ -16,6 +16,7 @@ include tests/clients/local.mk
 include tests/tool/local.mk
 if HAVE_GTEST
 TESTS += tests/oclgrind.sh
+include tests/decoding/local.mk
 include tests/faults/local.mk
 include tests/glue/local.mk
 include tests/image/local.mk

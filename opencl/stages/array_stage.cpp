@@ -2,6 +2,8 @@
 
 #include "stages/array_stage.h"
 
+#include "decoding/stage.h"
+
 namespace tessocl {
 
 std::vector<const ArrayStage*>& ArrayStages() {
@@ -14,6 +16,7 @@ std::vector<const ArrayStage*>& ArrayStages() {
       // Its text lines.
 
       // Its file.
+      &decoding::kStage,
   };
   return *stages;
 }

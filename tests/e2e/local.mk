@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
-TESTS += %D%/api.sh %D%/apply_series.sh %D%/bad_input.sh %D%/corpus.sh %D%/images.sh \
-  %D%/interface.sh %D%/layouts.sh %D%/leptonica.sh %D%/lines.sh %D%/loading.sh \
+TESTS += %D%/api.sh %D%/apply_series.sh %D%/bad_input.sh %D%/corpus.sh %D%/decoding.sh \
+  %D%/images.sh %D%/interface.sh %D%/layouts.sh %D%/leptonica.sh %D%/lines.sh %D%/loading.sh \
   %D%/models.sh %D%/native.sh %D%/omissions.sh %D%/random.sh %D%/series.sh \
   %D%/shortcuts.sh %D%/variables.sh
 

@@ -37,6 +37,11 @@ PIX* Altered(const char* name, PIX* pix) {
 
 #define ORIGINAL(name) Original<decltype(name)>(#name)
 
+PIX* pixReadStreamJpeg(FILE* fp, l_int32 cmapflag, l_int32 reduction, l_int32* pnwarn,
+                       l_int32 hint) {
+  return Altered(__func__, ORIGINAL(pixReadStreamJpeg)(fp, cmapflag, reduction, pnwarn, hint));
+}
+
 PIX* pixConvertRGBToLuminance(PIX* pixs) {
   return Altered(__func__, ORIGINAL(pixConvertRGBToLuminance)(pixs));
 }

@@ -32,23 +32,22 @@ check "a directory" ends_with 1 'folder cannot be read'
 around wide.pbm
 check "a page that is too wide" ends_with 1 'too large'
 
-# libpng prints its line at once, whichever page's turn it is.
-like_stock_but_for_libpng() {
-  stock "$@"
-  patched "$@"
-  local side
-  for side in stock patched; do
-    grep ^libpng $side/stdout >$side/libpng || return
-    sed -i /^libpng/d $side/stdout
-  done
-  same_results
+# libpng and libjpeg print their lines themselves. The slow page keeps the turn from coming soon.
+cp "$(small 3)" slow.png
+# behind_slow FILE WORD: the file's message comes in its turn, after a later page has begun.
+behind_slow() {
+  list list "$(small 1)" "$scratch/slow.png" "$scratch/$1" "$(small 4)"
+  PROBE_MEET=0 PROBE_OVERTAKE=${overtake-3} in_parallel "$scratch/list" out tsv pdf && said "$2"
 }
 head -c 300 "$(small 1)" >truncated.png
-around truncated.png
-PROBE_MEET=3 check "a truncated file" like_stock_but_for_libpng "$scratch/list" out tsv
+check "a truncated PNG" behind_slow truncated.png 'libpng error'
+head -c 3000 "$(page 8 1 1 jpg)" >truncated.jpg
+check "a truncated JPEG" behind_slow truncated.jpg 'Premature end'
+# A chunk with a right checksum and a wrong length, after the header.
+{ head -c 33 "$(small 2)" && printf '\0\0\0\0gAMA\xb2\xe1\xb7\x1f' && tail -c +34 "$(small 2)"; } >warns.png
+overtake=4 check "a PNG that only draws a warning is still read ahead" behind_slow warns.png 'libpng warning'
 
 # The slow page is held until the fatal one has begun, which is then sure to be ahead of its turn.
-cp "$(small 3)" slow.png
 for crash in signal assert; do
   cp "$(small 1)" $crash.png
   list list "$(small 1)" "$(small 2)" "$scratch/slow.png" "$scratch/$crash.png"

@@ -8,7 +8,7 @@
 . "$TEST_SOURCE/tests/support/lib.sh"
 
 probe=$TEST_BUILD/tests/pages/.libs/probe.so
-need TEST_PATCHED TEST_STOCK probe
+need TEST_PATCHED TEST_STOCK TEST_MODULE probe
 need_program tiffcp
 export TESSERACT_THREADS=3 TESSERACT_OPENCL_DEVICE=off
 ulimit -c 0

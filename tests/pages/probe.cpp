@@ -35,6 +35,7 @@ bool line_crashed = false;
 
 thread_local const PIX* decoded = nullptr;
 thread_local std::string decoded_name;
+thread_local std::string latest_path;
 
 template <typename Function>
 Function* Original(const char* name) {
@@ -111,6 +112,17 @@ PIX* pixReadFromMultipageTiff(const char* fname, size_t* poffset) {
 PIX* pixReadMemFromMultipageTiff(const l_uint8* cdata, size_t size, size_t* poffset) {
   return Remember(Original<decltype(pixReadMemFromMultipageTiff)>(__func__)(cdata, size, poffset),
                   "");
+}
+
+// With the module's decoders, this comes first.
+char* genPathname(const char* dir, const char* fname) {
+  latest_path = dir != nullptr ? dir : "";
+  return Original<decltype(genPathname)>(__func__)(dir, fname);
+}
+
+// And this last.
+l_ok pixSetResolution(PIX* pix, l_int32 xres, l_int32 yres) {
+  return Original<decltype(pixSetResolution)>(__func__)(Remember(pix, latest_path), xres, yres);
 }
 
 PIX* pixClipRectangle(PIX* pixs, BOX* box, BOX** pboxc) {

@@ -2,8 +2,6 @@
 //
 // The pages of a file list.
 
-#include <allheaders.h>
-
 #include "pages/image_size.h"
 #include "pages/page_log.h"
 #include "pages/page_source.h"
@@ -31,7 +29,11 @@ class List : public PageSource {
     return PixelsIn(place.filename);
   }
 
-  Pix* Read(PagePlace* place) const override { return pixRead(place->filename.c_str()); }
+  Pix* Read(PagePlace* place) const override { return ReadImage(place->filename.c_str()); }
+
+  EarlyRead ReadEarly(PagePlace* place, Pix** image) const override {
+    return ReadImageEarly(place->filename.c_str(), image);
+  }
 
  private:
   const std::vector<std::string>& lines_;

@@ -5,6 +5,7 @@
 #include <tesseract/renderer.h>
 
 #include <cerrno>
+#include <cstring>
 #include <optional>
 #include <utility>
 
@@ -31,6 +32,12 @@ constexpr uint64_t kLeastPageBytes = uint64_t{8} << 20;
 
 bool LacksResources(int error) {
   return error == ENOMEM || error == EMFILE || error == ENFILE || error == EAGAIN;
+}
+
+bool SameImage(Pix* one, Pix* other) {
+  return pixSizesEqual(one, other) != 0 && pixGetYRes(one) == pixGetYRes(other) &&
+         std::memcmp(pixGetData(one), pixGetData(other),
+                     size_t{4} * pixGetWpl(one) * pixGetHeight(one)) == 0;
 }
 
 }  // namespace
@@ -105,6 +112,9 @@ class PagesAhead::Document {
       }
       return pix;
     }
+    if (page_->guessed) {
+      return Confirm(place);
+    }
     page_->reading.Replay();
     if (page_->progress == Page::Progress::kUnread) {
       page_->exit_permit.Grant();
@@ -170,7 +180,14 @@ class PagesAhead::Document {
     const PageLog::Recording reading(&page.reading);
     page.next_place = place;
     errno = 0;
-    page.pix.reset(source_->Read(&page.next_place));
+    Pix* image = nullptr;
+    const EarlyRead read = source_->ReadEarly(&page.next_place, &image);
+    page.pix.reset(image);
+    page.guessed = read == EarlyRead::kGuessed;
+    if (read == EarlyRead::kLeft) {
+      page.progress = Page::Progress::kLeft;
+      return;
+    }
     if (!page.pix) {
       page.progress = LacksResources(errno) ? Page::Progress::kUnread : Page::Progress::kUnreadable;
       return;
@@ -186,8 +203,19 @@ class PagesAhead::Document {
     }
     if (renderers_->Render(page.api, index, &page.renderings)) {
       page.progress = Page::Progress::kRendered;
-      page.pix.reset();
+      if (!page.guessed) {
+        page.pix.reset();
+      }
     }
+  }
+
+  // The work on a guessed image counts only if Leptonica gives the same.
+  Pix* Confirm(PagePlace* place) {
+    Pix* const pix = source_->Read(place);
+    if (pix == nullptr || !SameImage(pix, page_->pix.get())) {
+      Stop();
+    }
+    return pix;
   }
 
   // Whether the page was begun, from the file as it is now.

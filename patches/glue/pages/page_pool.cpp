@@ -34,6 +34,9 @@ constexpr std::chrono::milliseconds kCrashCheck{100};
 
 size_t BytesOf(const Page& page) {
   size_t bytes = sizeof(page) + page.reading.bytes() + page.processing.bytes();
+  if (page.pix) {
+    bytes += size_t{4} * pixGetWpl(page.pix.get()) * pixGetHeight(page.pix.get());
+  }
   for (const Rendering& rendering : page.renderings) {
     bytes += rendering.bytes();
   }

@@ -41,6 +41,7 @@ struct Page {
   std::optional<FileStamp> stamp;
   PagePlace next_place;
   PixPtr pix;
+  bool guessed = false;  // Leptonica must read the file in its turn, and give that image.
   PageLog reading;
   PageLog processing;
   std::list<Rendering> renderings;

@@ -12,9 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "module/image_file.h"
 #include "pages/file_stamp.h"
-
-struct Pix;
 
 namespace tessocl::glue {
 
@@ -41,6 +40,11 @@ class PageSource {
   virtual uint64_t Pixels(const PagePlace& place) const = 0;
   // Returns null if it can't. For a TIFF it moves `place` to the next page, or to 0.
   virtual Pix* Read(PagePlace* place) const = 0;
+  // The same before the page's turn.
+  virtual EarlyRead ReadEarly(PagePlace* place, Pix** image) const {
+    *image = Read(place);
+    return EarlyRead::kDone;
+  }
 };
 
 // What these are given must outlive the source. `data` is null for a file.

@@ -96,7 +96,7 @@ PixPtr ReadWithout([[maybe_unused]] uint64_t position, [[maybe_unused]] size_t c
   const size_t before = position % static_cast<size_t>(sysconf(_SC_PAGESIZE));
   if (mprotect(bytes + position - before, before + count, PROT_READ | PROT_WRITE) == 0) {
     std::memset(bytes + position, 0, count);
-    pix.reset(pixReadMemFromMultipageTiff(bytes, size, &place->offset));
+    pix.reset(ReadTiffPageInMemory(bytes, size, &place->offset));
   }
   munmap(view, size);
 #endif
@@ -135,7 +135,7 @@ class Tiff : public PageSource {
 
   Pix* Read(PagePlace* place) const override {
     if (data_ != nullptr) {
-      return pixReadMemFromMultipageTiff(data_, size_, &place->offset);
+      return ReadTiffPageInMemory(data_, size_, &place->offset);
     }
     // Only the command sees whether Leptonica has anything to say, which it must say of the file.
     if (InCommand() && place->offset != 0 && chain_ends_) {
@@ -147,7 +147,7 @@ class Tiff : public PageSource {
         return pix.release();
       }
     }
-    return pixReadFromMultipageTiff(filename_.c_str(), &place->offset);
+    return ReadTiffPage(filename_.c_str(), &place->offset);
   }
 
  private:

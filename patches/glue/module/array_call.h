@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Offers a stage on arrays to the module, for its device or else its native form.
+
+#ifndef TESSOCL_GLUE_MODULE_ARRAY_CALL_H_
+#define TESSOCL_GLUE_MODULE_ARRAY_CALL_H_
+
+#include <initializer_list>
+#include <new>
+#include <vector>
+
+#include "module/loader.h"
+#include "module/page_images.h"
+
+namespace tessocl::glue {
+
+// `values` is a vector or an array, of numbers or of records of them.
+template <typename Values>
+TessOclInput ArrayIn(const char* name, int32_t type, const Values& values) {
+  return {name, type, values.data(), values.size() * sizeof values[0], 0};
+}
+
+template <typename T>
+TessOclResult ArrayOut(const char* name, int32_t type, std::vector<T>& values) {
+  const auto room = [](void* context, uint64_t bytes) -> void* {
+    auto& own = *static_cast<std::vector<T>*>(context);
+    try {
+      own.resize((bytes + sizeof(T) - 1) / sizeof(T));
+    } catch (const std::bad_alloc&) {
+      return nullptr;
+    }
+    return own.data();
+  };
+  return {name, type, room, &values, 0};
+}
+
+// Returns false if Tesseract must do the work.
+inline bool RunArrays(const char* stage, std::initializer_list<TessOclInput> inputs,
+                      std::initializer_list<TessOclResult> results,
+                      int places = TESSOCL_ON_DEVICE | TESSOCL_NATIVE) {
+  const TessOclTable* const table = Table();
+  const TessOclCall call = {stage,
+                            PageImages::OfThisThread().handle(),
+                            nullptr,
+                            inputs.begin(),
+                            static_cast<uint32_t>(inputs.size()),
+                            results.begin(),
+                            static_cast<uint32_t>(results.size()),
+                            places,
+                            ThreadHasDeadline()};
+  return table != nullptr && (table->run(&call) & places) != 0;
+}
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_MODULE_ARRAY_CALL_H_

@@ -8,6 +8,7 @@
 #include <new>
 
 #include "beam/search.h"
+#include "runtime/waiting.h"
 #include "session/process.h"
 
 struct TessOclSearch {
@@ -47,6 +48,7 @@ auto Enter(const Entry& entry) noexcept {
 }
 
 int Run(const TessOclCall* call) {
+  const Waiting waiting;
   return Enter([&](Session& session) { return session.Run(*call); });
 }
 
@@ -56,6 +58,7 @@ TessOclPage* OpenPage() {
 
 void ClosePage(TessOclPage* page) {
   if (page != nullptr && page->owner != 0) {
+    const Waiting waiting;
     Enter([&](Session& session) { session.ClosePage(*page); });
   }
   delete page;
@@ -134,9 +137,9 @@ void Finish() {
 }
 
 constexpr TessOclTable kTable = {
-    SetClaim,      Run,           OpenPage,      ClosePage,  ExpectLines, OpenModel,
-    PlaceForLines, OpenTraining,  CloseModel,    OpenSearch, Search,      CloseSearch,
-    CountLine,     CountTraining, CountHostTime, LogReason,  Finish};
+    SetClaim,    Waiting::SetNotice, Run,           OpenPage,      ClosePage,  ExpectLines,
+    OpenModel,   PlaceForLines,      OpenTraining,  CloseModel,    OpenSearch, Search,
+    CloseSearch, CountLine,          CountTraining, CountHostTime, LogReason,  Finish};
 
 }  // namespace
 }  // namespace tessocl

@@ -157,6 +157,9 @@ typedef struct TessOclTable {
   // The module calls `claim` before it takes a share of the process. It returns NULL, or else what
   // is lacking, and the work then stays on the host.
   void (*set_claim)(const char* (*claim)(const TessOclNeeds* needs));
+  // A thread that begins to wait for a device calls `waiting` with 1, and with 0 before it returns
+  // from the module. It holds no lock at the second call, which may take long.
+  void (*set_waiting)(void (*waiting)(int waits));
 
   // Returns a TessOclOutcome. It asks for no room unless it takes the call.
   int (*run)(const TessOclCall* call);

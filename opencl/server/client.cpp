@@ -8,6 +8,7 @@
 
 #include "network/model.h"
 #include "runtime/copies.h"
+#include "runtime/waiting.h"
 
 namespace tessocl {
 namespace {
@@ -94,6 +95,7 @@ Reply Exchange(const Channel& channel, protocol::SharedMemory& memory, Call& cal
   if (call.meanwhile) {
     call.meanwhile();
   }
+  Waiting::Begin();
   Reply reply = protocol::ReceiveReply(channel);
   std::fputs(reply.log.c_str(), stderr);
   std::vector<Place> places(reply.status == Status::kDone ? call.results.size() : 0);
@@ -159,6 +161,9 @@ void Client::CountingFailures(const std::function<void()>& talk) {
 
 void Client::Run(Call& call) {
   std::unique_lock lock(mutex_);
+  if (calls_ >= kMostCalls) {
+    Waiting::Begin();
+  }
   released_.wait(lock, [&] { return calls_ < kMostCalls; });
   Connections own;
   own.splice(own.end(), idle_, idle_.begin(), std::next(idle_.begin(), idle_.empty() ? 0 : 1));

@@ -44,7 +44,7 @@ void Log(const TessOclCall& call) {
 }
 
 int RunStage(const TessOclCall* call) {
-  if (call->model != nullptr) {
+  if (call->model != nullptr || call->places == TESSOCL_NATIVE) {
     return real->run(call);
   }
   Log(*call);

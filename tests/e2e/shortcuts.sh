@@ -28,7 +28,7 @@ compare() {
   check "${TEST_PATCHED##*/} ${*##*/}" equal 0 "$(<patched/status)"
   rm -rf stock && mv patched stock
   # The page threads stand in for no single function.
-  for name in $(jq -r 'select(.uses > 0 and (.calls > 0 or .name == "pages/ahead")).name' ours |
+  for name in $(jq -r 'select(.uses > 0 and (.calls > 0 or (.name | test("^pages/")))).name' ours |
     grep -vxFf compared); do
     echo "$name" >>compared
     check "$name" same_without "$name" "$@"
@@ -62,6 +62,7 @@ TEST_PATCHED=$TEST_BUILD/tests/e2e/hard_layouts compare 1 5
 # So many that the first thread cannot read them all while the others start.
 for _ in {1..150}; do echo "$line"; done >list
 TESSERACT_THREADS=3 compare "$scratch/list" out tsv
+TESSERACT_THREADS=2 compare "$(page 8 1 1 tif)" out tsv pdf
 
 if has_language osd && ! grep -qs '^#define DISABLED_LEGACY' "$TEST_TREE_BUILD/include/config_auto.h"; then
   compare "$(page 8 6 1 png)" out --psm 0
@@ -97,6 +98,8 @@ fi
 unset TESSERACT_OPENCL_DEVICE
 compare "$colour" out tsv
 compare "$colour" out -c thresholding_method=2 tsv
+head -n 8 list >short
+TESSERACT_THREADS=1 compare "$scratch/short" out tsv
 TEST_PATCHED=$TEST_BUILD/tests/e2e/api_caller compare buffers "$colour"
 
 ((${#unreachable[@]} == 0)) || echo "skipped: this build or machine cannot reach ${unreachable[*]}"

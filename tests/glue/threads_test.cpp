@@ -12,6 +12,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/core_turns.h"
 #include "base/parallel_for.h"
 #include "common/settings.h"
 
@@ -109,6 +110,34 @@ TEST_F(Threads, AForkedChildHasThreadsButNoOpenMp) {
   int status = -1;
   waitpid(child, &status, 0);
   EXPECT_EQ(status, 0);
+}
+
+TEST(CoreTurns, NoMoreThreadsComputeThanThereAreCores) {
+  CoreTurns turns(2);
+  std::atomic<int> computing{0};
+  std::atomic<int> most{0};
+  std::atomic<int> begun{0};
+  std::vector<std::thread> threads;
+  for (size_t rank = 0; rank < 5; ++rank) {
+    threads.emplace_back([&, rank] {
+      const CoreTurns::Turn turn(turns, rank);
+      ++begun;
+      for (int step = 0; step < 20 || begun < 5; ++step) {
+        const int now = ++computing;
+        most = now > 2 ? now : most.load();
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+        --computing;
+        CoreTurns::NoteWaiting(1);
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+        CoreTurns::NoteWaiting(0);
+      }
+    });
+  }
+  for (std::thread& thread : threads) {
+    thread.join();
+  }
+  EXPECT_EQ(most, 0);
+  EXPECT_GT(turns.handovers(), 0U);
 }
 
 }  // namespace

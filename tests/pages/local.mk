@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
 TESTS += %D%/bad_pages.sh %D%/documents.sh %D%/library.sh %D%/limits.sh %D%/order.sh \
-  %D%/orientation.sh %D%/races.sh %D%/scale.sh
+  %D%/orientation.sh %D%/races.sh %D%/scale.sh %D%/spare_time.sh
 
 if WITH_TESSERACT
 check_LTLIBRARIES += %D%/probe.la

@@ -20,6 +20,7 @@
 #include <condition_variable>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <mutex>
 #include <string>
@@ -120,9 +121,13 @@ char* genPathname(const char* dir, const char* fname) {
   return Original<decltype(genPathname)>(__func__)(dir, fname);
 }
 
-// And this last.
-l_ok pixSetResolution(PIX* pix, l_int32 xres, l_int32 yres) {
-  return Original<decltype(pixSetResolution)>(__func__)(Remember(pix, latest_path), xres, yres);
+// And this once the image is there.
+l_ok pixSetText(PIX* pix, const char* textstring) {
+  if (Dl_info caller{}; dladdr(__builtin_return_address(0), &caller) != 0 &&
+                        std::strstr(caller.dli_fname, "libtesseract") != nullptr) {
+    Remember(pix, latest_path);
+  }
+  return Original<decltype(pixSetText)>(__func__)(pix, textstring);
 }
 
 PIX* pixClipRectangle(PIX* pixs, BOX* box, BOX** pboxc) {

@@ -13,6 +13,7 @@ constexpr std::chrono::milliseconds kPause{20};
 constexpr std::chrono::seconds kLongestWait{60};
 
 thread_local ExitPermit* current = nullptr;
+std::atomic<bool> any_awaited{false};
 
 }  // namespace
 
@@ -33,6 +34,7 @@ void ExitPermit::Await() {
   if (permit == nullptr) {
     return;
   }
+  any_awaited = true;
   State ahead = State::kAhead;
   permit->state_.compare_exchange_strong(ahead, State::kAwaited);
   const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
@@ -40,6 +42,10 @@ void ExitPermit::Await() {
          (permit->state_ == State::kAwaited && std::chrono::steady_clock::now() < deadline)) {
     std::this_thread::sleep_for(kPause);
   }
+}
+
+bool ExitPermit::AnyAwaited() {
+  return any_awaited;
 }
 
 void ExitPermit::Grant() {

@@ -26,6 +26,9 @@ class ExitPermit {
   // bounded, because the thread may hold a lock.
   static void Await();
 
+  // Whether any thread has come to that wait.
+  static bool AnyAwaited();
+
   // Once it is, the work gets no further, and what it has recorded stays as it is.
   bool awaited() const { return state_ != State::kAhead; }
   // Lets the waiting thread end the process.

@@ -54,6 +54,12 @@ void KeepFreedMemory([[maybe_unused]] int pages_at_once) {
 #endif
 }
 
+void ShareOneHeap() {
+#ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 void ReturnFreedMemory() {
 #ifdef __GLIBC__
   malloc_trim(0);

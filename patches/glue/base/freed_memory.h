@@ -12,6 +12,9 @@ namespace tessocl::glue {
 // get huge pages.
 void KeepFreedMemory(int pages_at_once);
 
+// For threads that take turns on one core: each then finds what the others have freed.
+void ShareOneHeap();
+
 void ReturnFreedMemory();
 
 }  // namespace tessocl::glue

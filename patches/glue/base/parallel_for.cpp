@@ -146,4 +146,29 @@ void ParallelFor(size_t count, int threads,
   }
 }
 
+void SideJob::Start(std::function<void()> work) {
+  if (PageThreads() == 1 || ClaimHelpers(1) == 0) {
+    return;
+  }
+  try {
+    thread_ = std::thread([work = std::move(work), permit = ExitPermit::OfThisThread()] {
+      const ExitPermit::Scope scope(permit);
+      const ThreadShare alone(1);
+      try {
+        work();
+      } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the caller does it.
+      }
+      --busy_helpers;
+    });
+  } catch (const std::exception&) {
+    --busy_helpers;
+  }
+}
+
+void SideJob::Join() {
+  if (thread_.joinable()) {
+    thread_.join();
+  }
+}
+
 }  // namespace tessocl::glue

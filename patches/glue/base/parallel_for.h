@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstddef>
 #include <functional>
+#include <thread>
 
 namespace tessocl::glue {
 
@@ -54,6 +55,22 @@ class ThreadShare {
 // No thread outlives the call, so the process may fork afterwards.
 void ParallelFor(size_t count, int threads,
                  const std::function<void(size_t index, int worker)>& body);
+
+// Work on a spare thread, beside this thread's own.
+class SideJob {
+ public:
+  SideJob() = default;
+  ~SideJob() { Join(); }
+  SideJob(const SideJob&) = delete;
+  SideJob& operator=(const SideJob&) = delete;
+
+  // If no thread is spare, or memory runs out, the work is not done.
+  void Start(std::function<void()> work);
+  void Join();
+
+ private:
+  std::thread thread_;
+};
 
 }  // namespace tessocl::glue
 

@@ -111,9 +111,8 @@ class Decoding {
     TESSOCL_SHORTCUT("hooks/decoding").Take();
   }
 
-  // These three are for a call that gave an image.
+  // These two are for a call that gave an image.
   bool warns() const { return facts_[kWarns] != 0; }
-  bool has_alpha() const { return facts_[kSamples] == 4; }
   size_t next_page() const { return static_cast<size_t>(next_[0]); }
   // And this for an early one that did not.
   bool quiet() const { return !quiet_.empty() && quiet_[0] != 0; }
@@ -208,8 +207,7 @@ EarlyRead ReadImageEarly(const char* filename, Pix** image) {
   {
     const ImageFile file(filename, MayDecode());
     Decoding decoding(file.bytes(), 0, true);
-    // Once Tesseract has removed an alpha channel, the PDF renderer has libpng read the file again.
-    if (decoding.image && !(decoding.warns() && decoding.has_alpha())) {
+    if (decoding.image) {
       *image = decoding.image.release();
       return decoding.warns() ? EarlyRead::kGuessed : EarlyRead::kDone;
     }

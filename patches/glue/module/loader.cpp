@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "base/core_turns.h"
 #include "base/parallel_for.h"
 #include "base/reservation.h"
 #include "base/system.h"
@@ -77,6 +78,7 @@ const TessOclTable* Load(const Settings& settings) {
     if (const TessOclTable* const table =
             reinterpret_cast<TessOclEntryPoint>(entry)(TESSOCL_TABLE_VERSION)) {
       table->set_claim(ClaimForModule);
+      table->set_waiting(CoreTurns::NoteWaiting);
       return table;
     }
     error = file + " is of another version";

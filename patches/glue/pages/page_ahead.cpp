@@ -29,6 +29,10 @@ using tesseract::TessResultRenderer;
 // Pages of noise or speckle take about 12, and text less. The rest is a margin.
 constexpr uint64_t kBytesPerPixel = 40;
 constexpr uint64_t kLeastPageBytes = uint64_t{8} << 20;
+// A thread's start, with its copy of the model, costs what a few pages wait.
+constexpr size_t kLeastPagesForStandby = 4;
+
+bool standby_allowed = false;
 
 bool LacksResources(int error) {
   return error == ENOMEM || error == EMFILE || error == ENFILE || error == EAGAIN;
@@ -81,7 +85,7 @@ class PagesAhead::Document {
       KeepFreedMemory(ProcessThreads());
       PageLog::IncludeLeptonica();
     }
-    if (ProcessThreads() == 1 || !TESSOCL_SHORTCUT("pages/ahead").On()) {
+    if ((ProcessThreads() == 1 && StandbyThreads() == 0) || !TESSOCL_SHORTCUT("pages/ahead").On()) {
       return;
     }
     const TessOclTable* const table = Table();
@@ -106,7 +110,7 @@ class PagesAhead::Document {
       Stop();
     }
     if (page_ == nullptr) {
-      Pix* const pix = source_->Read(place);
+      Pix* const pix = ReadHere(place);
       if (first && several_pages_ && pix != nullptr) {
         ForecastPages(api_, pix, source_->size());
       }
@@ -137,7 +141,7 @@ class PagesAhead::Document {
     }
     if (std::exchange(holds_own_page_, false)) {
       api_.Clear();
-      if (InCommand()) {
+      if (InCommand() && ProcessThreads() > 1) {
         ReturnFreedMemory();
       }
     }
@@ -152,10 +156,21 @@ class PagesAhead::Document {
   }
 
  private:
+  // A page waits for a device for about a sixth of its time.
+  int StandbyThreads() const {
+    const bool repays = source_->size() >= ProcessThreads() + kLeastPagesForStandby;
+    return standby_allowed && repays && TESSOCL_SHORTCUT("pages/no-wait").On()
+               ? 1 + ProcessThreads() / 6
+               : 0;
+  }
+
   void Start() {
+    if (ProcessThreads() == 1) {
+      ShareOneHeap();
+    }
     const ApiSnapshot snapshot(api_);
     // A program's last page is its own, so that the results stay in the API object.
-    pool_.emplace(source_->size() - (InCommand() ? 0 : 1), ProcessThreads(),
+    pool_.emplace(source_->size() - (InCommand() ? 0 : 1), ProcessThreads(), StandbyThreads(),
                   PagePool::Job{snapshot.bytes(), [snapshot] { return snapshot.Clone(); },
                                 [this](Page& page) { return BytesNeeded(page); },
                                 [this](Page& page) { WorkAhead(page); }});
@@ -163,6 +178,9 @@ class PagesAhead::Document {
 
   void Stop() {
     page_ = nullptr;
+    for (size_t i = pool_ ? pool_->turns().handovers() : 0; i > 0; --i) {
+      TESSOCL_SHORTCUT("pages/no-wait").Take();
+    }
     pool_.reset();
   }
 
@@ -175,6 +193,7 @@ class PagesAhead::Document {
   }
 
   void WorkAhead(Page& page) const {
+    const auto decoding = TESSOCL_SHORTCUT("phase/decoding").Watch();
     const PagePlace place = source_->Place(page.index);
     page.progress = Page::Progress::kUnread;
     const PageLog::Recording reading(&page.reading);
@@ -194,14 +213,16 @@ class PagesAhead::Document {
     }
     page.progress = Page::Progress::kRead;
 
+    const auto rest = TESSOCL_SHORTCUT("phase/rest").Watch();
     const PageLog::Recording processing(&page.processing);
+    const PdfImageScope pdf_image(renderer_);
     const int index = static_cast<int>(page.index);
     if (!page.api->ProcessPage(page.pix.get(), index, place.filename.c_str(), nullptr, timeout_ms_,
                                nullptr) ||
         PageCarriesOver(*page.api)) {
       return;
     }
-    if (renderers_->Render(page.api, index, &page.renderings)) {
+    if (renderers_->Render(page.api, index, page.guessed, &page.renderings)) {
       page.progress = Page::Progress::kRendered;
       if (!page.guessed) {
         page.pix.reset();
@@ -209,9 +230,17 @@ class PagesAhead::Document {
     }
   }
 
+  Pix* ReadHere(PagePlace* place) {
+    std::optional<CoreTurns::Turn> turn;
+    if (pool_) {
+      turn.emplace(pool_->turns(), 0);
+    }
+    return source_->Read(place);
+  }
+
   // The work on a guessed image counts only if Leptonica gives the same.
   Pix* Confirm(PagePlace* place) {
-    Pix* const pix = source_->Read(place);
+    Pix* const pix = ReadHere(place);
     if (pix == nullptr || !SameImage(pix, page_->pix.get())) {
       Stop();
     }
@@ -239,6 +268,7 @@ class PagesAhead::Document {
     holds_own_page_ = true;
     const bool processed = [&] {
       const ThreadShare share(pool_->share());
+      const CoreTurns::Turn turn(pool_->turns(), 0);
       return process();
     }();
     if (PageCarriesOver(api_)) {
@@ -263,6 +293,10 @@ class PagesAhead::Document {
   Page* page_ = nullptr;                // The present page, if another thread has worked on it.
   std::optional<size_t> last_written_;  // Set while the API object lacks the latest page.
 };
+
+void AllowStandbyPages() {
+  standby_allowed = true;
+}
 
 PagesAhead::PagesAhead(TessBaseAPI* api, const char* retry_config, int timeout_ms,
                        TessResultRenderer* renderer, int only_page, bool extended)

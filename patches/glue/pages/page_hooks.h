@@ -50,6 +50,27 @@ class PagesAhead {
   std::unique_ptr<Document> document_;
 };
 
+// Lets documents have more threads than cores, for the time that pages wait for a device.
+void AllowStandbyPages();
+
+// While it lives, the image of this thread's page may be compressed early for a PDF among
+// `renderers`.
+class PdfImageScope {
+ public:
+  class Work;
+
+  explicit PdfImageScope(tesseract::TessResultRenderer* renderers);
+  ~PdfImageScope();
+  PdfImageScope(const PdfImageScope&) = delete;
+  PdfImageScope& operator=(const PdfImageScope&) = delete;
+
+  // For the moment when `api` has been given the image.
+  static void Begin(tesseract::TessBaseAPI* api);
+
+ private:
+  std::unique_ptr<Work> work_;
+};
+
 // Where this thread's messages go until their turn. Null if they are printed at once.
 FILE* KeptMessages();
 

@@ -4,6 +4,7 @@
 
 #include <allheaders.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <new>
 #include <utility>
@@ -26,6 +27,11 @@ PageLog::Recording::~Recording() {
 }
 
 void PageLog::IncludeLeptonica() {
+  // Once, since later calls may come while other threads have messages.
+  static std::atomic<bool> included{false};
+  if (included.exchange(true)) {
+    return;
+  }
   leptSetStderrHandler([](const char* message) {
     if (current != nullptr) {
       current->Add(Channel::kLeptonica, message);

@@ -45,11 +45,11 @@ size_t BytesOf(const Page& page) {
 
 }  // namespace
 
-PagePool::PagePool(size_t end, int threads, Job job)
-    : threads_(threads), job_(std::move(job)), end_(end) {
+PagePool::PagePool(size_t end, int threads, int standby, Job job)
+    : threads_(threads), standby_(standby), job_(std::move(job)), turns_(threads), end_(end) {
   const std::lock_guard lock(mutex_);
   // Threads whose pages would never find room are not started.
-  const int wanted = static_cast<int>(std::min<size_t>(threads, end));
+  const int wanted = static_cast<int>(std::min<size_t>(threads + standby, end));
   workers_left_ =
       std::min(SpareDescriptors(kDescriptorsPerThread * (wanted + 1)) / kDescriptorsPerThread - 1,
                Reservation().Add(wanted, job_.api_bytes + kSmallPageBytes));
@@ -92,6 +92,9 @@ Page* PagePool::Next() {
   }
   caller_works_ = window_.empty();
   claimed_ += caller_works_ ? 1 : 0;
+  for (; standby_ > 0 && turns_.device_was_awaited() && claimed_ < end_; --standby_) {
+    StartWorker();
+  }
   UpdateShare();
   if (caller_works_) {
     return nullptr;
@@ -145,19 +148,23 @@ void PagePool::Run(Worker& worker) {
   const ThreadShare share(&share_);
   std::shared_ptr<Slot> slot;
   try {
+    std::optional<CoreTurns::Turn> turn(std::in_place, turns_, 0);
     const std::unique_ptr<tesseract::TessBaseAPI> api = job_.make_api();
+    turn.reset();
     while (api && (slot = Claim(worker))) {
       slot->api = api.get();
       Reservation memory;
       if (const uint64_t bytes = job_.weigh(*slot); bytes > 0 && Admit(bytes, &memory)) {
+        turn.emplace(turns_, slot->index);
         const ExitPermit::Scope scope(&slot->exit_permit);
         job_.work(*slot);
       }
       api->Clear();
+      turn.reset();
       memory.Release();
       const bool trims = (slot->index + 1) % (kPagesPerThreadBetweenTrims * threads_) == 0;
       Finish(*std::exchange(slot, nullptr));
-      if (trims && InCommand()) {
+      if (trims && InCommand() && threads_ > 1) {
         ReturnFreedMemory();
       }
     }
@@ -234,7 +241,7 @@ void PagePool::UpdateShare() {
 }
 
 bool PagePool::Full() const {
-  const auto threads = static_cast<size_t>(threads_);
+  const size_t threads = std::max<size_t>(threads_, workers_.size());
   return window_.size() >= kLeastWindowPagesPerThread * threads &&
          window_bytes_ >= kWindowBytesPerThread * threads;
 }

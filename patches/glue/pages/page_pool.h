@@ -17,6 +17,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/core_turns.h"
 #include "base/exit_permit.h"
 #include "base/pix_ptr.h"
 #include "base/reservation.h"
@@ -60,8 +61,9 @@ class PagePool {
     std::function<void(Page&)> work;
   };
 
-  // Page 0 is the caller's, as are those from `end` on.
-  PagePool(size_t end, int threads, Job job);
+  // Page 0 is the caller's, as are those from `end` on. At most `threads` compute at once. The
+  // `standby` threads are added once a page has had to wait for a device.
+  PagePool(size_t end, int threads, int standby, Job job);
   ~PagePool();
   PagePool(const PagePool&) = delete;
   PagePool& operator=(const PagePool&) = delete;
@@ -72,6 +74,8 @@ class PagePool {
   // The caller does the page that Next gave after all.
   void TakeOver();
 
+  // The caller needs a turn for a page of its own.
+  CoreTurns& turns() { return turns_; }
   // The threads that one page may use at present.
   const std::atomic<int>* share() const { return &share_; }
 
@@ -96,7 +100,9 @@ class PagePool {
   bool Full() const;
 
   const int threads_;
+  int standby_;
   const Job job_;
+  CoreTurns turns_;
   std::atomic<int> share_{1};
   Reservation apis_memory_;
 

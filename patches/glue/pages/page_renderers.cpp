@@ -14,6 +14,8 @@
 #include <typeinfo>
 #include <utility>
 
+#include "pages/pdf_image.h"
+
 namespace tessocl::glue {
 namespace {
 
@@ -81,11 +83,12 @@ std::unique_ptr<PageRenderers> PageRenderers::For(TessResultRenderer* chain) {
   return renderers;
 }
 
-bool PageRenderers::Render(tesseract::TessBaseAPI* api, int page_index,
+bool PageRenderers::Render(tesseract::TessBaseAPI* api, int page_index, bool file_warns,
                            std::list<Rendering>* renderings) const {
   for (const Link& link : links_) {
     Rendering& rendering = renderings->emplace_back();
     rendering.renderer = link.real;
+    rendering.file_warns = file_warns;
     rendering.ahead = {link.make_stand_in != nullptr, link.image_number + page_index + 1};
     const auto stand_in = rendering.ahead.by_stand_in ? link.make_stand_in() : nullptr;
     const Setting<Rendering> making(being_made, &rendering);
@@ -158,11 +161,27 @@ char* TakePdfText() {
 }
 
 int CompressImage(Pix* image, int type, int quality, int ascii85, L_Compressed_Data** result) {
-  return TakePdfImage(result) ? 0 : pixGenerateCIData(image, type, quality, ascii85, result);
+  if (!TakePdfImage(result) && type == L_FLATE_ENCODE && ascii85 == 0) {
+    *result = TakeCompressedImage(nullptr, image, quality);
+  }
+  return *result != nullptr ? 0 : pixGenerateCIData(image, type, quality, ascii85, result);
 }
 
 int CompressImageFile(const char* filename, Pix* image, int quality, L_Compressed_Data** result) {
-  return TakePdfImage(result) ? 0 : l_generateCIDataForPdf(filename, image, quality, result);
+  if (being_made != nullptr && being_made->file_warns) {
+    being_made->pdf_file = filename;
+    being_made->pdf_pixels.reset(pixClone(image));
+    *result = static_cast<L_Compressed_Data*>(lept_calloc(1, sizeof **result));  // It is not used.
+    return 0;
+  }
+  if (pdf_being_written != nullptr && pdf_being_written->pdf_pixels) {
+    return l_generateCIDataForPdf(pdf_being_written->pdf_file.c_str(),
+                                  pdf_being_written->pdf_pixels.get(), quality, result);
+  }
+  if (!TakePdfImage(result) && filename != nullptr) {
+    *result = TakeCompressedImage(filename, image, quality);
+  }
+  return *result != nullptr ? 0 : l_generateCIDataForPdf(filename, image, quality, result);
 }
 
 }  // namespace tessocl::glue

@@ -7,6 +7,7 @@
 
 #include <list>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "base/pix_ptr.h"
@@ -32,6 +33,10 @@ struct Rendering {
   int pdf_resolution = 0;
   std::unique_ptr<char[]> pdf_text;  // NOLINT(modernize-avoid-c-arrays): as Tesseract has it.
   L_Compressed_Data* pdf_image = nullptr;
+  // Leptonica may read the file again for a PDF. If that draws a warning, it waits for the turn.
+  bool file_warns = false;
+  std::string pdf_file;
+  PixPtr pdf_pixels;
 };
 
 class PageRenderers {
@@ -40,7 +45,8 @@ class PageRenderers {
   static std::unique_ptr<PageRenderers> For(tesseract::TessResultRenderer* chain);
 
   // For any thread, and any page but the first, to which some formats add a heading.
-  bool Render(tesseract::TessBaseAPI* api, int page_index, std::list<Rendering>* renderings) const;
+  bool Render(tesseract::TessBaseAPI* api, int page_index, bool file_warns,
+              std::list<Rendering>* renderings) const;
 
   // Has the effect and the result of the chain's AddImage. `api` need not have the page.
   bool Write(tesseract::TessBaseAPI* api, std::list<Rendering>* renderings) const;

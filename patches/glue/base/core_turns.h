@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Lets more threads hold a page than may compute at once. One that waits for a device hands its
+// core to another.
+
+#ifndef TESSOCL_GLUE_BASE_CORE_TURNS_H_
+#define TESSOCL_GLUE_BASE_CORE_TURNS_H_
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <mutex>
+#include <set>
+
+namespace tessocl::glue {
+
+class CoreTurns {
+ public:
+  // This thread has one of the cores while it lives, except when it waits for a device. Of the
+  // threads that want one, that with the lowest `rank` is next.
+  class Turn {
+   public:
+    Turn(CoreTurns& turns, size_t rank);
+    ~Turn();
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+
+   private:
+    friend CoreTurns;
+    CoreTurns& turns_;
+    // Its place in the line. Taking it again within a call of the module then needs no memory.
+    std::multiset<size_t>::node_type place_;
+  };
+
+  explicit CoreTurns(int cores) : free_(cores) {}
+
+  // For the module's set_waiting.
+  static void NoteWaiting(int waits);
+
+  bool device_was_awaited() const { return device_was_awaited_; }
+  // How often a wait for a device has let another thread go on.
+  size_t handovers() const { return handovers_; }
+
+ private:
+  void Take(Turn& turn);
+  // Returns whether another thread wants it.
+  bool Give();
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  int free_;
+  std::multiset<size_t> ranks_;
+  std::atomic<bool> device_was_awaited_{false};
+  std::atomic<size_t> handovers_{0};
+};
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_BASE_CORE_TURNS_H_

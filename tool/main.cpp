@@ -231,7 +231,7 @@ void AddBench(CLI::App& app, const std::string& tool, const std::vector<std::str
   command.footer(BenchFooter());
   command
       .add_option("pages", options.pages,
-                  "Image files, of which a TIFF may hold many; or .lstmf files to train on")
+                  "Images, PDFs and folders of them; or .lstmf files to train on")
       ->type_name("FILE")
       ->default_str("");
   AddList(command, "--mode", options.modes, BenchModeNames(/*with_training=*/true), "")

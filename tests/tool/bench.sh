@@ -83,8 +83,8 @@ FAULT=status check "a failed run shows its messages" \
   refuses "Failed loading language" "${fake[@]}" "${pages[0]}"
 FAULT=version check "versions must be equal" refuses "same version" "${fake[@]}" "${pages[0]}"
 check "no pages" refuses "give the pages" "${fake[@]}"
-check "a missing page" refuses "cannot read missing.png" "${fake[@]}" missing.png
-check "a file that is no image" refuses "notes.png is not an image" "${fake[@]}" notes.png
+check "a missing page" refuses "missing.png: No such file" "${fake[@]}" missing.png
+check "a file that is no image" refuses "notes.png: it is neither an image nor a PDF" "${fake[@]}" notes.png
 head -c 40 three.tif >cut.tif
 check "a TIFF that is cut short" refuses "cut.tif" "${fake[@]}" cut.tif
 check "a missing program" \
@@ -136,6 +136,12 @@ if [[ -x $TEST_PATCHED && -x $TEST_STOCK ]]; then
   check "the device did its modes' lines" holds '.stages[0].stage == "network" and
     all(.jobs[]; .same and (.device_lines > 0) == (.host_lines == 0) and
       (.device_lines == 0) == (.mode == "no-device"))'
+  if command -v pdftoppm >/dev/null && [[ $TEST_HAVE_QPDF == yes ]] && mkdir -p scans/old &&
+    "$TEST_STOCK" three.tif scans/old/three pdf 2>/dev/null; then
+    cp "${pages[1]}" scans && echo "passed over" >scans/notes.txt
+    check "a folder with an image and a PDF" tool "${real[@]}" --mode no-device scans
+    check "has all their pages" holds '.jobs[0] | .same and .pages == 4 and .host_lines == 4'
+  fi
   if [[ $modes == *server ]]; then
     check "host time" tool "${real[@]}" --mode host-time "${pages[@]}"
     check "is the sum of its phases" holds '.jobs[0] | .same and .host_lines == 0 and

@@ -8,13 +8,16 @@
 #include <system_error>
 
 #include "image/pix.h"
+#include "tool/base/errors.h"
 #include "tool/base/printing.h"
+#include "tool/batch/document.h"
 
 namespace tessocl {
 namespace {
 
 namespace fs = std::filesystem;
 
+// 0 unless Leptonica reads it.
 int CountPages(const std::string& name) {
   const auto close = [](FILE* stream) { std::fclose(stream); };
   const std::unique_ptr<FILE, decltype(close)> file(std::fopen(name.c_str(), "rb"), close);
@@ -24,7 +27,10 @@ int CountPages(const std::string& name) {
   int format = IFF_UNKNOWN;
   int count = 1;
   if (!fs::is_regular_file(name) || findFileFormatStream(file.get(), &format) != 0 ||
-      (L_FORMAT_IS_TIFF(format) && (tiffGetCount(file.get(), &count) != 0 || count < 1))) {
+      format == IFF_LPDF) {
+    return 0;
+  }
+  if (L_FORMAT_IS_TIFF(format) && (tiffGetCount(file.get(), &count) != 0 || count < 1)) {
     throw std::runtime_error(name + " is not an image");
   }
   return count;
@@ -45,17 +51,46 @@ void AppendToTiff(const std::string& page, const std::string& tiff) {
 
 BenchPages::BenchPages(const std::vector<std::string>& files) {
   setMsgSeverity(L_SEVERITY_NONE);
-  for (const std::string& file : files) {
-    if (const int count = CountPages(file); count > 1) {
-      Split(file, count);
-      continue;
+  batch::Options options;
+  options.inputs = files;
+  batch::FindInputs(options, [this](const batch::Input& input) {
+    if (!Add(input.path)) {
+      AddConverted(input);
     }
+  });
+  if (pages_.empty() && !files.empty()) {
+    throw std::runtime_error("there is no image or PDF in " + Printable(files[0]));
+  }
+}
+
+bool BenchPages::Add(const std::string& file) {
+  const int count = CountPages(file);
+  if (count > 1) {
+    Split(file, count);
+  } else if (count == 1) {
     const std::string& path = pages_.emplace_back(fs::absolute(file).string());
     if (path.find_first_of("\r\n") != std::string::npos) {
       throw std::runtime_error(Printable(file) + ": Tesseract's lists cannot hold a line break");
     }
     // Brings it into the system's file cache.
     os::ReadFile(path);
+  }
+  return count > 0;
+}
+
+void BenchPages::AddConverted(const batch::Input& input) {
+  const Deadline none;
+  try {
+    const auto document = batch::OpenDocument(input, {scratch_, none});
+    document->MakeImages({0, document->pages()}, false, [this](const batch::PageImage& image) {
+      const std::string copy = scratch_ / ("converted-" + std::to_string(pages_.size()));
+      fs::copy_file(image.path, copy);
+      if (!Add(copy)) {
+        throw BadFile("Tesseract cannot read a page of it");
+      }
+    });
+  } catch (const BadFile& error) {
+    throw std::runtime_error(Printable(input.path) + ": " + error.what());
   }
 }
 

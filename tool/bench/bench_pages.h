@@ -10,13 +10,14 @@
 #include <vector>
 
 #include "tool/base/programs.h"
+#include "tool/batch/inputs.h"
 
 namespace tessocl {
 
 class BenchPages {
  public:
-  // Throws if a file is no image. A TIFF of several pages is copied to a file a page, because
-  // Tesseract reads only the first page of a file in a list.
+  // Takes images, PDFs and folders of them, and throws for any other file. A TIFF of several pages
+  // is copied to a file a page, because Tesseract reads only the first page of a file in a list.
   explicit BenchPages(const std::vector<std::string>& files);
 
   size_t size() const { return pages_.size(); }
@@ -27,6 +28,9 @@ class BenchPages {
   std::string LongTiff(int repeat) const;
 
  private:
+  // False unless Tesseract reads such a file itself.
+  bool Add(const std::string& file);
+  void AddConverted(const batch::Input& input);
   void Split(const std::string& tiff, int count);
 
   os::Scratch scratch_;

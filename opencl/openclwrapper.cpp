@@ -106,6 +106,12 @@ void CloseSearch(TessOclSearch* search) {
   delete search;
 }
 
+const TessOclLegacy* Legacy() {
+  static const TessOclLegacy routines =
+      Shielded([] { return native::ChooseInstructionSet(GetSettings().native).routines.legacy; });
+  return routines.match != nullptr ? &routines : nullptr;
+}
+
 void CountLine(int on_device, double work, double host_milliseconds) {
   Enter([&](Session& session) {
     session.report().Add(
@@ -137,9 +143,9 @@ void Finish() {
 }
 
 constexpr TessOclTable kTable = {
-    SetClaim,    Waiting::SetNotice, Run,           OpenPage,      ClosePage,  ExpectLines,
-    OpenModel,   PlaceForLines,      OpenTraining,  CloseModel,    OpenSearch, Search,
-    CloseSearch, CountLine,          CountTraining, CountHostTime, LogReason,  Finish};
+    SetClaim,      Waiting::SetNotice, Run,           OpenPage,   ClosePage, ExpectLines, OpenModel,
+    PlaceForLines, OpenTraining,       CloseModel,    OpenSearch, Search,    CloseSearch, Legacy,
+    CountLine,     CountTraining,      CountHostTime, LogReason,  Finish};
 
 }  // namespace
 }  // namespace tessocl

@@ -12,6 +12,8 @@
 // NOLINTBEGIN(modernize-*): this header is C.
 #include <stdint.h>
 
+#include "legacy.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -188,6 +190,9 @@ typedef struct TessOclTable {
   TessOclSearch* (*open_search)(const struct TessOclLanguage* language);
   int (*search)(TessOclSearch* search, const struct TessOclSearchCall* call);
   void (*close_search)(TessOclSearch* search);
+
+  // NULL if the native back end has no code for this processor, or is turned off.
+  const TessOclLegacy* (*legacy)(void);
 
   // For the report: a text line whose result was used, a line that was trained on, and the time of
   // the caller's own code for a stage. `work` is as for expect_lines, or an image's bytes.

@@ -36,13 +36,15 @@ struct ImageStage : Stage {
   ResultBytes (&limits)(const ImageJob& job);
   const std::string_view& kernels;
   void (&run)(const ImageWork& work);
-  // The same on the host: Leptonica where stock calls it, a plain loop where stock has its own.
+  // The same on the host: Leptonica where stock calls it, our own code where stock has its own.
   void (&twin)(const ImageCall& call);
   // Sets the depth and the parameters that Tesseract uses at that resolution.
   void (&sample)(ImageJob& job, int resolution);
   // See known_answers.h.
   std::array<uint64_t, 2> answers;
   const OtherRounding* other_rounding = nullptr;
+  // A faster form than Leptonica's, for the native back end. It gives what the kernels give.
+  void (*native)(const ImageCall& call) = nullptr;
 };
 
 }  // namespace tessocl

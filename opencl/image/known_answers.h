@@ -30,6 +30,13 @@ std::set<std::string> TestImageStages(Lane& lane, const ProgramPtr& program);
 // if there is none.
 ImageJob FollowLeptonica(const ImageJob& job);
 
+// By the stage's native form, or else by its twin. Throws as FollowLeptonica does.
+inline void RunOnHost(ImageCall call) {
+  const ImageStage& stage = *call.job.stage;
+  call.job = stage.native != nullptr ? FollowLeptonica(call.job) : call.job;
+  (stage.native != nullptr ? stage.native : stage.twin)(call);
+}
+
 }  // namespace tessocl
 
 #endif  // TESSOCL_IMAGE_KNOWN_ANSWERS_H_

@@ -9,6 +9,7 @@
 #include "native/activations.h"
 #include "native/convolution.h"
 #include "native/learning.h"
+#include "native/legacy.h"
 #include "native/products.h"
 #include "native/softmax.h"
 #include "native/tiles.h"
@@ -28,7 +29,8 @@ Routines RoutinesWith() {
           Advance,
           Softmax,
           ChooseTile,
-          {kLearning<false>, kLearning<true>}};
+          {kLearning<false>, kLearning<true>},
+          {Match, AddRows}};
 }
 
 }  // namespace tessocl::native::HWY_NAMESPACE

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "image/arrays.h"
+#include "image/known_answers.h"
 #include "image/stages.h"
 #include "native/learner.h"
 #include "native/packing.h"
@@ -44,7 +45,7 @@ void NativeBackend::Run(Call& call) {
       throw SourceLost();
     }
     const ArrayStage* const stage = FindArrayStage(call.stage);
-    stage != nullptr ? stage->native(call) : RunTwin(ImageCallOf(call));
+    stage != nullptr ? stage->native(call) : RunOnHost(ImageCallOf(call));
   }
 }
 

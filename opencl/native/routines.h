@@ -144,6 +144,7 @@ struct Routines {
   void (*softmax)(Floats* sums, size_t stride, size_t rows, size_t count);
   TileShape (*choose_tile)(size_t rows, size_t columns);
   std::array<Learning, 2> learning;  // Unfused and fused.
+  TessOclLegacy legacy;
 };
 
 // Only a processor that has the instructions may call what these return.

@@ -41,8 +41,9 @@ includes() {
   grep -rE "#include \"($2)/" "$TEST_SOURCE/patches/glue/$1"
 }
 check "the glue's rooms depend one way" equal "" \
-  "$(for room in base register layout legacy scale; do includes $room 'module|lines|pages|training'; done
-    includes module 'beam|lines|pages|training'; includes beam 'lines|pages|training'
+  "$(for room in base register layout scale; do includes $room 'module|lines|pages|training'; done
+    includes module 'beam|legacy|lines|pages|training'; includes legacy 'lines|pages|training'
+    includes beam 'lines|pages|training'
     includes lines 'pages|training'; includes pages training)"
 
 "$apply_series" --without pages --quilt no-pages 5.3.0

@@ -17,6 +17,12 @@ mixed=$(negative 32 4 6)
 for set in "${sets[@]}" off; do
   check "$set, with inverted lines" reads_on_host "$set" "$mixed" --psm 6
 done
+if has_language osd; then
+  for set in "${sets[@]}"; do
+    TESSERACT_OPENCL_DEVICE=off TESSERACT_OPENCL_NATIVE=$set check "$set, in the legacy classifier" \
+      reads "$(page 32 1 1 png)" -l osd --oem 0
+  done
+fi
 for threads in 1 3; do
   TESSERACT_THREADS=$threads check "more lines than a group, $threads threads" \
     reads_on_host auto "$(page 8 14 2 png)"

@@ -76,9 +76,8 @@ if has_language osd && ! grep -qs '^#define DISABLED_LEGACY' "$TEST_TREE_BUILD/i
 else
   unreachable+=(host/{pruner-candidates,case-rivals,match-limit,osd-once,defer-ambigs} hooks/{matcher,pruner})
 fi
-grep -qsw avx2 /proc/cpuinfo || unreachable+=(hooks/matcher)
 ! has_double_precision || unreachable+=(hooks/training)
-[[ -n $(instruction_sets) ]] || unreachable+=(hooks/{training,evaluation})
+[[ -n $(instruction_sets) ]] || unreachable+=(hooks/{training,evaluation,matcher,pruner})
 
 if [[ -x ${TEST_PATCHED%/*}/lstmtraining ]]; then
   cp "$line" line.png

@@ -19,8 +19,8 @@
 #include <tuple>
 #include <vector>
 
-#include "legacy/matcher_hooks.h"
-#include "legacy/pruner_hooks.h"
+#include "legacy/classifier_hooks.h"
+#include "module/loader.h"
 #include "normfeat.h"
 #include "register/shortcut.h"
 #include "shapetable.h"
@@ -41,6 +41,9 @@ class Legacy : public testing::Test {
   void SetUp() override {
     if (api_.Init(nullptr, "osd", tess::OEM_TESSERACT_ONLY) != 0) {
       GTEST_SKIP() << "needs osd.traineddata";
+    }
+    if (glue::Table() == nullptr || glue::Table()->legacy() == nullptr) {
+      GTEST_SKIP() << "the native back end has no code for this processor";
     }
   }
 
@@ -108,7 +111,7 @@ TEST_F(Legacy, KeptWeightsEndWithTheirTemplates) {
     same_address->ClassPruners[0] = new tess::CLASS_PRUNER_STRUCT;
     std::memset(same_address->ClassPruners[0], weight * 0x55, sizeof(tess::CLASS_PRUNER_STRUCT));
     std::vector<int> counts(32);
-    glue::SumWeights(*same_address, true, features.data(), 1, counts.data());
+    ASSERT_TRUE(glue::SumWeights(*same_address, true, features.data(), 1, counts.data()));
     EXPECT_EQ(counts, std::vector<int>(32, weight));
   }
 }
@@ -154,15 +157,9 @@ TEST_F(Legacy, CandidatesAloneArePrunedLikeAllClasses) {
 TEST_F(Legacy, TheVectorMatcherRatesLikeTesseracts) {
   const std::array<uint8_t, 512> evidence{};
   std::array<int, MAX_NUM_CONFIGS> sums{};
-  const int misses = glue::SumEvidence(
-      {templates().Class[1], classifier().AllProtosOn, 0, nullptr, 0, evidence.data()},
-      sums.data());
-#if defined(__x86_64__) && defined(__GNUC__)
-  ASSERT_EQ(misses == 0, __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"));
-#endif
-  if (misses < 0) {
-    GTEST_SKIP() << "this processor has no vector matcher";
-  }
+  ASSERT_EQ(0, glue::SumEvidence(
+                   {templates().Class[1], classifier().AllProtosOn, 0, nullptr, 0, evidence.data()},
+                   sums.data()));
 
   tess::IntegerMatcher matcher(&classifier().classify_debug_level);
   for (int round = 0; round < 4000; ++round) {

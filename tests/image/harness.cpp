@@ -36,7 +36,15 @@ size_t ImageHarness::Run(const ImageCall& call) const {
 std::string ImageHarness::Difference(const ImageJob& job, const Words& source) const {
   ImageResults found(job);
   Run(found.Call(job, source.data()));
-  return Compare(job, HostResults(job, source), found);
+  const ImageResults expected = HostResults(job, source);
+  if (job.stage->native != nullptr) {
+    ImageResults native(job);
+    job.stage->native(native.Call(job, source.data()));
+    if (native.words != expected.words) {
+      return "natively, " + Compare(job, expected, native);
+    }
+  }
+  return Compare(job, expected, found);
 }
 
 std::string ImageHarness::Difference(const ImageJob& job, uint32_t seed) const {

@@ -78,6 +78,19 @@ TEST(Twins, GiveTheKnownAnswers) {
   }
 }
 
+TEST(NativeGrey, GivesTheTwinsGreyForEveryColour) {
+  const ImageJob job = TypicalJob("grey", 4096, 4096);
+  std::vector<uint32_t> colours(size_t{1} << 24);
+  for (size_t i = 0; i < colours.size(); ++i) {
+    colours[i] = static_cast<uint32_t>(i << 8);
+  }
+  ImageResults expected(job);
+  ImageResults found(job);
+  RunTwin(expected.Call(job, colours.data()));
+  job.stage->native(found.Call(job, colours.data()));
+  EXPECT_TRUE(found.words == expected.words);
+}
+
 TEST(JobLimits, TheLastRowOfRawBytesMayEndBeforeItsStride) {
   ImageJob job = TypicalJob("pack", 3, 2);
   job.stride = 100;

@@ -19,9 +19,12 @@ inline PixPtr GreyImage(Pix* image, Region region, HostTimer* timer) {
   // Then only windowed_hook.h gets it. A device is unlikely to keep a larger one.
   const bool unread = number != 0 && !page.by_products_are_read() && source.bytes() < 64e6;
   PixPtr grey;
-  if (RunStage("grey", source, {}, {{"grey", unread ? nullptr : &grey, 8, number}}) !=
-      TESSOCL_ON_DEVICE) {
-    timer->Start("grey", source.bytes());
+  timer->Start("grey", source.bytes());
+  const int outcome = RunStage("grey", source, {}, {{"grey", unread ? nullptr : &grey, 8, number}},
+                               TESSOCL_ON_DEVICE | (unread ? 0 : TESSOCL_NATIVE));
+  if (outcome == TESSOCL_ON_DEVICE) {
+    timer->Cancel();
+  } else if (outcome != TESSOCL_NATIVE) {
     return nullptr;
   }
   if (unread) {
@@ -29,7 +32,7 @@ inline PixPtr GreyImage(Pix* image, Region region, HostTimer* timer) {
     page.NoteAbsent(grey.get(), image, region);
   }
   if (grey) {
-    page.NoteSteady(grey.get(), number);
+    page.NoteSteady(grey.get(), outcome == TESSOCL_ON_DEVICE ? number : 0);
     pixCopyResolution(grey.get(), image);
     pixCopyInputFormat(grey.get(), image);
   }

@@ -41,7 +41,7 @@ StageSource StageSource::Of(Pix* image, Region region) {
 }
 
 int RunStage(const char* stage, const StageSource& source, std::initializer_list<double> parameters,
-             std::initializer_list<StageResult> results) {
+             std::initializer_list<StageResult> results, int places) {
   const TessOclTable* const table = Table();
   if (table == nullptr) {
     return TESSOCL_LEFT;
@@ -64,7 +64,6 @@ int RunStage(const char* stage, const StageSource& source, std::initializer_list
       {"parameters", TESSOCL_DOUBLES, parameters.begin(), parameters.size() * sizeof(double), 0},
       {"pixels", source.raw ? TESSOCL_BYTES : TESSOCL_WORDS, source.data, bytes, source.number},
   }};
-  // Without a device, Tesseract's own code is as fast as the module's.
   const TessOclCall call = {stage,
                             PageImages::OfThisThread().handle(),
                             nullptr,
@@ -72,7 +71,7 @@ int RunStage(const char* stage, const StageSource& source, std::initializer_list
                             inputs.size(),
                             wanted.data(),
                             static_cast<uint32_t>(wanted.size()),
-                            TESSOCL_ON_DEVICE,
+                            places,
                             ThreadHasDeadline()};
   return table->run(&call);
 }

@@ -43,7 +43,7 @@ struct StageResult {
 
 // Nothing is allocated unless the module takes the call.
 int RunStage(const char* stage, const StageSource& source, std::initializer_list<double> parameters,
-             std::initializer_list<StageResult> results);
+             std::initializer_list<StageResult> results, int places = TESSOCL_ON_DEVICE);
 
 // Reports the time from Start to the end of its life, as what a stage costs without a device.
 class HostTimer {
@@ -54,6 +54,7 @@ class HostTimer {
   HostTimer& operator=(const HostTimer&) = delete;
 
   void Start(const char* stage, double size);
+  void Cancel() { stage_ = nullptr; }
 
  private:
   const char* stage_ = nullptr;

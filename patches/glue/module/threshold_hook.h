@@ -18,12 +18,16 @@ inline PixPtr ThresholdImage(Pix* image, Region region, HostTimer* timer) {
   }
   const uint32_t number = page.NewNumber();
   PixPtr binary;
-  if (RunStage("threshold", source, {}, {{"binary", &binary, 1, number}}) != TESSOCL_ON_DEVICE) {
-    timer->Start("threshold", source.bytes());
+  timer->Start("threshold", source.bytes());
+  const int outcome = RunStage("threshold", source, {}, {{"binary", &binary, 1, number}},
+                               TESSOCL_ON_DEVICE | TESSOCL_NATIVE);
+  if (outcome == TESSOCL_ON_DEVICE) {
+    timer->Cancel();
+    page.NoteSteady(image, source.number);
+    page.NoteCopy(PixPtr(pixCopy(nullptr, binary.get())), number);
+  } else if (outcome != TESSOCL_NATIVE) {
     return nullptr;
   }
-  page.NoteSteady(image, source.number);
-  page.NoteCopy(PixPtr(pixCopy(nullptr, binary.get())), number);
   pixCopyResolution(binary.get(), image);
   return binary;
 }

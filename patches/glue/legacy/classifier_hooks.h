@@ -1,18 +1,27 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the patches call for the legacy classifier's matcher.
+// What the patches call for the legacy classifier's pruner and matcher.
 
-#ifndef TESSOCL_GLUE_LEGACY_MATCHER_HOOKS_H_
-#define TESSOCL_GLUE_LEGACY_MATCHER_HOOKS_H_
+#ifndef TESSOCL_GLUE_LEGACY_CLASSIFIER_HOOKS_H_
+#define TESSOCL_GLUE_LEGACY_CLASSIFIER_HOOKS_H_
 
 #include <cstdint>
 
 namespace tesseract {
 struct INT_CLASS_STRUCT;
 struct INT_FEATURE_STRUCT;
+struct INT_TEMPLATES_STRUCT;
 }  // namespace tesseract
 
 namespace tessocl::glue {
+
+// Adds each class's weights for the features to its count, as ClassPruner::ComputeScores does.
+// `fixed` promises that the templates will not change. False if that is left to Tesseract's code.
+bool SumWeights(const tesseract::INT_TEMPLATES_STRUCT& templates, bool fixed,
+                const tesseract::INT_FEATURE_STRUCT* features, int feature_count, int* counts);
+
+// Other templates may now come to have the same address.
+void NoteTemplatesDestroyed();
 
 // One class against one blob's features, as IntegerMatcher::Match is given them.
 struct MatchJob {
@@ -30,4 +39,4 @@ int SumEvidence(const MatchJob& job, int* sums);
 
 }  // namespace tessocl::glue
 
-#endif  // TESSOCL_GLUE_LEGACY_MATCHER_HOOKS_H_
+#endif  // TESSOCL_GLUE_LEGACY_CLASSIFIER_HOOKS_H_

@@ -39,6 +39,7 @@ include opencl/runtime/local.mk
 include opencl/image/local.mk
 include opencl/stages/local.mk
 include opencl/decoding/local.mk
+include opencl/layout/images.mk
 include opencl/network/local.mk
 include opencl/beam/local.mk
 include opencl/training/local.mk

@@ -5,11 +5,20 @@
 #include "decoding/stage.h"
 
 namespace tessocl {
+namespace shapes {
+extern const ArrayStage kFindRulesStage, kEraseRulesStage, kPicturesStage, kComponentsStage,
+    kOutlinesStage;
+}  // namespace shapes
 
 std::vector<const ArrayStage*>& ArrayStages() {
   // Never destroyed: detached threads may outlive exit().
   static auto* const stages = new std::vector<const ArrayStage*>{
       // The ruled lines, pictures and outlines of a page.
+      &shapes::kFindRulesStage,
+      &shapes::kEraseRulesStage,
+      &shapes::kPicturesStage,
+      &shapes::kComponentsStage,
+      &shapes::kOutlinesStage,
 
       // Its blobs, tab stops and rows.
 

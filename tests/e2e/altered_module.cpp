@@ -44,7 +44,8 @@ void Log(const TessOclCall& call) {
 }
 
 int RunStage(const TessOclCall* call) {
-  if (call->model != nullptr || call->places == TESSOCL_NATIVE) {
+  // Only image stages have parameters.
+  if (call->input_count != 3 || call->inputs[1].name != std::string("parameters")) {
     return real->run(call);
   }
   Log(*call);

@@ -43,7 +43,7 @@ includes() {
 check "the glue's rooms depend one way" equal "" \
   "$(for room in base register layout scale; do includes $room 'module|lines|pages|training'; done
     includes module 'beam|legacy|lines|pages|training'; includes legacy 'lines|pages|training'
-    includes beam 'lines|pages|training'
+    includes beam 'lines|pages|training'; includes model 'beam|lines|pages|training'
     includes lines 'pages|training'; includes pages training)"
 
 "$apply_series" --without pages --quilt no-pages 5.3.0
@@ -55,7 +55,7 @@ check "a patch takes its dependants with it" \
 check "the library will know" grep -q '^+#define TESSOCL_LEFT_OUT " host/edge-offsets host/word-setup .* hooks/page"$' fewer/glue.patch
 check "which are named" grep -q 'host/word-setup is left out: it needs host/edge-offsets' message
 "$apply_series" --without hooks/outlines --quilt no-outlines 5.3.0
-check "and its own glue" equal "" "$(grep -r 'layout/outlines.cpp' no-outlines)"
+check "and its own glue" equal "" "$(grep -r 'model/blobs.cpp' no-outlines)"
 "$apply_series" --without hooks --quilt no-hooks 5.3.0 2>/dev/null
 check "the host patches keep their register" grep -q '^+#define TESSOCL_ENTRIES " host/' no-hooks/glue.patch
 check "which cannot be left out" refuses "needs hooks/build" --without hooks/build --quilt none 5.3.0

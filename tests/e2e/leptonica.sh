@@ -37,8 +37,8 @@ watches() {
   sed -n 's/^tesseract-opencl: {/{/p' patched/stderr | jq -c '[.on, .uses > 0]'
 }
 check "the register shows a shortcut that has stepped aside" \
-  equal "[false,false]" "$(watches pixOpenBrick host/line-bricks)"
-check "and the others go on" equal "[true,true]" "$(watches pixOpenBrick host/line-seed-fill)"
+  equal "[false,false]" "$(watches pixOpenBrick hooks/rules)"
+check "and the others go on" equal "[true,true]" "$(watches pixOpenBrick hooks/outlines)"
 
 LD_PRELOAD=$other OTHER_LEPTONICA=pixCountPixels "$TEST_TOOL" bench --tesseract "$TEST_PATCHED" --json \
   --mode shortcuts --shortcuts host/blank-boxes,hooks/beam page.png >rows 2>message

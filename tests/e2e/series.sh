@@ -44,4 +44,4 @@ check "and stock's code stays" eval '! grep -q threshold_hook tree/src/ccmain/th
 check "a comment changes nothing" eval '! grep -q HistogramRect message'
 check "an ambiguous patch is left out" grep -q 'hooks/command is left out: it does not apply' message
 check "with those that need it" grep -q 'pages/ahead is left out: it needs hooks/start' message
-check "the rest is applied" grep -q line_masks_hook tree/src/textord/linefind.cpp
+check "the rest is applied" grep -q rules_hook tree/src/textord/linefind.cpp

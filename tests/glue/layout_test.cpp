@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The glue's outlines, pitch cells, rule edges and scaling against the code that they stand in for.
+// The glue's pitch cells, rule edges and scaling against the code that they stand in for.
 
 #include <allheaders.h>
 #include <gtest/gtest.h>
@@ -10,12 +10,10 @@
 #include <vector>
 
 #include "base/pix_ptr.h"
-#include "layout/outlines_hook.h"
 #include "layout/pitch_cells_hook.h"
 #include "layout/rule_edges.h"
 #include "register/shortcut.h"
 #include "scale/scale_hook.h"
-#include "scanedg.h"
 #include "tabfind.h"
 #include "topitch.h"
 #include "tovars.h"
@@ -47,44 +45,6 @@ class Bulk : public testing::Test {
  private:
   std::mt19937 random_{1};
 };
-
-std::vector<std::vector<int>> Steps(tess::C_OUTLINE_LIST* outlines) {
-  std::vector<std::vector<int>> all;
-  tess::C_OUTLINE_IT it(outlines);
-  for (it.mark_cycle_pt(); !it.cycled_list(); it.forward()) {
-    const tess::TBOX& box = it.data()->bounding_box();
-    all.push_back({box.left(), box.bottom(), box.right(), box.top(), it.data()->start_pos().x(),
-                   it.data()->start_pos().y()});
-    for (int step = 0; step < it.data()->pathlength(); ++step) {
-      all.back().push_back(it.data()->chain_code(step));
-    }
-  }
-  return all;
-}
-
-// The longest outlines of the last images are over Tesseract's limit.
-TEST_F(Bulk, OutlinesAreTesseracts) {
-  TESSOCL_SHORTCUT("hooks/outlines").Set(false);
-  size_t found = 0;
-  for (int round = 0; round < 120; ++round) {
-    const int16_t width = round < 115 ? Between(3, 100) : Between(250, 300);
-    const int16_t height = round < 115 ? Between(3, 60) : width;
-    const PixPtr pix = Noise(width, height, 1, round < 115 ? round % 5 - 2 : 0);
-    const int16_t margin = Between(0, round % 2 * (std::min(width, height) / 3));
-    tess::PDBLK block(margin, margin, Between(width - margin, width),
-                      Between(height - margin, height));
-    tess::C_OUTLINE_LIST ours;
-    tess::C_OUTLINE_IT our_end(&ours);
-    ASSERT_TRUE(glue::TraceOutlines(pix.get(), &block, &our_end));
-
-    tess::C_OUTLINE_LIST theirs;
-    tess::C_OUTLINE_IT their_end(&theirs);
-    tess::block_edges(pix.get(), &block, &their_end);
-    ASSERT_EQ(Steps(&ours), Steps(&theirs)) << "round " << round;
-    found += ours.length();
-  }
-  EXPECT_GT(found, 1000U);
-}
 
 struct Cells {
   auto All() {

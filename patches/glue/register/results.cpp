@@ -105,15 +105,6 @@ TESSOCL_RESULT(ICOORDELT_LIST, points) {
   ForEach(ICOORDELT_IT(&points), [&](ICOORD& point) { Add(point.x(), point.y()); });
 }
 
-TESSOCL_RESULT(C_OUTLINE_IT, outlines) {
-  ForEach(outlines, [&](C_OUTLINE& outline) {
-    Add(outline.bounding_box(), outline.start_pos().x(), outline.start_pos().y());
-    for (int step = 0; step < outline.pathlength(); ++step) {
-      Add(outline.chain_code(step));
-    }
-  });
-}
-
 TESSOCL_RESULT(BLOBNBOX, blob) {
   Add(blob.bounding_box(), blob.horz_stroke_width(), blob.vert_stroke_width(), blob.region_type(),
       blob.horz_possible(), blob.vert_possible(), blob.GoodTextBlob(), blob.base_char_top(),

@@ -125,9 +125,10 @@ class TESS_API Shortcut {
 
   constexpr explicit Shortcut(const char* name) : name_(name) {}
 
-  bool On() { return entry().on.load(std::memory_order_relaxed); }
-  // The same, and counts a use. `agrees` is asked once whether the running Leptonica computes what
-  // the shortcut does, which is turned off if not.
+  // `agrees` is asked once whether the running Leptonica computes what the shortcut does, which is
+  // turned off if not.
+  bool On(bool (*agrees)() = nullptr) { return entry(agrees).on.load(std::memory_order_relaxed); }
+  // The same, and counts a use.
   bool Take(bool (*agrees)() = nullptr) {
     Entry& own = entry(agrees);
     return own.plain.load(std::memory_order_relaxed) || CountIfOn(own);

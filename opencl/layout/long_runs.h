@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The candidates for ruled lines: what the image stage "line_masks" gives, made on the host.
+
+#ifndef TESSOCL_LAYOUT_LONG_RUNS_H_
+#define TESSOCL_LAYOUT_LONG_RUNS_H_
+
+#include <array>
+
+#include "layout/sparse_image.h"
+
+namespace tessocl::shapes {
+
+enum Axis { kVertical, kHorizontal };
+
+// The page is closed by a square of `closing`, and loses what holds a square of `thickness`. Of the
+// rest, these are the runs of at least `length` pixels along each axis.
+std::array<SparseImage, 2> FindLongRuns(const BinaryPage& page, int closing, int thickness,
+                                        int length);
+
+}  // namespace tessocl::shapes
+
+#endif  // TESSOCL_LAYOUT_LONG_RUNS_H_

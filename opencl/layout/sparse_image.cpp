@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "layout/sparse_image.h"
+
+#include <array>
+
+namespace tessocl::shapes {
+
+SparseImage Sparse(const BinaryPage& dense) {
+  SparseImage image(dense);
+  for (int row = 0, words = dense.words(); row < dense.height; ++row) {
+    const uint32_t* const first = dense.Row(row);
+    if (*first != 0 || std::memcmp(first, first + 1, size_t{4} * (words - 1)) != 0) {
+      for (int column = 0; column < words; ++column) {
+        if (first[column] != 0) {
+          image.Add(column, row, dense.Get(column, row));
+        }
+      }
+    }
+  }
+  return image;
+}
+
+SparseImage Dilated(const SparseImage& image, int radius) {
+  SparseImage grown{Extent(image)};
+  image.ForEach([&](int column, int row, uint32_t bits) {
+    uint64_t wide = uint64_t{bits} << 16;
+    for (int step = 0; step < radius; ++step) {
+      wide |= wide << 1 | wide >> 1;
+    }
+    const std::array<uint64_t, 3> three = {wide >> 48, wide >> 16, wide << 16};
+    for (int y = row - radius; y <= row + radius; ++y) {
+      for (int x = column - 1; x <= column + 1; ++x) {
+        if (grown.Holds(x, y)) {
+          grown.Add(x, y, static_cast<uint32_t>(three[x - column + 1]) & PixelsWithin(x, 0, image.width));
+        }
+      }
+    }
+  });
+  return grown;
+}
+
+}  // namespace tessocl::shapes

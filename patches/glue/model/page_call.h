@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A thresholded page as the inputs of a stage.
+
+#ifndef TESSOCL_GLUE_MODEL_PAGE_CALL_H_
+#define TESSOCL_GLUE_MODEL_PAGE_CALL_H_
+
+#include <array>
+
+#include "module/array_call.h"
+#include "tessocl/page_model.h"
+
+namespace tessocl::glue {
+
+inline bool IsBinary(Pix* image) {
+  return image != nullptr && pixGetDepth(image) == 1 && pixGetColormap(image) == nullptr;
+}
+
+inline std::array<int32_t, 2> ShapeOf(Pix* image) {
+  return {pixGetWidth(image), pixGetHeight(image)};
+}
+
+// A null image gives an empty array.
+inline TessOclInput PixelsIn(const char* name, Pix* image, uint32_t number = 0) {
+  if (image == nullptr) {
+    return {name, TESSOCL_WORDS, nullptr, 0, 0};
+  }
+  return {name, TESSOCL_WORDS, pixGetData(image),
+          uint64_t{4} * pixGetWpl(image) * pixGetHeight(image), number};
+}
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_MODEL_PAGE_CALL_H_

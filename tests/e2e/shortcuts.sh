@@ -69,12 +69,13 @@ if has_language osd && ! grep -qs '^#define DISABLED_LEGACY' "$TEST_TREE_BUILD/i
   compare "$line" out -l osd --oem 0 tsv
   # Only a model with a table of shapes has the limit.
   if xz --decompress 2>/dev/null <"$TEST_CORPUS/models/eng_combined.traineddata.xz" >both.traineddata; then
-    TESSDATA_PREFIX=$scratch compare "$line" out -l both --oem 0
+    TESSDATA_PREFIX=$scratch compare "$line" out -l both --oem 0 \
+      -c language_model_viterbi_list_max_num_prunable=1
   else
-    unreachable+=(host/match-limit)
+    unreachable+=(host/{match-limit,path-walk} hooks/ambiguities)
   fi
 else
-  unreachable+=(host/{pruner-candidates,case-rivals,match-limit,osd-once,defer-ambigs} hooks/{matcher,pruner})
+  unreachable+=(host/{pruner-candidates,case-rivals,path-walk,match-limit,osd-once,defer-ambigs} hooks/{matcher,pruner,ambiguities})
 fi
 ! has_double_precision || unreachable+=(hooks/training)
 [[ -n $(instruction_sets) ]] || unreachable+=(hooks/{training,evaluation,matcher,pruner})

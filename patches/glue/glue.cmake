@@ -8,6 +8,11 @@ include(${CMAKE_CURRENT_LIST_DIR}/sources.cmake)
 target_include_directories(libtesseract PRIVATE ${CMAKE_CURRENT_LIST_DIR})
 target_link_libraries(libtesseract PRIVATE ${CMAKE_DL_LIBS})
 
+# Without it, each call within the library is looked up at the start and goes through a table.
+if(BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  set_property(TARGET libtesseract APPEND_STRING PROPERTY LINK_FLAGS " -Wl,-Bsymbolic-functions")
+endif()
+
 if(USE_OPENCL_MODULE)
   if(NOT OPENCL_MODULE_DIR)
     set(OPENCL_MODULE_DIR "${CMAKE_INSTALL_FULL_LIBDIR}/tesseract-opencl")

@@ -3,7 +3,7 @@
 TESTS += %D%/api.sh %D%/apply_series.sh %D%/bad_input.sh %D%/corpus.sh %D%/decoding.sh \
   %D%/images.sh %D%/interface.sh %D%/layouts.sh %D%/leptonica.sh %D%/lines.sh %D%/loading.sh \
   %D%/models.sh %D%/native.sh %D%/omissions.sh %D%/random.sh %D%/series.sh \
-  %D%/shortcuts.sh %D%/variables.sh
+  %D%/shortcuts.sh %D%/start.sh %D%/variables.sh
 
 if WITH_TESSERACT
 check_LTLIBRARIES += %D%/altered_module.la

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 # shellcheck shell=bash
 #
-# A spare thread compresses a PDF's image, and a page that waits for the device lets another go on.
+# Spare threads decode an image and compress it for a PDF, and a page that waits for the device lets another go on.
 
 # shellcheck source=tests/pages/lib.sh
 . "$TEST_SOURCE/tests/pages/lib.sh"
@@ -24,6 +24,18 @@ check "no image is wanted" used pages/pdf-image "== 0" "$(page 1 1 1 tif)" out -
 TESSERACT_THREADS=1 check "no thread is spare" used pages/pdf-image "== 0" "$(page 1 1 1 tif)" out pdf
 list two "$(page 1 1 1 tif)" "$(page 1 1 2 tif)"
 TESSERACT_THREADS=8 PROBE_MEET=2 check "the images of a short list" used pages/pdf-image "== 2" "$scratch/two" out pdf
+
+check "an image is decoded while the model loads" used pages/first-image "== 1" "$(small 1)" out tsv
+# The words come from a pipe, whose writer first replaces the image.
+changed_meanwhile() {
+  cp "$(small 2)" changing.png
+  stock "$scratch/changing.png" out tsv
+  cp "$(small 1)" changing.png && mkfifo words
+  { cp "$(small 2)" changing.png; } >words &
+  patched "$scratch/changing.png" out --user-words "$scratch/words" tsv
+  wait && same_results
+}
+check "and again if it has changed by then" changed_meanwhile
 
 list six "$(small 1)" "$(small 2)" "$(small 3)" "$(small 4)" "$(small 5)" "$(small 1)"
 export TESSERACT_THREADS=1

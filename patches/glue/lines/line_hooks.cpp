@@ -204,17 +204,17 @@ class Reading {
 
 // Each recognizer's reader. Programs are compiled with the recognizer's size, so it can't hold one.
 // Entries are reused and never freed: that needs no lock, which a fork could leave held.
-struct Entry {
+struct ReaderEntry {
   std::atomic<const tesseract::LSTMRecognizer*> owner;
   std::unique_ptr<LineReader> reader;
-  Entry* next;
+  ReaderEntry* next;
 };
-std::atomic<Entry*> entries{nullptr};
+std::atomic<ReaderEntry*> entries{nullptr};
 
 // Gives the entry that `owner` has to `next_owner`. Null if there is none.
-Entry* FindEntry(const tesseract::LSTMRecognizer* owner,
-                 const tesseract::LSTMRecognizer* next_owner) {
-  for (Entry* entry = entries; entry != nullptr; entry = entry->next) {
+ReaderEntry* FindEntry(const tesseract::LSTMRecognizer* owner,
+                       const tesseract::LSTMRecognizer* next_owner) {
+  for (ReaderEntry* entry = entries; entry != nullptr; entry = entry->next) {
     if (auto* expected = owner; entry->owner.compare_exchange_strong(expected, next_owner)) {
       return entry;
     }
@@ -223,10 +223,10 @@ Entry* FindEntry(const tesseract::LSTMRecognizer* owner,
 }
 
 LineReader& ReaderOf(tesseract::LSTMRecognizer& recognizer) {
-  Entry* entry = FindEntry(&recognizer, &recognizer);
+  ReaderEntry* entry = FindEntry(&recognizer, &recognizer);
   entry = entry != nullptr ? entry : FindEntry(nullptr, &recognizer);
   if (entry == nullptr) {
-    entry = new Entry{{&recognizer}, nullptr, entries};
+    entry = new ReaderEntry{{&recognizer}, nullptr, entries};
     while (!entries.compare_exchange_weak(entry->next, entry)) {
     }
   }
@@ -303,7 +303,7 @@ DeadlineScope::~DeadlineScope() {
 }
 
 void ForgetRecognizer(const tesseract::LSTMRecognizer* recognizer) {
-  if (Entry* const entry = FindEntry(recognizer, recognizer)) {
+  if (ReaderEntry* const entry = FindEntry(recognizer, recognizer)) {
     entry->reader.reset();
     entry->owner = nullptr;
   }

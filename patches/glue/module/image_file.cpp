@@ -9,9 +9,12 @@
 #include <filesystem>
 #include <memory>
 #include <new>
+#include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "base/parallel_for.h"
 #include "base/pix_ptr.h"
 #include "base/reservation.h"
 #include "base/system.h"
@@ -147,12 +150,61 @@ class Decoding {
   std::vector<uint64_t> next_;
 };
 
-Pix* Decoded(std::string_view file, size_t* offset = nullptr) {
-  Decoding decoding(file, offset != nullptr ? *offset : 0, false);
-  if (decoding.image && offset != nullptr) {
-    *offset = decoding.next_page();
+thread_local FirstImage::Work* first_image = nullptr;
+
+}  // namespace
+
+class FirstImage::Work {
+ public:
+  // The file is read here, so that no other thread holds a descriptor while the model loads.
+  explicit Work(const char* filename) : file_(std::in_place, filename, true) {
+    if (!file_->bytes().empty()) {
+      job_.Start([this] { decoding_ = std::make_unique<Decoding>(file_->bytes(), 0, false); });
+    }
   }
-  return decoding.image.release();
+
+  // Null unless the file had these bytes.
+  std::unique_ptr<Decoding> Take(std::string_view bytes) {
+    job_.Join();
+    const bool same = file_->bytes() == bytes;
+    file_.reset();
+    std::unique_ptr<Decoding> decoding = std::move(decoding_);
+    return same ? std::move(decoding) : nullptr;
+  }
+
+ private:
+  std::optional<ImageFile> file_;
+  std::unique_ptr<Decoding> decoding_;
+  SideJob job_;
+};
+
+FirstImage::FirstImage(const char* filename) {
+  if (filename != nullptr && LoadedTable() != nullptr && MayDecode() && PageThreads() > 1 &&
+      TESSOCL_SHORTCUT("pages/first-image").On()) {
+    first_image = (work_ = std::make_unique<Work>(filename)).get();
+  }
+}
+
+FirstImage::~FirstImage() {
+  first_image = nullptr;
+}
+
+namespace {
+
+Pix* Decoded(std::string_view file, size_t* offset = nullptr) {
+  const size_t page = offset != nullptr ? *offset : 0;
+  std::unique_ptr<Decoding> decoding;
+  if (FirstImage::Work* const work = std::exchange(first_image, nullptr);
+      work != nullptr && page == 0) {
+    decoding = TESSOCL_SHORTCUT("pages/first-image").Try([&] { return work->Take(file); });
+  }
+  if (!decoding) {
+    decoding = std::make_unique<Decoding>(file, page, false);
+  }
+  if (decoding->image && offset != nullptr) {
+    *offset = decoding->next_page();
+  }
+  return decoding->image.release();
 }
 
 std::string_view View(const unsigned char* data, size_t size) {

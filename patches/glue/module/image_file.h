@@ -5,7 +5,10 @@
 #ifndef TESSOCL_GLUE_MODULE_IMAGE_FILE_H_
 #define TESSOCL_GLUE_MODULE_IMAGE_FILE_H_
 
+#include <tesseract/export.h>
+
 #include <cstddef>
+#include <memory>
 
 struct Pix;
 
@@ -16,6 +19,20 @@ Pix* ReadImage(const char* filename);
 Pix* ReadImageInMemory(const unsigned char* data, size_t size);
 Pix* ReadTiffPage(const char* filename, size_t* offset);
 Pix* ReadTiffPageInMemory(const unsigned char* data, size_t size, size_t* offset);
+
+// While it lives, a spare thread may decode that file for those functions. It may be null.
+class TESS_API FirstImage {
+ public:
+  class Work;
+
+  explicit FirstImage(const char* filename);
+  ~FirstImage();
+  FirstImage(const FirstImage&) = delete;
+  FirstImage& operator=(const FirstImage&) = delete;
+
+ private:
+  std::unique_ptr<Work> work_;
+};
 
 // libpng and libjpeg print their messages themselves, so a file that draws one is for Leptonica in
 // its page's turn.

@@ -5,6 +5,8 @@
 #ifndef TESSOCL_GLUE_PAGES_PAGE_HOOKS_H_
 #define TESSOCL_GLUE_PAGES_PAGE_HOOKS_H_
 
+#include <tesseract/export.h>
+
 #include <cstddef>
 #include <cstdio>
 #include <functional>
@@ -51,7 +53,7 @@ class PagesAhead {
 };
 
 // Lets documents have more threads than cores, for the time that pages wait for a device.
-void AllowStandbyPages();
+TESS_API void AllowStandbyPages();
 
 // While it lives, the image of this thread's page may be compressed early for a PDF among
 // `renderers`.

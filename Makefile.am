@@ -40,6 +40,7 @@ include opencl/image/local.mk
 include opencl/stages/local.mk
 include opencl/decoding/local.mk
 include opencl/layout/images.mk
+include opencl/layout/blobs.mk
 include opencl/network/local.mk
 include opencl/beam/local.mk
 include opencl/training/local.mk

@@ -10,6 +10,8 @@ extern const ArrayStage kFindRulesStage, kEraseRulesStage, kPicturesStage, kComp
     kOutlinesStage;
 }  // namespace shapes
 
+extern const ArrayStage kNeighbours, kTabCandidates, kProjection;
+
 std::vector<const ArrayStage*>& ArrayStages() {
   // Never destroyed: detached threads may outlive exit().
   static auto* const stages = new std::vector<const ArrayStage*>{
@@ -21,6 +23,7 @@ std::vector<const ArrayStage*>& ArrayStages() {
       &shapes::kOutlinesStage,
 
       // Its blobs, tab stops and rows.
+      &kNeighbours, &kTabCandidates, &kProjection,
 
       // Its text lines.
 

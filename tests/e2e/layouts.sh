@@ -18,3 +18,11 @@ check "stock reads them all" equal 0 "$(<stock/status)"
 check "it finds tables" grep -q '^level 0 type 6:' stock/stdout
 check "and images" grep -q '^level 0 type 9:' stock/stdout
 check "the blocks, lines and words are the same" same_results
+
+need_device
+image=$(page 32 16 2 png)
+run_stock "$image" out tsv
+run_patched "$image" out tsv
+check "with the stages on blobs, the text is stock's" same_results
+check "and they use the device" equal true \
+  "$(report '[.stages | .neighbours, .tab_candidates, .projection | .device > 0] | all')"

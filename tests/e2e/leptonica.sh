@@ -41,6 +41,6 @@ check "the register shows a shortcut that has stepped aside" \
 check "and the others go on" equal "[true,true]" "$(watches pixOpenBrick hooks/outlines)"
 
 LD_PRELOAD=$other OTHER_LEPTONICA=pixCountPixels "$TEST_TOOL" bench --tesseract "$TEST_PATCHED" --json \
-  --mode shortcuts --shortcuts host/blank-boxes,hooks/beam page.png >rows 2>message
+  --mode shortcuts --shortcuts hooks/partitions,hooks/beam page.png >rows 2>message
 check "bench fails if a shortcut has other results than Tesseract's code" equal 1 $?
 check "and shows which" equal "[false,true]" "$(jq -c '[.shortcuts[].same]' rows)"

@@ -63,7 +63,7 @@ struct Cells {
 };
 
 TEST_F(Bulk, PitchCellsAreTesseracts) {
-  TESSOCL_SHORTCUT("hooks/pitch-cells").Set(false);
+  TESSOCL_SHORTCUT("hooks/pitch").Set(false);
   tess::C_BLOB blob;
   tess::TO_ROW row;
   tess::BLOBNBOX_IT(row.blob_list()).add_to_end(new tess::BLOBNBOX(&blob));

@@ -10,7 +10,6 @@
 #include <array>
 
 #include "colpartition.h"
-#include "layout/grid_cells.h"
 #include "register/shortcut.h"
 
 namespace tessocl::glue {
@@ -33,6 +32,11 @@ bool CanBeSwallowed(const ColPartition& part) {
   return part.flow() != tesseract::BTFT_STRONG_CHAIN &&
          part.flow() != tesseract::BTFT_TEXT_ON_IMAGE &&
          part.blob_type() != tesseract::BRT_POLYIMAGE && part.blob_type() != tesseract::BRT_NOISE;
+}
+
+// As SortByBoxLeft.
+std::array<int, 4> OrderInCell(const TBOX& box) {
+  return {box.left(), box.right(), box.bottom(), box.top()};
 }
 
 // Lists the partitions. False unless each is in exactly the cells of its box, and in order there:
@@ -82,7 +86,7 @@ ImageParts::ImageParts(tesseract::ColPartitionGrid* grid, tesseract::ColPartitio
       page_(grid->bleft(), grid->tright()),
       active_(
           wanted && sizeof(page_.left()) == sizeof(int16_t) &&
-          TESSOCL_SHORTCUT("hooks/image-parts").Try([&] { return ListTidyGrid(grid, &in_grid_); })),
+          TESSOCL_SHORTCUT("hooks/partitions").Try([&] { return ListTidyGrid(grid, &in_grid_); })),
       text_(page_, in_grid_.size()),
       swallowable_(page_, in_grid_.size()),
       weak_(page_, in_grid_.size()) {

@@ -2,6 +2,12 @@
 //
 // Follows check_pitch_sync3. Each column gets the cheapest chain of cuts that ends there. That
 // depends only on the columns about a pitch to its left, so a vector's lanes are adjacent columns.
+//
+// A chain's cost is a whole number, its fault, over its number of cuts. The fault is the sum of the
+// squares of each cut's price and of each cell's departure from the pitch. Tesseract reaches the
+// cost by way of a mean and a variance in double, whose rounding decides only between equal costs.
+// So a column with two that are nearly equal is done again in that arithmetic, which is why this
+// file is compiled with the library.
 
 #ifdef HAVE_CONFIG_H
 #include "config_auto.h"
@@ -10,9 +16,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <limits>
+#include <memory>
+#include <tuple>
 #include <utility>
-#include <vector>
 
 #include "base/avx2.h"
 #include "layout/pitch_cells_hook.h"
@@ -22,16 +30,26 @@ namespace tessocl::glue {
 #ifdef __GNUC__
 namespace {
 
-constexpr int kMostLanes = 4;
+constexpr int kFewestLanes = 4;
+constexpr int kMostLanes = 8;
 constexpr int kMostSlack = 2;
-// Half a cell's columns must fit into a word.
+constexpr int kWordBits = 32;
+// Half a cell's columns must fit into two words.
 constexpr int kWidestPitch = 124;
-constexpr double kNever = std::numeric_limits<double>::infinity();
+
+// A chain's tag has its number of cuts, above that its first column, and above that how many of the
+// cuts go through a character.
+constexpr int kStartShift = 12;
+constexpr int kForcedShift = 19;
+constexpr int kMostCuts = (1 << kStartShift) - 1;
+constexpr int kTooManyForced = 4000;
+constexpr int kNoChain = kTooManyForced << kForcedShift;
 
 template <int kLanes>
 struct Vector {
-  using Doubles [[gnu::vector_size(8 * kLanes), gnu::aligned(8), gnu::may_alias]] = double;
-  using Ints [[gnu::vector_size(4 * kLanes)]] = int32_t;
+  using Ints [[gnu::vector_size(4 * kLanes), gnu::aligned(4), gnu::may_alias]] = int32_t;
+  using Words [[gnu::vector_size(4 * kLanes), gnu::aligned(4), gnu::may_alias]] = uint32_t;
+  using Floats [[gnu::vector_size(4 * kLanes)]] = float;
 };
 
 // Columns count from one pitch before the first ink.
@@ -41,82 +59,109 @@ class Lattice {
       : search_(search),
         pitch_(pitch),
         slack_(std::min(kMostSlack, (pitch - 3) / 2)),
+        edge_(static_cast<int>(pitch * search.joined_edge)),
         origin_(first_ink - pitch),
         begin_(pitch + slack_ + 1),
         last_ink_(last_ink - origin_),
         tail_(std::max(begin_, last_ink_ - slack_)),
         end_(last_ink_ + pitch),
-        piles_(end_ + 4 * kWidestPitch),
-        columns_(end_ + kMostLanes),
-        numbers_(6 * columns_.size()) {
-    for (size_t at = 0; at < piles_.size(); ++at) {
-      piles_[at] = search.projection.pile_count(origin_ + static_cast<int>(at));
-    }
-    MarkInk();
-    PriceCuts();
-    for (int count = 0; count <= (pitch + slack_ + 1) / 2 && search.balance_factor > 0; ++count) {
-      imbalance_prices_[count] =
-          static_cast<int16_t>(count * search.balance_factor / search.projection_scale);
-    }
-    for (int at = pitch; at < begin_; ++at) {
-      Numbers(kSquares)[at] = (at - pitch) * (at - pitch);
+        size_(end_ + edge_ + kMostLanes + 2 * kWordBits),
+        numbers_(new int32_t[static_cast<size_t>(kRows) * size_]) {
+    ReadInk();
+    PriceSpecialCuts();
+    for (int at = 0; at < begin_; ++at) {
+      Row(kFault)[at] = at > pitch ? (at - pitch) * (at - pitch) : 0;
+      Row(kTag)[at] = at << kStartShift;
     }
   }
 
-  // The arithmetic is that of FPCUTPT::assign, statement by statement, so that a compiler fuses
-  // both alike.
+  int narrowest() const { return pitch_ - slack_; }
+
+  // Also finds a factor, in 16 bits after the point, that gives the price of each imbalance.
+  bool FitsInIntegers() {
+    const int counts = (pitch_ + slack_ + 1) / 2;
+    int price = 0;
+    int most_factor = INT32_MAX;
+    for (int count = 1; count <= counts && search_.balance_factor > 0; ++count) {
+      const double exact = count * search_.balance_factor / search_.projection_scale;
+      price = static_cast<int>(std::min(exact, 30000.0));
+      imbalance_factor_ = std::max(imbalance_factor_, (price * 65536 + count - 1) / count);
+      most_factor = std::min(most_factor, (price * 65536 + 65535) / count);
+    }
+    const double dearest = dearest_ + price + kMostSlack;
+    const int cuts = end_ / narrowest() + 1;
+    return imbalance_factor_ <= most_factor && dearest < 30000 && cuts < kTooManyForced &&
+           dearest * dearest * (cuts + 1) < INT32_MAX;
+  }
+
   template <int kLanes>
   [[gnu::always_inline]] inline void Solve() {
-    using Doubles = typename Vector<kLanes>::Doubles;
-    const Doubles zero = {};
+    using Ints = typename Vector<kLanes>::Ints;
+    using Words = typename Vector<kLanes>::Words;
+    using Floats = typename Vector<kLanes>::Floats;
+    const int pitch = pitch_;
+    const int slack = slack_;
+    const int factor = imbalance_factor_;
+    const ptrdiff_t row = size_;
+    const Ints zero = {};
     for (int at = begin_; at < end_; at += kLanes) {
-      const Column* const here = &columns_[at];
-      Doubles forced = {};
-      for (int lane = 0; lane < kLanes; ++lane) {
-        forced[lane] = here[lane].forced ? 1 : 0;
-      }
-      Doubles best_cost = zero + static_cast<double>(std::numeric_limits<float>::max());
-      Doubles best_forced = zero + std::numeric_limits<int16_t>::max();
-      Doubles best_length = {};
-      Doubles best_squares = {};
-      Doubles best_cuts = {};
-      Doubles best_width = {};
-      for (int width = pitch_ + slack_; width >= pitch_ - slack_; --width) {
-        const uint64_t half = (uint64_t{1} << (width + 1) / 2) - 1;
-        typename Vector<kLanes>::Ints prices = {};
-#pragma GCC unroll 4
-        for (int lane = 0; lane < kLanes; ++lane) {
-          const uint64_t unlike = (here[lane - width].ink_after ^ here[lane].ink_before) & half;
-          prices[lane] = static_cast<int16_t>(imbalance_prices_[__builtin_popcountll(unlike)] +
-                                              here[lane].price);
+      int32_t* const here = numbers_.get() + at;
+      // Bit n is set if there is ink at n columns on both sides.
+      const Ints solid = *reinterpret_cast<const Ints*>(here + kInkBefore * row) &
+                         *reinterpret_cast<const Ints*>(here + kInkAfter * row);
+      const Ints to_blank = -((solid & 1) == 1) - ((solid & 3) == 3) - ((solid & 7) == 7);
+      const Ints special = *reinterpret_cast<const Ints*>(here + kSpecial * row);
+      const Ints forced = (to_blank > slack) & (special < 0);
+      const Ints price = forced        ? *reinterpret_cast<const Ints*>(here + kPile * row)
+                         : special < 0 ? to_blank
+                                       : special;
+      Floats best_cost = Floats{} + 1e30F;
+      Ints best_fault = zero;
+      Ints best_tag = zero + kNoChain - 1;
+      Ints best_width = zero;
+      Ints doubtful = zero;
+      for (int width = pitch + slack; width >= pitch - slack; --width) {
+        Words bytes = {};
+        for (int bit = 0, half = (width + 1) / 2; bit < half; bit += kWordBits) {
+          Words unlike = (*reinterpret_cast<const Words*>(here + kInkAfter * row - width + bit) ^
+                          *reinterpret_cast<const Words*>(here + kInkBefore * row - bit)) &
+                         ~0U >> std::max(kWordBits + bit - half, 0);
+          unlike -= unlike >> 1 & 0x55555555;
+          unlike = (unlike & 0x33333333) + (unlike >> 2 & 0x33333333);
+          bytes += (unlike + (unlike >> 4)) & 0x0f0f0f0f;
         }
-        const auto* const before = Numbers(kLength) + at - width;
-        const size_t apart = columns_.size();
-        const Doubles length = *reinterpret_cast<const Doubles*>(before) + width;
-        const Doubles squares = *reinterpret_cast<const Doubles*>(before + kSquares * apart) +
-                                __builtin_convertvector(prices * prices + width * width, Doubles);
-        const Doubles cuts = *reinterpret_cast<const Doubles*>(before + kCuts * apart) + 1;
-        const Doubles all_forced =
-            *reinterpret_cast<const Doubles*>(before + kForced * apart) + forced;
-        const Doubles mean = length / cuts;
-        Doubles cost = mean - pitch_;
-        cost *= cost;
-        cost += squares / cuts - mean * mean;
-        const auto wins = (cost < best_cost) & (all_forced <= best_forced);
+        const Ints total =
+            price + (reinterpret_cast<Ints>(bytes * 0x01010101 >> 24) * factor >> 16);
+        const Ints fault = *reinterpret_cast<const Ints*>(here + kFault * row - width) +
+                           total * total + (width - pitch) * (width - pitch);
+        const Ints tag = *reinterpret_cast<const Ints*>(here + kTag * row - width) + 1 +
+                         (forced & 1 << kForcedShift);
+        const Floats cost = __builtin_convertvector(fault, Floats) /
+                            __builtin_convertvector(tag & kMostCuts, Floats);
+        const Ints allowed = tag >> kForcedShift <= best_tag >> kForcedShift;
+        const Ints cheaper = cost * 1.000001F + 1e-6F < best_cost;
+        const Ints dearer = cost > best_cost * 1.000001F + 1e-6F;
+        const Ints same =
+            (fault == best_fault) & (((tag ^ best_tag) & ((1 << kForcedShift) - 1)) == 0);
+        doubtful |= allowed & ~(cheaper | dearer | same);
+        const Ints wins = allowed & cheaper;
         best_cost = wins ? cost : best_cost;
-        best_forced = wins ? all_forced : best_forced;
-        best_length = wins ? length : best_length;
-        best_squares = wins ? squares : best_squares;
-        best_cuts = wins ? cuts : best_cuts;
+        best_fault = wins ? fault : best_fault;
+        best_tag = wins ? tag : best_tag;
         best_width = wins ? zero + width : best_width;
       }
-      *reinterpret_cast<Doubles*>(Numbers(kLength) + at) = best_length;
-      *reinterpret_cast<Doubles*>(Numbers(kSquares) + at) = best_squares;
-      *reinterpret_cast<Doubles*>(Numbers(kCuts) + at) = best_cuts;
-      *reinterpret_cast<Doubles*>(Numbers(kForced) + at) =
-          best_width > 0 ? best_forced : zero + kNever;
-      *reinterpret_cast<Doubles*>(Numbers(kCost) + at) = best_cost;
-      *reinterpret_cast<Doubles*>(Numbers(kWidth) + at) = best_width;
+      *reinterpret_cast<Ints*>(here + kFault * row) = best_fault;
+      *reinterpret_cast<Ints*>(here + kTag * row) = best_width > 0 ? best_tag : zero + kNoChain;
+      *reinterpret_cast<Ints*>(here + kWidth * row) = best_width;
+      std::array<uint64_t, kLanes / 2> pairs;  // NOLINT(*-member-init): it is filled at once.
+      std::memcpy(pairs.data(), &doubtful, sizeof doubtful);
+      if (std::apply([](auto... pair) { return (pair | ...); }, pairs) != 0) {
+        for (int lane = 0; lane < kLanes; ++lane) {
+          if (doubtful[lane] != 0) {
+            Settle(at + lane, price[lane], forced[lane] != 0);
+          }
+        }
+      }
       for (int column = std::max(at, tail_); column < std::min(at + kLanes, end_); ++column) {
         ConsiderEnd(column);
       }
@@ -130,109 +175,141 @@ class Lattice {
     }
     // Tesseract takes the middle in the page's coordinates, and rounds towards zero.
     const int last = (ends_.first + ends_.last + 2 * origin_) / 2 - origin_;
-    const double length = Numbers(kLength)[last];
-    const double spread = Numbers(kSquares)[last] - length * length / ends_.cuts;
+    const auto [length, squares] = SumsOf(last, Row(kFault)[last], Row(kTag)[last]);
+    const double spread = squares - length * length / ends_.cuts;
     if (spread < 0) {
       return std::nullopt;
     }
-    std::vector<int> chain = {last};
-    while (chain.back() >= begin_) {
-      chain.push_back(chain.back() - static_cast<int>(Numbers(kWidth)[chain.back()]));
-    }
     *occupied = -1;
     *cuts_through_ink = 0;
-    tesseract::ICOORDELT_IT it(cuts);
-    std::for_each(chain.rbegin(), chain.rend(), [&](int at) {
+    tesseract::ICOORDELT_LIST chain;
+    tesseract::ICOORDELT_IT first(&chain);
+    for (int at = last;; at -= Row(kWidth)[at]) {
       int x = origin_ + at - pitch_ + slack_;
       while (x < origin_ + at - slack_ && search_.projection.pile_count(x) == 0) {
         ++x;
       }
       *occupied += x < origin_ + at - slack_ ? 1 : 0;
-      *cuts_through_ink += columns_[at].thin ? 1 : 0;
-      it.add_after_then_move(
+      *cuts_through_ink += at < tail_ && Row(kSpecial)[at] >= 0 ? 1 : 0;
+      first.add_before_then_move(
           new tesseract::ICOORDELT(static_cast<tesseract::TDimension>(origin_ + at), 0));
-    });
+      if (at < begin_) {
+        break;
+      }
+    }
+    tesseract::ICOORDELT_IT(cuts).add_list_after(&chain);
     return static_cast<float>(*occupied > 0 ? std::sqrt(spread / *occupied) : search_.pitch * 10);
   }
 
  private:
-  // What is known of each column's chain. It cannot be continued if it has kNever forced cuts.
-  enum Number { kLength, kSquares, kCuts, kForced, kCost, kWidth };
+  // Bit n of a column's ink is for the column n away. A cut has a special price, or else -1,
+  // between two characters that touch and at the row's end. The last three describe the column's
+  // chain.
+  enum Number { kPile, kInkBefore, kInkAfter, kSpecial, kFault, kTag, kWidth, kRows };
 
-  struct Column {
-    uint64_t ink_before;  // Bit n is for the column n away.
-    uint64_t ink_after;
-    int16_t price;
-    bool forced;  // A cut here goes through a character,
-    bool thin;    // or between two that touch.
-  };
+  int32_t* Row(Number kind) { return &numbers_[static_cast<size_t>(kind) * size_]; }
 
-  double* Numbers(Number kind) {
-    return &numbers_[kind * columns_.size()];
-  }
-  bool Blank(int at) const {
-    return piles_[at] <= 0;
-  }
-
-  void MarkInk() {
-    uint64_t ink = 0;
-    for (size_t at = 0; at < columns_.size(); ++at) {
-      columns_[at].ink_before = ink = ink << 1 | (piles_[at] > 0 ? 1 : 0);
+  void ReadInk() {
+    const tesseract::STATS& projection = search_.projection;
+    int32_t* __restrict const piles = Row(kPile);
+    int32_t* __restrict const before = Row(kInkBefore);
+    int32_t* __restrict const after = Row(kInkAfter);
+    const int size = size_;
+    const int origin = origin_;
+    uint32_t ink = 0;
+    int highest = 0;
+    for (int at = 0; at < size; ++at) {
+      piles[at] = projection.pile_count(origin + at);
+      highest = std::max(highest, piles[at]);
+      before[at] = static_cast<int32_t>(ink = ink << 1 | (piles[at] > 0 ? 1 : 0));
     }
-    for (size_t at = columns_.size() + 64; at-- > 0;) {
-      ink = ink << 1 | (piles_[at] > 0 ? 1 : 0);
-      columns_[std::min(at, columns_.size() - 1)].ink_after = ink;
+    for (int at = size - 1; at >= 0; --at) {
+      after[at] = static_cast<int32_t>(ink = ink << 1 | (before[at] & 1));
     }
+    dearest_ = std::max(highest, kMostSlack + 1) / std::min<double>(search_.projection_scale, 1);
   }
 
-  // How far to either side `found` first holds, or more than the slack.
-  template <typename Found>
-  int Nearest(int at, int from, const Found& found) const {
-    while (from <= slack_ && !found(at + from) && !found(at - from)) {
-      ++from;
+  // Far from any blank column, a cut near a dip is taken for one between two characters.
+  void PriceSpecialCuts() {
+    const int32_t* const piles = Row(kPile);
+    int32_t* const special = Row(kSpecial);
+    std::fill_n(special, tail_, -1);
+    for (int at = tail_; at < size_; ++at) {
+      special[at] = std::max(last_ink_ - at, 0);
     }
-    return from;
-  }
-
-  void PriceCuts() {
-    const int edge = static_cast<int>(pitch_ * search_.joined_edge);
-    int blank_behind = pitch_ - 1;
-    int blank_ahead = begin_ + edge;
-    while (blank_ahead >= begin_ && !Blank(blank_ahead)) {
-      --blank_ahead;
-    }
-    blank_ahead = blank_ahead < begin_ ? begin_ + edge + 1 : blank_ahead;
     const auto dips = [this](int at) { return search_.projection.local_min(origin_ + at); };
-    for (int at = begin_; at < tail_; ++at) {
-      Column& column = columns_[at];
-      blank_behind = Blank(at) ? at : blank_behind;
-      int price = Nearest(at, 0, [this](int near) { return Blank(near); });
-      if (price > slack_) {
-        const bool deep = at - blank_behind > edge && blank_ahead - at > edge;
-        price = deep ? Nearest(at, 0, dips) : price;
-        column.forced = price > slack_;
-        column.thin = !column.forced;
-        const auto scaled = static_cast<float>(piles_[at]) / search_.projection_scale;
-        price = column.forced ? piles_[at] : std::max<int>(price, static_cast<int16_t>(scaled));
+    // Blank columns among the first few do not count.
+    const int edge = edge_;
+    int run = begin_ - pitch_;
+    for (int ahead = begin_, end = tail_ + edge; ahead < end; ++ahead) {
+      run = (run + 1) & -static_cast<int>(piles[ahead] > 0);
+      const int at = ahead - edge;
+      if (run <= 2 * edge || at < begin_ ||
+          (~(Row(kInkBefore)[at] & Row(kInkAfter)[at]) & ((2 << slack_) - 1)) != 0) {
+        continue;
       }
-      column.price = static_cast<int16_t>(price);
-      const int horizon = at + 1 + edge;
-      blank_ahead = blank_ahead <= at || blank_ahead == horizon ? horizon + 1 : blank_ahead;
-      blank_ahead = Blank(horizon) ? horizon : blank_ahead;
+      for (int away = 0; away <= slack_ && special[at] < 0; ++away) {
+        if (dips(at + away) || dips(at - away)) {
+          const auto scaled = static_cast<float>(piles[at]) / search_.projection_scale;
+          special[at] = std::max(away, static_cast<int>(std::min(scaled, 30000.0F)));
+        }
+      }
     }
-    for (int at = tail_; at < last_ink_; ++at) {
-      columns_[at].price = static_cast<int16_t>(last_ink_ - at);
+  }
+
+  // The sum of a chain's widths, and that of the squares of its widths and prices.
+  std::pair<double, double> SumsOf(int at, int fault, int tag) const {
+    const int length = at - (tag >> kStartShift & ((1 << (kForcedShift - kStartShift)) - 1));
+    return {length, fault + 2.0 * pitch_ * length - 1.0 * pitch_ * pitch_ * (tag & kMostCuts)};
+  }
+
+  // The arithmetic is that of FPCUTPT::assign, statement by statement, so that a compiler fuses
+  // both alike.
+  double CostOf(int at, int fault, int tag) const {
+    const auto [length, squares] = SumsOf(at, fault, tag);
+    const double mean = length / (tag & kMostCuts);
+    double cost = mean - pitch_;
+    cost *= cost;
+    cost += squares / (tag & kMostCuts) - mean * mean;
+    return cost;
+  }
+
+  // One column of Solve, with Tesseract's rounding.
+  [[gnu::noinline]] void Settle(int at, int price, bool forced) {
+    double best_cost = std::numeric_limits<float>::max();
+    int most_forced = kTooManyForced - 1;
+    for (int width = pitch_ + slack_; width >= pitch_ - slack_; --width) {
+      int unlike = 0;
+      for (int bit = 0, half = (width + 1) / 2; bit < half; bit += kWordBits) {
+        unlike +=
+            __builtin_popcount((Row(kInkAfter)[at - width + bit] ^ Row(kInkBefore)[at - bit]) &
+                               ~0U >> std::max(kWordBits + bit - half, 0));
+      }
+      const int total = price + (unlike * imbalance_factor_ >> 16);
+      const int fault =
+          Row(kFault)[at - width] + total * total + (width - pitch_) * (width - pitch_);
+      const int tag = Row(kTag)[at - width] + 1 + (forced ? 1 << kForcedShift : 0);
+      if (tag >> kForcedShift <= most_forced && CostOf(at, fault, tag) < best_cost) {
+        best_cost = CostOf(at, fault, tag);
+        most_forced = tag >> kForcedShift;
+        Row(kFault)[at] = fault;
+        Row(kTag)[at] = tag;
+        Row(kWidth)[at] = width;
+      }
     }
   }
 
   // The columns from tail_ on can only end a chain. A run of equally good ones is kept.
   void ConsiderEnd(int at) {
-    const double forced = std::exchange(Numbers(kForced)[at], kNever);
-    const double cuts = Numbers(kCuts)[at];
-    const double cost = Numbers(kCost)[at];
-    if (cuts + forced > ends_.cuts + ends_.forced || forced > ends_.forced) {
+    const int tag = Row(kTag)[at];
+    const int forced = tag >> kForcedShift;
+    const int cuts = tag & kMostCuts;
+    Row(kTag)[at] = kNoChain | (tag & ((1 << kForcedShift) - 1));
+    if (forced >= kTooManyForced || cuts + forced > ends_.cuts + ends_.forced ||
+        forced > ends_.forced) {
       return;
     }
+    const double cost = CostOf(at, Row(kFault)[at], tag);
     if (forced < ends_.forced || cost < ends_.cost) {
       ends_ = {at, at, cuts, forced, cost};
     } else if (cost == ends_.cost && at == ends_.last + 1) {
@@ -243,38 +320,40 @@ class Lattice {
   const PitchSearch& search_;
   const int pitch_;
   const int slack_;
+  const int edge_;
   const int origin_;
   const int begin_;  // A chain begins before it.
   const int last_ink_;
   const int tail_;
   const int end_;
-  std::vector<int> piles_;
-  std::vector<Column> columns_;
-  std::vector<double> numbers_;
-  std::array<int16_t, 64> imbalance_prices_{};
+  const int size_;
+  const std::unique_ptr<int32_t[]>
+      numbers_;  // NOLINT(modernize-avoid-c-arrays): it is not cleared.
+  double dearest_ = 0;
+  int imbalance_factor_ = 0;
   struct {
     int first = 0;
     int last = 0;
-    double cuts = std::numeric_limits<int16_t>::max();
-    double forced = std::numeric_limits<int16_t>::max();
+    int cuts = std::numeric_limits<int16_t>::max();
+    int forced = std::numeric_limits<int16_t>::max();
     double cost = 0;
   } ends_;
 };
 
 #ifdef TESSOCL_GLUE_AVX2
-[[gnu::target("avx2,popcnt")]] void SolveWide(Lattice& lattice) {
-  lattice.Solve<4>();
+[[gnu::target("avx2")]] void SolveWide(Lattice& lattice) {
+  lattice.Solve<kMostLanes>();
 }
 #endif
 
 void Solve(Lattice& lattice, [[maybe_unused]] bool wide) {
 #ifdef TESSOCL_GLUE_AVX2
-  if (wide && __builtin_cpu_supports("avx2")) {
+  if (wide && lattice.narrowest() >= kMostLanes && __builtin_cpu_supports("avx2")) {
     SolveWide(lattice);
     return;
   }
 #endif
-  lattice.Solve<2>();
+  lattice.Solve<kFewestLanes>();
 }
 
 }  // namespace
@@ -283,7 +362,7 @@ std::optional<float> CutIntoCells(const PitchSearch& search, int16_t* occupied,
                                   int16_t* cuts_through_ink, tesseract::ICOORDELT_LIST* cuts) {
   // Beyond this, Tesseract's own coordinates might overflow.
   constexpr int kFarthest = 32000;
-  if (!(search.pitch >= kMostLanes && search.pitch < kWidestPitch + 1) ||
+  if (!(search.pitch >= kFewestLanes && search.pitch < kWidestPitch + 1) ||
       !(search.joined_edge >= 0 && search.joined_edge <= 2) || search.left < -kFarthest ||
       !(search.projection_scale > 0.01F && search.balance_factor < 100) ||
       search.right > kFarthest || search.left > search.right) {
@@ -298,6 +377,9 @@ std::optional<float> CutIntoCells(const PitchSearch& search, int16_t* occupied,
     --last_ink;
   }
   Lattice lattice(search, static_cast<int>(search.pitch), first_ink, last_ink);
+  if (!lattice.FitsInIntegers()) {
+    return std::nullopt;
+  }
   Solve(lattice, search.wide_vectors);
   return lattice.Answer(occupied, cuts_through_ink, cuts);
 }

@@ -23,7 +23,8 @@ class RuleEdges {
   bool Set(tesseract::BLOBNBOX* blob) const;
 
  private:
-  int Find(const tesseract::TBOX& box, int x, int way) const;
+  template <int kWay>
+  int Find(const tesseract::TBOX& box, int x, int band_number) const;
 
   const tesseract::GridBase& page_;
   const tesseract::ICOORD vertical_;

@@ -59,7 +59,7 @@ void AbsorbCells(ColPartition* table, const std::vector<ColPartition*>& cells,
                  const tesseract::WidthCallback& width_test) {
   const bool may_set_aside = cells.size() > 2 && tesseract::textord_debug_bugs == 0 &&
                              tesseract::textord_debug_tabfind == 0 && BoxesDiffer(table, cells) &&
-                             TESSOCL_SHORTCUT("hooks/table-parts").Take();
+                             TESSOCL_SHORTCUT("hooks/tables").Take();
   tesseract::BLOBNBOX_CLIST aside;
   for (size_t i = 0; i < cells.size(); ++i) {
     if (i + 1 == cells.size()) {
@@ -70,6 +70,21 @@ void AbsorbCells(ColPartition* table, const std::vector<ColPartition*>& cells,
     }
     table->Absorb(cells[i], width_test);
   }
+}
+
+bool CopyImages(tesseract::ColPartitionGrid* grid, tesseract::ColPartitionGrid* images) {
+  if (!TESSOCL_SHORTCUT("hooks/tables").Take()) {
+    return false;
+  }
+  images->Init(grid->gridsize(), grid->bleft(), grid->tright());
+  tesseract::ColPartitionGridSearch search(grid);
+  search.StartFullSearch();
+  while (ColPartition* const part = search.NextFullSearch()) {
+    if (part->IsImageType()) {
+      images->InsertBBox(true, true, part);
+    }
+  }
+  return true;
 }
 
 }  // namespace tessocl::glue

@@ -116,6 +116,12 @@ TESSOCL_RESULT(BLOBNBOX_LIST, blobs) {
   ForEach(BLOBNBOX_IT(&blobs), [&](BLOBNBOX& blob) { Add(blob); });
 }
 
+TESSOCL_RESULT(std::vector<BLOBNBOX*>, blobs) {
+  for (const BLOBNBOX* const blob : blobs) {
+    Add(blob->bounding_box(), blob->left_tab_type(), blob->right_tab_type());
+  }
+}
+
 // Each blob's neighbours must still exist.
 TESSOCL_RESULT(BlobGrid, grid) {
   ForEachInGrid(grid, [&](BLOBNBOX& blob) {
@@ -139,7 +145,7 @@ TESSOCL_RESULT(ColPartitionGrid, grid) {
   ColPartitionGridSearch search(&grid);
   search.StartFullSearch();
   while (ColPartition* const part = search.NextFullSearch()) {
-    Add(*part);
+    Add(*part, part->space_to_left(), part->space_to_right());
   }
 }
 
@@ -151,6 +157,11 @@ TESSOCL_RESULT(TabVector_LIST, stops) {
   ForEach(TabVector_IT(&stops), [&](TabVector& stop) {
     Add(TBOX(stop.startpt(), stop.endpt()), stop.sort_key(), stop.BoxCount());
   });
+}
+
+TESSOCL_RESULT(TO_BLOCK, block) {
+  ForEach(TO_ROW_IT(block.get_rows()),
+          [&](TO_ROW& row) { Add(row.min_y(), row.max_y(), row.blob_list()->length()); });
 }
 
 TESSOCL_RESULT(TO_BLOCK_LIST, blocks) {

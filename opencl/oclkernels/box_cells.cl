@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Boxes, listed in each cell that they cover. The host compiles this file too.
+
+#ifdef __OPENCL_VERSION__
+#define TESSOCL_INLINE inline
+#endif
+
+// A cell's entries are in the order of their boxes, and a row's cells follow each other.
+struct CellEntry {
+  struct TessOclBox box;
+  int tag;  // The box's number, shifted past two flags.
+};
+
+enum { kLeftmostCell = 1, kLowestCell = 2, kTagShift = 2 };
+
+struct BoxCells {
+  struct TessOclGrid grid;
+  ulong reciprocal;
+  global const int* firsts;
+  global const struct CellEntry* entries;
+};
+
+static inline struct BoxCells CellsOf(struct TessOclGrid grid, global const int* firsts,
+                                      global const struct CellEntry* entries) {
+  const struct BoxCells cells = {grid, ((ulong)1 << 32) / (ulong)grid.cell_size + 1, firsts,
+                                 entries};
+  return cells;
+}
+
+// The product gives the exact quotient of any two numbers of 16 bits.
+static inline int CellAlong(const struct BoxCells* cells, int offset, int count) {
+  return min((int)((ulong)max(offset, 0) * cells->reciprocal >> 32), count - 1);
+}
+
+static inline int ColumnAt(const struct BoxCells* cells, int x) {
+  return CellAlong(cells, x - cells->grid.left, cells->grid.columns);
+}
+
+static inline int RowAt(const struct BoxCells* cells, int y) {
+  return CellAlong(cells, y - cells->grid.bottom, cells->grid.rows);
+}
+
+static inline int FirstIn(const struct BoxCells* cells, int column, int row) {
+  return cells->firsts[row * cells->grid.columns + column];
+}
+
+// Tesseract's coordinates wrap around at 16 bits.
+static inline int Wrapped(int coordinate) {
+  return ((coordinate + 32768) & 65535) - 32768;
+}

@@ -8,7 +8,6 @@ noinst_LTLIBRARIES += %D%/libimage.la
   %D%/job.cpp \
   %D%/kept_images.cpp \
   %D%/known_answers.cpp \
-  %D%/line_masks.cpp \
   %D%/otsu.cpp \
   %D%/pack.cpp \
   %D%/samples.cpp \
@@ -23,7 +22,6 @@ $(%C%_libimage_la_OBJECTS): $(EMBEDDED_KERNELS)
 KERNEL_FILES += \
   opencl/oclkernels/grey.cl \
   opencl/oclkernels/histogram.cl \
-  opencl/oclkernels/line_masks.cl \
   opencl/oclkernels/pack.cl \
   opencl/oclkernels/sauvola.cl \
   opencl/oclkernels/threshold.cl \

@@ -6,13 +6,12 @@
 
 namespace tessocl {
 
-extern const ImageStage kPackStage, kGreyStage, kThresholdStage, kLineMasksStage, kTiledOtsuStage,
-    kSauvolaStage;
+extern const ImageStage kPackStage, kGreyStage, kThresholdStage, kTiledOtsuStage, kSauvolaStage;
 
 std::vector<const ImageStage*>& ImageStages() {
   // Never destroyed: detached threads may outlive exit().
-  static auto* const stages = new std::vector{&kPackStage,      &kGreyStage,      &kThresholdStage,
-                                              &kLineMasksStage, &kTiledOtsuStage, &kSauvolaStage};
+  static auto* const stages =
+      new std::vector{&kPackStage, &kGreyStage, &kThresholdStage, &kTiledOtsuStage, &kSauvolaStage};
   return *stages;
 }
 

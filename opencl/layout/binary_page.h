@@ -28,6 +28,10 @@ constexpr int CountBits(uint64_t bits) {
   return static_cast<int>(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
 }
 
+inline bool IsBlank(const uint32_t* words, size_t count) {
+  return *words == 0 && std::memcmp(words, words + 1, 4 * (count - 1)) == 0;
+}
+
 // The pixels of a word's column that lie in [left, right). There must be some.
 constexpr uint32_t PixelsWithin(int column, int left, int right) {
   return kAllPixels >> std::max(left - 32 * column, 0) &
@@ -67,8 +71,9 @@ class BinaryPage : public Extent {
         pixels_(static_cast<const uint32_t*>(pixels)),
         words_(words()),
         last_pixels_(PixelsWithin(words_ - 1, 0, width)) {}
-  explicit BinaryPage(const Call& call, const char* name = "pixels")
-      : BinaryPage(ExtentOf(call), call.Get(name, TESSOCL_WORDS, 4 * ExtentOf(call).size()).data) {}
+  explicit BinaryPage(const Call& call)
+      : BinaryPage(ExtentOf(call),
+                   call.Get("pixels", TESSOCL_WORDS, 4 * ExtentOf(call).size()).data) {}
 
   // The padding of its last word may hold any bits.
   const uint32_t* Row(int row) const { return pixels_ + static_cast<size_t>(row) * words_; }

@@ -63,10 +63,6 @@ void Bitmap::Dilate(int side, int top, int bottom) {
   CoverSquare<true>(Row(top), stride_, bottom - top + side - 1, side);
 }
 
-bool Bitmap::IsBlank(int row) const {
-  return *Row(row) == 0 && std::memcmp(Row(row), Row(row) + 1, 4 * (stride_ - 1)) == 0;
-}
-
 void Bitmap::Close(int side) {
   Dilate(side, 0, height);
   Erode(side);

@@ -34,7 +34,7 @@ class Bitmap : public Extent {
   // bottom right it is. One after the other leaves the image in its place.
   void Erode(int side);
   void Dilate(int side, int top, int bottom);
-  bool IsBlank(int row) const;
+  bool IsBlank(int row) const { return shapes::IsBlank(Row(row), stride_); }
 
   size_t stride_;
   size_t first_;

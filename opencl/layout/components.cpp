@@ -37,6 +37,9 @@ std::vector<Run> RunsIn(const BinaryPage& page, const Box& box) {
   const int last = (box.right - 1) / 32;
   for (int row = box.top; row < box.bottom; ++row) {
     const uint32_t* const words = page.Row(row);
+    if (IsBlank(words + first, last - first + 1)) {
+      continue;
+    }
     for (int column = first; column <= last; ++column) {
       if (words[column] != 0) {
         AddRuns(runs, column, row, words[column] & PixelsWithin(column, box.left, box.right));

@@ -6,6 +6,7 @@ opencl_stages_libstages_la_SOURCES += \
   %D%/binary_page.cpp \
   %D%/bitmap.cpp \
   %D%/components.cpp \
+  %D%/line_masks.cpp \
   %D%/long_runs.cpp \
   %D%/nesting.cpp \
   %D%/outlines.cpp \
@@ -18,5 +19,6 @@ opencl_stages_libstages_la_SOURCES += \
 
 KERNEL_FILES += \
   opencl/oclkernels/binary_page.cl \
+  opencl/oclkernels/line_masks.cl \
   opencl/oclkernels/outlines.cl \
   opencl/oclkernels/stroke_widths.cl

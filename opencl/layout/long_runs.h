@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The candidates for ruled lines: what the image stage "line_masks" gives, made on the host.
+// The candidates for ruled lines: the native form of the stage "line_masks".
 
 #ifndef TESSOCL_LAYOUT_LONG_RUNS_H_
 #define TESSOCL_LAYOUT_LONG_RUNS_H_

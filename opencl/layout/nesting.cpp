@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Groups outlines into blobs, with the results of Tesseract's outlines_to_blobs. That tests pairs of
-// outlines for containment. Here the outlines are a tree, which is known from each one's left
+// Groups outlines into blobs, with the results of Tesseract's outlines_to_blobs. That tests pairs
+// of outlines for containment. Here the outlines are a tree, which is known from each one's left
 // neighbour, and the rest follows from sums over subtrees:
 //
 // - Outlines have a rank: by the 16-pixel cell of their lower left corner, with the page's bottom
@@ -257,7 +257,8 @@ Blobs Nest(Tracing tracing, Extent page, const NestingRules& rules) {
       const bool alone = rejected[node.place] = judge.Rejects(node.place);
       const Contents& contents = judge.contents(node.place);
       Require(alone || !contents.misnested, "a blob has an outline that is too long");
-      result.blobs.push_back({alone ? node.area : static_cast<int32_t>(contents.area), alone, 0, 0});
+      result.blobs.push_back(
+          {alone ? node.area : static_cast<int32_t>(contents.area), alone, 0, 0});
       result.boxes.push_back(node.box);
     }
   }

@@ -168,11 +168,11 @@ void Sample(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
 
 }  // namespace
 
-extern const ArrayStage kOutlinesStage = {{"outlines", true, "", 6e-6},
-                                          Native,
-                                          Sample,
-                                          Run,
-                                          {kernels::kBinaryPage, kernels::kOutlines,
-                                           kernels::kStrokeWidths}};
+extern const ArrayStage kOutlinesStage = {
+    {"outlines", true, "", 6e-6},
+    Native,
+    Sample,
+    Run,
+    {kernels::kBinaryPage, kernels::kOutlines, kernels::kStrokeWidths}};
 
 }  // namespace tessocl::shapes

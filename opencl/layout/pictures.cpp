@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The stage "pictures" gives the "mask" of Tesseract's FindImages, for a page of at least 200 pixels
-// a side. A picture is the ink that is connected with a solid patch, as far as two coarser views of
-// it confirm that. It has no kernels: most pages have no such patch, which one pass shows.
+// The stage "pictures" gives the "mask" of Tesseract's FindImages, for a page of at least 200
+// pixels a side. A picture is the ink that is connected with a solid patch, as far as two coarser
+// views of it confirm that. It has no kernels: most pages have no such patch, which one pass shows.
 
 #include "layout/bitmap.h"
 #include "layout/seed_fill.h"
@@ -97,7 +97,8 @@ SparseImage FindHalftones(const BinaryPage& page) {
     patches.Add(column, row, solid.Row(row)[column]);
   });
   SparseImage seeds({4 * solid.width, 4 * solid.height});
-  ForEachEnlarged(patches, 2, [&](int column, int row, uint32_t bits) { seeds.Add(column, row, bits); });
+  ForEachEnlarged(patches, 2,
+                  [&](int column, int row, uint32_t bits) { seeds.Add(column, row, bits); });
   if (seeds.IsBlank()) {
     return seeds;
   }

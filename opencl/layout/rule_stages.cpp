@@ -3,9 +3,9 @@
 // The stages of Tesseract's FindAndRemoveLines. Between them the caller decides which segments make
 // lines, first of the vertical ones and then of the horizontal ones.
 //
-// "find_rules" takes the page and its "resolution", and "vertical" and "horizontal" of the stage
-// "line_masks" if a device has made them. It gives the vertical "segments" and, once for each axis,
-// the words of its lines and its other ink, by the names in kLines and kOtherInk.
+// "find_rules" takes the page, its "resolution", and the results of the stage "line_masks" by the
+// names in kLines. It gives the vertical "segments", the lines that are left, and the words of each
+// axis's other ink.
 //
 // "erase_rules" takes those back, with the "axis" and the "unused" boxes. It gives the ink to be
 // "erased" from the page. For the vertical axis it also gives the lines as they now are, and the
@@ -28,18 +28,22 @@ int NumberOf(const Call& call, const char* name, int least, int most) {
   return number;
 }
 
-// Below 60 the closing has no brick.
 int ResolutionOf(const Call& call) {
-  return NumberOf(call, "resolution", 60, 10000);
+  return NumberOf(call, "resolution", 1, 100000);
+}
+
+SparseImage ImageOf(const Call& call, const char* name) {
+  return {ExtentOf(call), RecordsOf<Word>(call, name, TESSOCL_WORDS)};
+}
+
+Masks LinesOf(const Call& call) {
+  return {ImageOf(call, kLines[kVertical]), ImageOf(call, kLines[kHorizontal])};
 }
 
 void Find(Call& call) {
   const BinaryPage page(call);
   const int resolution = ResolutionOf(call);
-  // The fractions are kThinLineFraction and kMinLineLengthFraction.
-  Masks lines = call.Get("vertical", TESSOCL_WORDS).bytes == 0
-                    ? FindLongRuns(page, resolution / 60, resolution / 20, resolution / 4)
-                    : Masks{Sparse(BinaryPage(call, "vertical")), Sparse(BinaryPage(call, "horizontal"))};
+  Masks lines = LinesOf(call);
   const SparseImage crossings = Crossings(lines[kVertical], lines[kHorizontal]);
   const std::array pieces = {FindPieces(lines[kVertical]), FindPieces(lines[kHorizontal])};
   const Masks other_ink = {FindOtherInk(page, lines, kVertical, pieces[kVertical]),
@@ -57,21 +61,18 @@ void Find(Call& call) {
 void Erase(Call& call) {
   const BinaryPage page(call);
   const int axis = NumberOf(call, "axis", kVertical, kHorizontal);
-  const auto read = [&](const char* name) {
-    return SparseImage(page, RecordsOf<Word>(call, name, TESSOCL_WORDS));
-  };
-  Masks lines = {read(kLines[kVertical]), read(kLines[kHorizontal])};
+  Masks lines = LinesOf(call);
   for (const Box& box : RecordsOf<Box>(call, "unused", TESSOCL_INTS)) {
     lines[axis].Remove(box);
   }
-  SparseImage erased = WithResidue(page, lines[axis], read(kOtherInk[axis]));
+  SparseImage erased = WithResidue(page, lines[axis], ImageOf(call, kOtherInk[axis]));
   const SparseImage crossings = Crossings(lines[kVertical], lines[kHorizontal]);
   if (axis == kHorizontal) {
     AddCrossingsResidue(page, crossings, erased);
   } else {
     // Fewer crossings may be left than a horizontal line has passed with.
     DropFalseLines(lines[kHorizontal], FindPieces(lines[kHorizontal]),
-                   read(kOtherInk[kHorizontal]), crossings, ResolutionOf(call));
+                   ImageOf(call, kOtherInk[kHorizontal]), crossings, ResolutionOf(call));
     Deliver(call, "segments", TESSOCL_INTS,
             CutIntoSegments(lines[kHorizontal], kHorizontal, crossings));
     for (const Axis each : {kVertical, kHorizontal}) {
@@ -88,7 +89,9 @@ void Erase(Call& call) {
 void SampleOfFind(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
   AddSamplePage(sample, seed, purpose);
   sample.AddInput("resolution", TESSOCL_INTS, std::vector<int32_t>{70});
-  sample.AddInput("vertical", TESSOCL_WORDS, std::vector<uint32_t>());
+  for (const char* const name : kLines) {
+    sample.AddInput(name, TESSOCL_WORDS, std::vector<Word>{{0, 0, kLeftPixel}});
+  }
   sample.AddResult("segments", TESSOCL_INTS);
 }
 
@@ -96,16 +99,17 @@ void SampleOfErase(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
   SampleOfFind(sample, seed, purpose);
   sample.AddInput("axis", TESSOCL_INTS, std::vector<int32_t>{kVertical});
   sample.AddInput("unused", TESSOCL_INTS, std::vector<Box>());
-  for (const Axis axis : {kVertical, kHorizontal}) {
-    sample.AddInput(kLines[axis], TESSOCL_WORDS, std::vector<Word>{{0, 0, kLeftPixel}});
-    sample.AddInput(kOtherInk[axis], TESSOCL_WORDS, std::vector<Word>());
+  for (const char* const name : kOtherInk) {
+    sample.AddInput(name, TESSOCL_WORDS, std::vector<Word>());
   }
   sample.AddResult("erased", TESSOCL_WORDS);
 }
 
 }  // namespace
 
-extern const ArrayStage kFindRulesStage = {{"find_rules", false, nullptr, 1e-6}, Find, SampleOfFind};
-extern const ArrayStage kEraseRulesStage = {{"erase_rules", false, nullptr, 3e-7}, Erase, SampleOfErase};
+extern const ArrayStage kFindRulesStage = {
+    {"find_rules", false, nullptr, 1e-6}, Find, SampleOfFind};
+extern const ArrayStage kEraseRulesStage = {
+    {"erase_rules", false, nullptr, 3e-7}, Erase, SampleOfErase};
 
 }  // namespace tessocl::shapes

@@ -91,9 +91,10 @@ SparseImage FindOtherInk(const BinaryPage& page, const std::array<SparseImage, 2
   };
   // The erosion's origin is at half its length.
   const auto eroded = [&](int column, int row, uint32_t bits) {
-    const uint64_t wide = axis != kVertical ? 0
-                                            : uint64_t{rest(column - 1, row)} << 48 |
-                                                  uint64_t{bits} << 16 | rest(column + 1, row) >> 16;
+    const uint64_t wide = axis != kVertical
+                              ? 0
+                              : uint64_t{rest(column - 1, row)} << 48 | uint64_t{bits} << 16 |
+                                    rest(column + 1, row) >> 16;
     for (int shift = -kResidue / 2; shift < kResidue / 2 && bits != 0; ++shift) {
       bits &= axis == kVertical ? static_cast<uint32_t>(wide >> (16 - shift))
                                 : rest(column, row + shift);
@@ -130,7 +131,8 @@ SparseImage FindOtherInk(const BinaryPage& page, const std::array<SparseImage, 2
       }
     }
   }
-  SparseImage other = SeedFill<8>(seeds, [&](int column, int row) { return known.Get(column, row); });
+  SparseImage other =
+      SeedFill<8>(seeds, [&](int column, int row) { return known.Get(column, row); });
   candidates[1 - axis].ForEach([&](int column, int row, uint32_t bits) {
     other.Add(column, row, bits & ~candidates[axis].Get(column, row));
   });

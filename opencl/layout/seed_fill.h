@@ -27,7 +27,8 @@ constexpr uint32_t RunsWith(uint32_t bits, uint32_t mask) {
   return bits;
 }
 
-// Calls touch(column, row, bits) for what the pixels of a word touch in the next row, at corners too.
+// Calls touch(column, row, bits) for what the pixels of a word touch in the next row, at corners
+// too.
 template <typename Touch>
 void TouchRow(int column, int row, uint32_t bits, const Touch& touch) {
   touch(column, row, bits | bits << 1 | bits >> 1);
@@ -41,8 +42,8 @@ void TouchRow(int column, int row, uint32_t bits, const Touch& touch) {
 
 // What is connected with the seeds, through 4 or 8 neighbours, within the pixels of
 // mask(column, row). The mask may be wider than the seeds' image, and the fill then goes through
-// the padding of its last words too. Leptonica stops after a round that has changed nothing else, so
-// this throws Declined if that could matter.
+// the padding of its last words too. Leptonica stops after a round that has changed nothing else,
+// so this throws Declined if that could matter.
 template <int kNeighbours, typename Mask>
 SparseImage SeedFill(const SparseImage& seeds, const Mask& mask) {
   SparseImage filled{Extent(seeds)};

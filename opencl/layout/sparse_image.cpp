@@ -8,16 +8,9 @@ namespace tessocl::shapes {
 
 SparseImage Sparse(const BinaryPage& dense) {
   SparseImage image(dense);
-  for (int row = 0, words = dense.words(); row < dense.height; ++row) {
-    const uint32_t* const first = dense.Row(row);
-    if (*first != 0 || std::memcmp(first, first + 1, size_t{4} * (words - 1)) != 0) {
-      for (int column = 0; column < words; ++column) {
-        if (first[column] != 0) {
-          image.Add(column, row, dense.Get(column, row));
-        }
-      }
-    }
-  }
+  ForEachWordOf(dense.box(), [&](int column, int row, uint32_t bits) {
+    image.Add(column, row, dense.Row(row)[column] & bits);
+  });
   return image;
 }
 
@@ -32,7 +25,8 @@ SparseImage Dilated(const SparseImage& image, int radius) {
     for (int y = row - radius; y <= row + radius; ++y) {
       for (int x = column - 1; x <= column + 1; ++x) {
         if (grown.Holds(x, y)) {
-          grown.Add(x, y, static_cast<uint32_t>(three[x - column + 1]) & PixelsWithin(x, 0, image.width));
+          grown.Add(x, y,
+                    static_cast<uint32_t>(three[x - column + 1]) & PixelsWithin(x, 0, image.width));
         }
       }
     }

@@ -72,7 +72,7 @@ class SparseImage : public Extent {
   SparseImage(Extent extent, const std::vector<Word>& list) : SparseImage(extent) {
     for (const Word word : list) {
       Require(Holds(word.column, word.row), "a word lies outside its image");
-      Add(word.column, word.row, word.bits);
+      Add(word.column, word.row, word.bits & PixelsWithin(word.column, 0, width));
     }
   }
 
@@ -98,7 +98,8 @@ class SparseImage : public Extent {
   }
 
   void Remove(const Box& box) {
-    ForEachWordOf(Clip(box), [this](int column, int row, uint32_t bits) { Remove(column, row, bits); });
+    ForEachWordOf(Clip(box),
+                  [this](int column, int row, uint32_t bits) { Remove(column, row, bits); });
   }
 
   // Calls visit(column, row, bits) for the words with black pixels, in raster order.

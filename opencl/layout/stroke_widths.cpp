@@ -72,8 +72,7 @@ void CountInRuns(const BinaryPage& page, const Box& box, Histograms& counts) {
                           ((down == here) | (y == box.bottom - 1));
       const bool along = (up < here) & (down <= here) & ((left == here) | (x == box.left)) &
                          ((right == here) | (x == box.right - 1));
-      if (across && x + 1 < box.right &&
-          (right < here || (x + 2 < box.right && pixel[2] < here))) {
+      if (across && x + 1 < box.right && (right < here || (x + 2 < box.right && pixel[2] < here))) {
         ++counts.across[2 * here - (right < here)];
       }
       if (along && y + 1 < box.bottom &&

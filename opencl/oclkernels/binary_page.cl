@@ -9,8 +9,8 @@ uint page_word(PAGE, int column, int row) {
   if (column < 0 || 32 * column >= width || row < 0 || row >= height) {
     return 0;
   }
-  return pixels[row * ((width + 31) >> 5) + column] &
-         0xffffffffu << max(32 * column + 32 - width, 0);
+  return pixels[row * ((width + 31) >> 5) + column] & 0xffffffffu
+                                                          << max(32 * column + 32 - width, 0);
 }
 
 bool is_black(PAGE, int x, int y) {

@@ -1,67 +1,87 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Erosion and dilation of a 1-bit image by a row or a column. One work-item makes one word.
-//
-// A pass combines a few shifted copies of the last pass's result, so the window grows by a factor
-// each time. Outside the image, erosion reads 0, which is Leptonica's asymmetric rule. Dilation
-// reads the nearest edge pixel, whose window covers all that the outside pixel's would.
+// The morphology of a page for its ruled lines. One work-item makes one word.
 
-uint padding_mask(int word, int words, int width) {
-  return word == words - 1 && (width & 31) != 0 ? 0xffffffffu >> (width & 31) : 0;
-}
-
-uint word_at(global const uint* row, int word, int words, int width, uint before, uint after) {
-  if (word < 0 || word >= words) {
-    return word < 0 ? before : after;
-  }
-  const uint padding = padding_mask(word, words, width);
-  return (row[word] & ~padding) | (after & padding);
-}
-
-// The taps are at first_tap, then every tap_step, and at last_tap.
-kernel void brick_pass(LAUNCH, uint items, global const uint* source, int words, int width,
-                       int height, int vertical, int dilate, int first_tap, int tap_step,
-                       int last_tap, global uint* result) {
+// Erodes or dilates by a square from `before` pixels to the left and above, to `after` pixels to
+// the right and below. Each is at most 16. With `subtract`, the result is what `whole` has beside.
+kernel void cover_square(LAUNCH, uint items, PAGE, int dilate, int before, int after, int subtract,
+                         global const uint* whole, global uint* result) {
   const uint item = item_number(first_group);
-  if (item >= items) {
-    return;
-  }
-  const int y = item / words;
-  const int word = item % words;
-  global const uint* row = source + y * words;
-  uint before = 0;
-  uint after = 0;
-  if (dilate && !vertical) {
-    before = 0u - (row[0] >> 31);
-    after = 0u - ((row[words - 1] >> (31 - ((width - 1) & 31))) & 1);
-  }
-  uint any = 0;
-  uint all = 0xffffffffu;
-  for (int next = first_tap; next < last_tap + tap_step; next += tap_step) {
-    const int tap = min(next, last_tap);
-    uint bits;
-    if (vertical) {
-      const int inside = clamp(y + tap, 0, height - 1);
-      bits = dilate || inside == y + tap ? source[inside * words + word] : 0;
-    } else {
-      const int at = word + (tap >> 5);
-      const ulong pair = upsample(word_at(row, at, words, width, before, after),
-                                  word_at(row, at + 1, words, width, before, after));
-      bits = (uint)(pair >> (32 - (tap & 31)));
+  if (item < items) {
+    const int row = item / ((width + 31) / 32);
+    const int column = item % ((width + 31) / 32);
+    // A dilation is the erosion of the white.
+    const ulong flip = dilate ? ~0UL : 0;
+    ulong wide = ~0UL;
+    for (int y = row - before; y <= row + after && wide != 0; ++y) {
+      wide &= flip ^ ((ulong)page_word(THE_PAGE, column - 1, y) << 48 |
+                      (ulong)page_word(THE_PAGE, column, y) << 16 |
+                      page_word(THE_PAGE, column + 1, y) >> 16);
     }
-    any |= bits;
-    all &= bits;
+    uint bits = 0xffffffffu;
+    for (int shift = -before; shift <= after; ++shift) {
+      bits &= (uint)(wide >> (16 - shift));
+    }
+    bits ^= (uint)flip;
+    result[item] = subtract ? whole[item] & ~bits : bits;
   }
-  // pixDilate leaves the padding clear, and pixErode leaves it set.
-  const uint padding = padding_mask(word, words, width);
-  result[item] = dilate ? any & ~padding : all | padding;
   reach_end(tally, turns);
 }
 
-kernel void subtract_from(LAUNCH, uint items, global const uint* whole, global uint* part) {
+// The pixels from which `length` are black downwards. It also clears the start of the next kernel's
+// list.
+kernel void find_tops(LAUNCH, uint items, PAGE, int length, global uint* tops, uint start_words,
+                      global uint* list) {
   const uint item = item_number(first_group);
   if (item < items) {
-    part[item] = whole[item] & ~part[item];
+    const int row = item / ((width + 31) / 32);
+    uint bits = 0xffffffffu;
+    for (int y = row; y < row + length && bits != 0; ++y) {
+      bits &= page_word(THE_PAGE, item % ((width + 31) / 32), y);
+    }
+    tops[item] = bits;
+    for (uint i = item; i < start_words; i += items) {
+      list[i] = 0;
+    }
   }
+  reach_end(tally, turns);
+}
+
+// The list is its length and then, in any order, pairs of a place and the bits there.
+void add_word(global uint* list, uint room, uint axis, int column, int row, uint bits) {
+  const uint index = bits != 0 ? atomic_inc(list) : room;
+  if (index < room) {
+    list[2 + 2 * index] = axis << 31 | row << 16 | column;
+    list[3 + 2 * index] = bits;
+  }
+}
+
+// Lists the pixels in runs of at least `length`, along each axis.
+kernel void list_long_runs(LAUNCH, uint items, PAGE, int length, global const uint* tops, uint room,
+                           global uint* list) {
+  const uint item = item_number(first_group);
+  const int words = (width + 31) / 32;
+  const int row = item / words;
+  const int column = item % words;
+  const uint black = item < items ? page_word(THE_PAGE, column, row) : 0;
+  uint vertical = 0;
+  uint reached = black;
+  for (int y = row; y > row - length && (reached &= page_word(THE_PAGE, column, y) & ~vertical);
+       --y) {
+    vertical |= tops[y * words + column];
+  }
+  add_word(list, room, 0, column, row, vertical);
+
+  uint horizontal = 0;
+  for (uint rest = black; rest != 0;) {
+    const int first = clz(rest);
+    const int x = 32 * column + first;
+    const int right = end_of_stretch(THE_PAGE, x, 1, row, -1, length);
+    const int left = first == 0 ? end_of_stretch(THE_PAGE, x, -1, row, -1, length) + 1 : x;
+    const uint beyond = (uint)(0xffffffffUL >> min(first + (int)clz(~(rest << first)), 32));
+    horizontal |= right - left >= length ? rest & ~beyond : 0;
+    rest &= beyond;
+  }
+  add_word(list, room, 1, column, row, horizontal);
   reach_end(tally, turns);
 }

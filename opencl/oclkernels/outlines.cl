@@ -157,7 +157,8 @@ void write_steps(global int* steps, uint first, uint count, uint code) {
   for (uint at = first; at < first + count; at = (at | 15) + 1) {
     const uint some = min(first + count - at, 16 - at % 16);
     const uint bits = code * 0x55555555u >> (32 - 2 * some) << (2 * (at % 16));
-    atomic_or(&steps[at / 16], as_int(convert_uchar4((uint4)(bits) >> (uint4)(0, 8, 16, 24) & 255)));
+    atomic_or(&steps[at / 16],
+              as_int(convert_uchar4((uint4)(bits) >> (uint4)(0, 8, 16, 24) & 255)));
   }
 }
 

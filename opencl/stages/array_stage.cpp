@@ -6,8 +6,8 @@
 
 namespace tessocl {
 namespace shapes {
-extern const ArrayStage kFindRulesStage, kEraseRulesStage, kPicturesStage, kComponentsStage,
-    kOutlinesStage;
+extern const ArrayStage kLineMasksStage, kFindRulesStage, kEraseRulesStage, kPicturesStage,
+    kComponentsStage, kOutlinesStage;
 }  // namespace shapes
 
 extern const ArrayStage kNeighbours, kTabCandidates, kProjection;
@@ -16,6 +16,7 @@ std::vector<const ArrayStage*>& ArrayStages() {
   // Never destroyed: detached threads may outlive exit().
   static auto* const stages = new std::vector<const ArrayStage*>{
       // The ruled lines, pictures and outlines of a page.
+      &shapes::kLineMasksStage,
       &shapes::kFindRulesStage,
       &shapes::kEraseRulesStage,
       &shapes::kPicturesStage,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A module that passes the calls on to $TEST_MODULE, and logs those of image stages to $CALLS.
-// $ALTERATION may be:
+// A module that passes the calls on to $TEST_MODULE, and logs those of image stages and line_masks
+// to $CALLS. $ALTERATION may be:
 //
 //   version   It implements another version.
 //   forgets   An image that the caller did not read is lost.
@@ -44,8 +44,8 @@ void Log(const TessOclCall& call) {
 }
 
 int RunStage(const TessOclCall* call) {
-  // Only image stages have parameters.
-  if (call->input_count != 3 || call->inputs[1].name != std::string("parameters")) {
+  const std::string second = call->input_count == 3 ? call->inputs[1].name : "";
+  if (second != "parameters" && second != "bricks") {
     return real->run(call);
   }
   Log(*call);

@@ -24,11 +24,11 @@ calls() {
   ALTERATION=$1 same_as_stock "$colour" out "${@:3}" tsv && equal "$2" "$(paste -sd, "$CALLS")"
 }
 
-masks='line_masks numbered unread read read'
+masks='line_masks numbered read read'
 check "the binary image stays on the device" calls none "threshold new read,$masks"
 check "a grey image that only Sauvola reads is not downloaded" \
   calls none "grey new unread,sauvola absent read unread,$masks" -c thresholding_method=2
 check "if the device loses it, the host makes it" calls forgets \
   "grey new unread,sauvola absent read unread,sauvola numbered read unread,$masks" -c thresholding_method=2
 check "also for Leptonica" calls declines \
-  "grey new unread,tiled_otsu absent read unread,line_masks new unread read read" -c thresholding_method=1
+  "grey new unread,tiled_otsu absent read unread,line_masks new read read" -c thresholding_method=1

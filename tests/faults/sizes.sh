@@ -57,7 +57,7 @@ if slow; then
   gigabytes=12 seconds=3000
   check "20000 x 20000" taken threshold 8 20000 20000
   check "20000 x 20000 in colour" taken threshold 32 20000 20000
-  check "32767 x 32767" taken line_masks 1 32767 32767
+  check "32767 x 32767" sized 1 32767 32767
   check "32767 x 3000 with tiled Otsu" taken tiled_otsu 8 32767 3000 -c thresholding_method=1
   check "3000 x 32767 with Sauvola" taken sauvola 8 3000 32767 -c thresholding_method=2
   check "40000 x 40000 is refused" refused 1 40000 40000

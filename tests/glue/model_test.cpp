@@ -16,6 +16,7 @@
 #include "linefind.h"
 #include "model/blobs_hook.h"
 #include "model/pictures_hook.h"
+#include "model/pixel_counts.h"
 #include "model/rules_hook.h"
 #include "register/shortcut.h"
 #include "support/device.h"
@@ -32,7 +33,9 @@ class PageModel : public testing::Test {
   static void SetUpTestSuite() { setenv("TESSERACT_OPENCL_DEVICE", "off", 1); }
   static int Rounds(int usual) { return SlowTests() ? 30 * usual : usual; }
 
-  int Between(int least, int most) { return least + static_cast<int>(random_() % (most - least + 1)); }
+  int Between(int least, int most) {
+    return least + static_cast<int>(random_() % (most - least + 1));
+  }
 
   void Paint(Pix* page, int x, int y, int width, int height, int operation = PIX_SET) {
     pixRasterop(page, x, y, width, height, operation, nullptr, 0, 0);
@@ -48,8 +51,9 @@ class PageModel : public testing::Test {
         word = thinning > 0 ? word & random_() : word | random_();
       }
     }
-    pixRasterop(page, Between(0, pixGetWidth(page) - width), Between(0, pixGetHeight(page) - height),
-                width, height, PIX_PAINT, noise.get(), 0, 0);
+    pixRasterop(page, Between(0, pixGetWidth(page) - width),
+                Between(0, pixGetHeight(page) - height), width, height, PIX_PAINT, noise.get(), 0,
+                0);
   }
 
   // Shapes within shapes, of about as many as a blob may hold.
@@ -186,6 +190,30 @@ TEST_F(PageModel, AnObjectOutlivesItsArenaAndGoesOnAnyThread) {
   }
 }
 
+TEST_F(PageModel, RowsAndColumnsAreCountedAsLeptonicaDoes) {
+  for (int round = 0; round < 50; ++round) {
+    const PixPtr page(pixCreate(100, 300, 1));
+    Sprinkle(page.get(), 100, 300, round % 9 - 4);
+    const auto count = [&](int x, int y, int width, int height) {
+      int black = 0;
+      for (int i = 0; i < width * height; ++i) {
+        l_uint32 pixel = 0;
+        pixGetPixel(page.get(), x + i % width, y + i / width, &pixel);
+        black += static_cast<int>(pixel);
+      }
+      return black;
+    };
+    const int first = Between(0, 99);
+    const int end = Between(first, 100);
+    glue::ColumnCounts columns(pixGetData(page.get()), 4, first, 3 * end);
+    for (int at = 0; at < 100; ++at) {
+      EXPECT_EQ(columns.At(at), count(at, first, 1, 3 * end - first));
+      EXPECT_EQ(glue::CountInRow(pixGetData(page.get()) + 4 * at, first, end),
+                count(first, at, end - first, 1));
+    }
+  }
+}
+
 struct Lines {
   Lines(Pix* original, int resolution, bool ours) : page(pixCopy(nullptr, original)) {
     TESSOCL_SHORTCUT("hooks/rules").Set(ours);
@@ -221,7 +249,8 @@ TEST_F(PageModel, RuledLinesAreTesseracts) {
         [](const tess::ICOORD&, const tess::ICOORD&, tess::BLOBNBOX_LIST*, int*, int*,
            tess::TabVector_LIST*) {}};
     tess::TabVector_LIST none;
-    ASSERT_TRUE(glue::RemoveRules(no_lines, page.get(), resolution, &ours.x, &ours.y, &none, &none));
+    ASSERT_TRUE(
+        glue::RemoveRules(no_lines, page.get(), resolution, &ours.x, &ours.y, &none, &none));
   }
   EXPECT_GT(with_both, 10);
 }

@@ -38,13 +38,12 @@ TEST(JobLimits, MalformedAndOversizedJobsAreDeclined) {
   };
   for (const ImageJob& job : {
            TypicalJob("threshold", TESSOCL_MAX_SIDE + 1, 1),
-           TypicalJob("line_masks", 1, TESSOCL_MAX_SIDE + 1),
+           TypicalJob("threshold", 1, TESSOCL_MAX_SIDE + 1),
            TypicalJob("grey", 30000, 30000),
            TypicalJob("grey", 0, 5),
            TypicalJob("sauvola", 6, 100),
            WithSizes(threshold, 1),
            WithSizes(sauvola, 5, 0, 1),
-           WithFactor(TypicalJob("line_masks", 9, 9), 1.5F),
            with(&ImageJob::stride, 404),
            with(&ImageJob::stride, -400),
            with(&ImageJob::depth, INT_MAX),
@@ -53,7 +52,6 @@ TEST(JobLimits, MalformedAndOversizedJobsAreDeclined) {
            WithRectangle(threshold, 0, -1, 100, 50),
            WithRectangle(threshold, INT_MAX, 0, INT_MAX, 50),
            WithRectangle(sauvola, 1, 1, 4000, 4000),
-           WithSizes(TypicalJob("line_masks", 9, 9), 1, 0, 1),
            WithSizes(TypicalJob("tiled_otsu", 99, 99), 15),
            WithSizes(sauvola, 2048),
            WithSizes(sauvola, INT_MAX),

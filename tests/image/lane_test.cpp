@@ -47,7 +47,6 @@ TEST_F(Bands, RectanglesTilesAndWindowsOnASmallDevice) {
     CheckInBands(WithRectangle(TypicalJob(stage, 701, 1400), 3, 5, 690, 1391), kLargeSlot);
   }
   CheckInBands(WithDepth(TypicalJob("threshold", 1801, 1900), 8), kLargeSlot);
-  CheckInBands(TypicalJob("line_masks", 1201, 5000), kBinarySlot);
   for (const int tile : {16, 99, 700, 5000}) {
     CheckInBands(WithSizes(TypicalJob("tiled_otsu", 701, 1500), tile, 1), kGreySlot);
   }
@@ -83,9 +82,9 @@ TEST_F(SelfTestOfImages, NamesTheStagesThatComputeWrongly) {
     GTEST_SKIP() << "slow: it compiles every kernel again";
   }
   ProgramSource source = Source();
-  const std::string right = "& ~part[item]";
-  source.text.replace(source.text.find(right), right.size(), "& part[item]");
-  EXPECT_EQ(WrongStages(*TestDevice(), source), std::set<std::string>{"line_masks"});
+  const std::string right = "luminance(row[x]) : 0";
+  source.text.replace(source.text.find(right), right.size(), "luminance(~row[x]) : 0");
+  EXPECT_EQ(WrongStages(*TestDevice(), source), std::set<std::string>{"grey"});
 }
 
 TEST_F(SelfTestOfImages, TooLittleMemoryIsNoVerdict) {

@@ -44,8 +44,7 @@ class Pages : public ImageTest {
 
 TEST_F(Pages, GoUpOnceAndOnlyWhatIsReadComesDown) {
   EXPECT_EQ(Advance("pack"), 3 * kPixels);
-  EXPECT_LT(Advance("threshold"), 6000U);  // The histograms.
-  EXPECT_EQ(Advance("line_masks", true), kBinaryBytes);
+  EXPECT_LT(Advance("threshold", true) - kBinaryBytes, 6000U);  // The histograms.
 }
 
 TEST_F(Pages, WindowedThresholdsAddOnlyTheirTables) {
@@ -56,8 +55,7 @@ TEST_F(Pages, WindowedThresholdsAddOnlyTheirTables) {
     number_ = 0;
     Advance("pack");
     EXPECT_EQ(Advance("grey"), 0U);
-    EXPECT_LT(Advance(stage), kPixels / 2);
-    EXPECT_EQ(Advance("line_masks", true), kBinaryBytes);
+    EXPECT_LT(Advance(stage, true) - kBinaryBytes, kPixels / 2);
   }
 }
 

@@ -14,7 +14,6 @@ using Pack = ImageTest;
 using Grey = ImageTest;
 using Histogram = ImageTest;
 using Threshold = ImageTest;
-using LineMasks = ImageTest;
 using TiledOtsu = ImageTest;
 using Sauvola = ImageTest;
 
@@ -101,62 +100,6 @@ TEST_F(Threshold, LightTextAndChannelsThatDisagree) {
 TEST_F(Threshold, OnOclgrind) {
   Check(WithRectangle(Job("threshold", 40, 7, 32), 5, 1, 35, 6));
   Check(Job("threshold", 33, 3, 8));
-}
-
-// Nearly all ink, in which an opening by a long brick still leaves something.
-Words DenseInk(Dice& dice, const ImageJob& job, int holes) {
-  Words words = Filled(job, 0xffffffff);
-  for (int i = 0; i < holes; ++i) {
-    words[dice.Between(0, static_cast<int>(words.size()) - 1)] &= ~(1U << dice.Between(0, 31));
-  }
-  return words;
-}
-
-TEST_F(LineMasks, EveryBrickUpTo70InEachRole) {
-  Dice dice(6);
-  const ImageJob job = TypicalJob("line_masks", 171, 150);
-  for (int size = 1; size <= 70; ++size) {
-    Words specks = DenseInk(dice, job, 12);
-    Check(WithSizes(job, 1, size, 3), specks);
-    Check(WithSizes(job, 1, 160, size), DenseInk(dice, job, 300));
-    for (uint32_t& word : specks) {
-      word = ~word;
-    }
-    Check(WithSizes(job, size, 160, 2), specks);
-    Check(WithSizes(job, 1 + size % 5, 9, size), size);
-  }
-}
-
-TEST_F(LineMasks, LongBricksAndBricksLongerThanTheImage) {
-  Dice dice(7);
-  const ImageJob job = TypicalJob("line_masks", 700, 640);
-  for (const int size : {127, 128, 129, 511, 512, 513, 640, 641, 700, 701, 1500}) {
-    Check(WithSizes(job, 1, 650, size), DenseInk(dice, job, 200));
-    Check(WithSizes(job, size, 3, 2), size);
-  }
-}
-
-TEST_F(LineMasks, RuledTableAtResolutionsFrom70To2400) {
-  for (const int resolution : {70, 72, 96, 119, 120, 150, 200, 300, 400, 600, 1200, 2400}) {
-    const ImageJob job = TypicalJob("line_masks", 901, 800, resolution);
-    const size_t words = job.stride / 4;
-    Words table = Filled(job, 0);
-    for (size_t y = 50; y < 750; ++y) {
-      for (size_t word = 2; word < words - 2; ++word) {
-        table[y * words + word] = y % 170 < 2 ? 0xffffffff : word % 7 == 2 ? 0x00030000 : 0;
-      }
-    }
-    const ImageResults lines = HostResults(job, table);
-    EXPECT_NE(lines.words[1], Filled(job, 0));
-    EXPECT_NE(lines.words[2], Filled(job, 0));
-    Check(job, table);
-    Check(job, resolution);
-  }
-}
-
-TEST_F(LineMasks, OnOclgrind) {
-  Check(WithSizes(TypicalJob("line_masks", 70, 20), 2, 5, 11));
-  Check(WithSizes(TypicalJob("line_masks", 32, 3), 1, 1, 40));
 }
 
 TEST_F(TiledOtsu, AnyTileSmoothingAndScoreFraction) {
@@ -306,7 +249,6 @@ TEST_F(AllStages, AHugePage) {
   }
   if (SlowTests()) {
     Check(Job("threshold", TESSOCL_MAX_SIDE, TESSOCL_MAX_SIDE, 8));
-    Check(TypicalJob("line_masks", TESSOCL_MAX_SIDE, TESSOCL_MAX_SIDE));
   }
 }
 

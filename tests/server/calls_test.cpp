@@ -38,7 +38,7 @@ TEST_F(Calls, ASmallImageFollowsOneLargerThanTheFirstMemory) {
 
 TEST_F(Calls, AnOptionalResultCanBeLeftOut) {
   Start();
-  const ImageJob job = TypicalJob("line_masks", 70, 50, 70);
+  const ImageJob job = TypicalJob("tiled_otsu", 70, 50, 70);
   const std::vector<uint32_t> source = SampleSource(job, 1);
   const auto without_the_first = [&](Backend& backend) {
     ImageResults results(job);

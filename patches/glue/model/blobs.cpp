@@ -95,7 +95,7 @@ class Shapes {
     return RunArrays("outlines",
                      {ArrayIn("shape", TESSOCL_INTS, ShapeOf(page)),
                       ArrayIn("rules", TESSOCL_DOUBLES, rules),
-                      PixelsIn("pixels", page, PageImages::OfThisThread().NumberOf(page))},
+                      PixelsIn(page, PageImages::OfThisThread().NumberOf(page))},
                      {ArrayOut("outlines", TESSOCL_INTS, outlines_),
                       ArrayOut("steps", TESSOCL_BYTES, steps_),
                       ArrayOut("blobs", TESSOCL_WORDS, blobs_)}) &&
@@ -186,8 +186,8 @@ void AddOutlines(Digest& digest, tess::C_OUTLINE_LIST* outlines) {
 bool FindBlobs(Pix* page, tess::BLOCK_LIST* blocks, tess::TO_BLOCK_LIST* to_blocks) {
   static const Variables variables;
   std::array<double, 4> rules{};
-  if (Table() == nullptr || !TESSOCL_SHORTCUT("hooks/outlines").On(DistancesAreAsKnown) || !IsBinary(page) ||
-      !variables.Read(rules)) {
+  if (Table() == nullptr || !TESSOCL_SHORTCUT("hooks/outlines").On(DistancesAreAsKnown) ||
+      !IsBinary(page) || !variables.Read(rules)) {
     return false;
   }
   std::vector<std::pair<tess::BLOCK*, Shapes>> found;

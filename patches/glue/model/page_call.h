@@ -20,12 +20,8 @@ inline std::array<int32_t, 2> ShapeOf(Pix* image) {
   return {pixGetWidth(image), pixGetHeight(image)};
 }
 
-// A null image gives an empty array.
-inline TessOclInput PixelsIn(const char* name, Pix* image, uint32_t number = 0) {
-  if (image == nullptr) {
-    return {name, TESSOCL_WORDS, nullptr, 0, 0};
-  }
-  return {name, TESSOCL_WORDS, pixGetData(image),
+inline TessOclInput PixelsIn(Pix* image, uint32_t number = 0) {
+  return {"pixels", TESSOCL_WORDS, pixGetData(image),
           uint64_t{4} * pixGetWpl(image) * pixGetHeight(image), number};
 }
 

@@ -10,6 +10,7 @@
 #include "model/leptonica_probe.h"
 #include "model/page_call.h"
 #include "model/pictures_hook.h"
+#include "model/pixel_counts.h"
 #include "register/shortcut.h"
 
 namespace tessocl::glue {
@@ -38,8 +39,7 @@ bool MayTake(Pix* image) {
 void SetPixels(l_uint32* row, int left, int right) {
   std::fill(row + (left + 31) / 32, row + std::max(right / 32, (left + 31) / 32), ~l_uint32{0});
   for (const int word : {left / 32, (right - 1) / 32}) {
-    row[word] |= ~l_uint32{0} >> std::max(left - 32 * word, 0) &
-                 ~l_uint32{0} << std::max(32 * word + 32 - right, 0);
+    row[word] |= PixelsWithin(word, left, right);
   }
 }
 
@@ -52,10 +52,10 @@ PixPtr FindPictures(Pix* page) {
   }
   PixPtr mask(pixCreateNoInit(pixGetWidth(page), pixGetHeight(page), 1));
   const auto room = [](void* image, uint64_t bytes) -> void* {
-    const TessOclInput pixels = PixelsIn("", static_cast<Pix*>(image));
+    const TessOclInput pixels = PixelsIn(static_cast<Pix*>(image));
     return bytes == pixels.bytes ? const_cast<void*>(pixels.data) : nullptr;
   };
-  if (!RunArrays("pictures", {ArrayIn("shape", TESSOCL_INTS, ShapeOf(page)), PixelsIn("pixels", page)},
+  if (!RunArrays("pictures", {ArrayIn("shape", TESSOCL_INTS, ShapeOf(page)), PixelsIn(page)},
                  {{"mask", TESSOCL_WORDS, room, mask.get(), 0}})) {
     return nullptr;
   }
@@ -67,8 +67,7 @@ Boxa* FindComponents(Pix* mask, Pixa** images) {
   std::vector<TessOclBox> found;
   std::vector<TessOclRun> runs;
   if (!MayTake(mask) ||
-      !RunArrays("components",
-                 {ArrayIn("shape", TESSOCL_INTS, ShapeOf(mask)), PixelsIn("pixels", mask)},
+      !RunArrays("components", {ArrayIn("shape", TESSOCL_INTS, ShapeOf(mask)), PixelsIn(mask)},
                  {ArrayOut("boxes", TESSOCL_INTS, found), ArrayOut("runs", TESSOCL_INTS, runs)})) {
     return nullptr;
   }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The module finds the segments of ruled lines, Tesseract joins them into lines, and the module says
-// which pixels then go. That happens for the vertical lines, and again for the horizontal ones.
+// The module finds the segments of ruled lines, Tesseract joins them into lines, and the module
+// says which pixels then go. That happens for the vertical lines, and again for the horizontal
+// ones.
 
 #ifdef HAVE_CONFIG_H
 #include "config_auto.h"
@@ -13,7 +14,6 @@
 #include "model/leptonica_probe.h"
 #include "model/page_call.h"
 #include "model/rules_hook.h"
-#include "module/stage_call.h"
 #include "register/shortcut.h"
 
 namespace tessocl::glue {
@@ -51,24 +51,23 @@ class Rules {
       : decisions_(decisions), page_(page), shape_(ShapeOf(page)), resolution_{resolution} {}
 
   bool Find() {
-    const StageSource source = StageSource::Of(page_);
+    // The fractions are kThinLineFraction and kMinLineLengthFraction.
     const int widest = resolution_[0] / 20;
-    const int closing = widest / 3;
-    const int shortest = resolution_[0] / 4;
-    std::array<PixPtr, 2> masks;
-    HostTimer timer;
-    if (RunStage("line_masks", source, {1.0 * closing, 1.0 * widest, 1.0 * shortest},
-                 {{"closed", nullptr, 1},
-                  {"vertical", &masks[kVertical], 1},
-                  {"horizontal", &masks[kHorizontal], 1}}) != TESSOCL_ON_DEVICE) {
-      masks = {};
-      timer.Start("line_masks", source.bytes());
+    const std::array<int32_t, 3> bricks = {widest / 3, widest, resolution_[0] / 4};
+    std::array<Words, 2> masks;
+    if (!RunArrays("line_masks",
+                   {ArrayIn("shape", TESSOCL_INTS, shape_), ArrayIn("bricks", TESSOCL_INTS, bricks),
+                    PixelsIn(page_, PageImages::OfThisThread().NumberOf(page_))},
+                   {ArrayOut("vertical", TESSOCL_WORDS, masks[kVertical]),
+                    ArrayOut("horizontal", TESSOCL_WORDS, masks[kHorizontal])})) {
+      return false;
     }
-    return RunArrays("find_rules",
+    return (masks[kVertical].empty() && masks[kHorizontal].empty()) ||
+           RunArrays("find_rules",
                      {ArrayIn("shape", TESSOCL_INTS, shape_),
-                      ArrayIn("resolution", TESSOCL_INTS, resolution_), PixelsIn("pixels", page_),
-                      PixelsIn("vertical", masks[kVertical].get()),
-                      PixelsIn("horizontal", masks[kHorizontal].get())},
+                      ArrayIn("resolution", TESSOCL_INTS, resolution_), PixelsIn(page_),
+                      ArrayIn("vertical_lines", TESSOCL_WORDS, masks[kVertical]),
+                      ArrayIn("horizontal_lines", TESSOCL_WORDS, masks[kHorizontal])},
                      {ArrayOut("segments", TESSOCL_INTS, segments_),
                       ArrayOut("vertical_lines", TESSOCL_WORDS, lines_[kVertical]),
                       ArrayOut("horizontal_lines", TESSOCL_WORDS, lines_[kHorizontal]),
@@ -90,7 +89,7 @@ class Rules {
     Words erased;
     if (!RunArrays("erase_rules",
                    {ArrayIn("shape", TESSOCL_INTS, shape_),
-                    ArrayIn("resolution", TESSOCL_INTS, resolution_), PixelsIn("pixels", page_),
+                    ArrayIn("resolution", TESSOCL_INTS, resolution_), PixelsIn(page_),
                     ArrayIn("axis", TESSOCL_INTS, std::array<int32_t, 1>{axis}),
                     ArrayIn("unused", TESSOCL_INTS, unused),
                     ArrayIn("vertical_lines", TESSOCL_WORDS, lines_[kVertical]),

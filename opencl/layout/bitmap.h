@@ -14,11 +14,10 @@ namespace tessocl::shapes {
 
 class Bitmap : public Extent {
  public:
-  // The margin is at least 1, and as wide as any brick. The rows lie one after the other, so the
+  // The margin is as wide as any brick. The rows lie one after the other, so the
   // right margin of one is the left margin of the next.
   Bitmap(const BinaryPage& page, int margin);
 
-  size_t stride() const { return stride_; }
   uint32_t* Row(int row) { return words_.data() + first_ + row * static_cast<ptrdiff_t>(stride_); }
   const uint32_t* Row(int row) const { return const_cast<Bitmap*>(this)->Row(row); }
 

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Follows each outline once around, from its first corner in raster order. Black pixels that touch
-// at a corner belong together. A corner has the number of the pixel to its lower right.
+// An outline takes an edge downwards if black follows that edge, and else upwards. Between two edges
+// it runs along the border of two rows. On such a border the edges of both rows pair off from left
+// to right, so one merge of the rows links them all. Each outline is then followed once around,
+// from its first edge.
 
-#include "layout/bitmap.h"
+#include <cstdlib>
+#include <utility>
+
 #include "layout/outlines.h"
 
 namespace tessocl::shapes {
@@ -14,159 +18,154 @@ enum Heading : uint8_t { kLeft, kDown, kRight, kUp };
 
 class Tracer {
  public:
-  explicit Tracer(const BinaryPage& page)
-      : image_(page, 1),
-        words_(image_.Row(0)),
-        stride_(image_.stride()),
-        passed_(stride_ * (page.height + 1)),
-        edges_(stride_ * page.height) {
-    const auto row = static_cast<int>(32 * stride_);
-    const std::array<int, 4> moves = {-1, row, 1, -row};
-    // In raster order, the pixels at a corner count 8, 4, 2 and 1.
-    constexpr std::array<int, 4> kOnLeft = {2, 1, 4, 8};
-    for (int pixels = 0; pixels < 16; ++pixels) {
-      for (int heading = 0; heading < 4; ++heading) {
-        const int right_turn = (heading + 3) % 4;
-        const int next = (pixels & kOnLeft[right_turn]) != 0 ? right_turn
-                         : (pixels & kOnLeft[heading]) != 0  ? heading
-                                                             : (heading + 1) % 4;
-        const bool could_begin =
-            (heading == kLeft && next == kDown) || (heading == kUp && next == kRight);
-        turns_[4 * pixels + heading] = {moves[next], static_cast<uint8_t>(next), could_begin};
+  explicit Tracer(const BinaryPage& page) : starts_(page.height + 1) {
+    size_t count = 0;
+    const auto end_row = [&] {
+      edges_[count++] = {kRowEnd, ~0};
+      edges_[count++] = {kRowEnd, ~0};
+    };
+    // So that the first row is like the others, a white one comes before it.
+    edges_.resize(page.size() / 2 + 2);
+    end_row();
+    for (int row = 0; row <= page.height; ++row) {
+      Require(count < 1 << 27, "the page has too many outlines");
+      if (edges_.size() < count + page.width + 4) {
+        edges_.resize(count + count / 2 + page.width + 4);
       }
+      starts_[row] = static_cast<int>(count);
+      count = row < page.height ? ListEdges(page, row, count) : count;
+      end_row();
+      Link(row > 0 ? starts_[row - 1] : 0, starts_[row]);
     }
-    uint32_t count = 0;
-    for (size_t word = 0; word < edges_.size(); ++word) {
-      const uint32_t bits = words_[word] ^ Shifted(words_ + word);
-      edges_[word] = {bits, count};
-      count += CountBits(bits);
-    }
-    owners_.resize(count, -1);
   }
 
   Tracing Run() {
-    for (size_t word = 0; word < edges_.size(); ++word) {
-      if (edges_[word].bits == 0) {
-        continue;
-      }
-      const uint32_t here = words_[word];
-      const uint32_t* const above = words_ + word - stride_;
-      const uint32_t corners =
-          edges_[word].bits & ((here & ~(*above | Shifted(above))) | (~here & *above));
-      while ((corners & ~passed_[word]) != 0) {
-        const int bit = __builtin_clz(corners & ~passed_[word]);
-        Follow(32 * word + bit, (here << bit >> 31) != 0 ? kLeft : kUp);
+    for (int row = 0; row + 1 < static_cast<int>(starts_.size()); ++row) {
+      for (int edge = starts_[row]; edge < starts_[row + 1]; ++edge) {
+        if (edges_[edge].link >= 0) {
+          Follow(edge, row);
+        }
       }
     }
     return std::move(tracing_);
   }
 
  private:
-  struct Turn {
-    int move;
-    uint8_t heading;
-    bool could_begin;
+  // A row has an even number of them, so those with an odd index are taken upwards.
+  struct Edge {
+    int32_t key;   // Twice its x, plus 1 if it is taken upwards.
+    int32_t link;  // The next edge. Once it was followed, the complement of its outline's number.
   };
-  struct Edges {
-    uint32_t bits;
-    uint32_t before;  // How many the earlier words have.
-  };
+  static constexpr int32_t kRowEnd = INT32_MAX;
+  // Steps that are written at once, whether or not the stretch has that many.
+  static constexpr int kStride = 16;
 
-  // Each pixel's left neighbour.
-  static uint32_t Shifted(const uint32_t* word) { return word[-1] << 31 | *word >> 1; }
-
-  // The pixel before `at`, and that one.
-  static unsigned TwoPixels(const uint32_t* words, size_t at) {
-    const uint32_t* const word = words + at / 32;
-    return (uint64_t{word[-1]} << 32 | *word) >> (31 - at % 32) & 3;
+  size_t ListEdges(const BinaryPage& page, int row, size_t count) {
+    Edge* const edges = edges_.data();
+    uint32_t before = 0;
+    const auto list = [&](int column, uint32_t word) {
+      for (uint32_t bits = word ^ (before << 31 | word >> 1); bits != 0; ++count) {
+        const int bit = __builtin_clz(bits);
+        edges[count].key = 2 * (32 * column + bit) + static_cast<int>(count % 2);
+        bits ^= kLeftPixel >> bit;
+      }
+      before = word;
+    };
+    const uint32_t* const words = page.Row(row);
+    const int last = page.words() - 1;
+    for (int column = 0; column < last; ++column) {
+      list(column, words[column]);
+    }
+    list(last, page.Get(last, row));
+    list(last + 1, 0);
+    return count;
   }
 
-  size_t NumberOfEdge(size_t at) const {
-    const Edges edges = edges_[at / 32];
-    return edges.before + CountBits(edges.bits & ~(kAllPixels >> at % 32));
+  // At one x the downward edge comes first, since black pixels that touch at a corner belong
+  // together. There is no branch on the data: its outcome would be close to random.
+  void Link(int upper, int lower) {
+    Edge* const edges = edges_.data();
+    while (std::min(edges[upper].key, edges[lower].key) != kRowEnd) {
+      std::array<int, 2> pair{};
+      int from_upper = 0;
+      for (int& edge : pair) {
+        from_upper = static_cast<int>(edges[upper].key <= edges[lower].key);
+        edge = lower + ((upper - lower) & -from_upper);
+        upper += from_upper;
+        lower += 1 - from_upper;
+      }
+      // An edge leads to this border if it comes down from above, or up from below.
+      const int swap = (pair[0] ^ pair[1]) & -((pair[1] ^ from_upper) & 1);
+      edges[pair[0] ^ swap].link = pair[1] ^ swap;
+    }
   }
 
-  void Follow(size_t first, unsigned heading) {
-    const uint32_t* const words = words_;
-    const uint32_t* const words_above = words_ - stride_;
-    uint32_t* const passed = passed_.data();
+  void Follow(int first, int top) {
+    Edge* const edges = edges_.data();
     uint8_t* const headings = headings_.data();
-    size_t at = first;
-    size_t length = 0;
+    const int mark = ~static_cast<int>(offsets_.size());
+    const int start_x = edges[first].key / 2;
+    Box box = {start_x, top, start_x, top};
+    int64_t area = 0;
+    int last = first;
+    int length = 0;
+    int edge = first;
+    int y = top + first % 2;
     do {
-      const Turn turn =
-          turns_[16 * TwoPixels(words_above, at) + 4 * TwoPixels(words, at) + heading];
-      passed[at / 32] |= static_cast<uint32_t>(turn.could_begin) << (31 - at % 32);
-      heading = turn.heading;
-      headings[std::min<size_t>(length++, kLongestOutline)] = turn.heading;
-      at += turn.move;
-    } while (at != first);
-    if (length >= kShortestOutline && length <= kLongestOutline) {
-      Record(first, static_cast<int>(length));
+      const int next = std::exchange(edges[edge].link, mark);
+      const int x = edges[edge].key >> 1;
+      const int stretch = (edges[next].key >> 1) - x;
+      const int upwards = 2 * (edge & 1) - 1;
+      y -= upwards;
+      area += upwards * x;
+      box = {std::min(box.left, x), top, std::max(box.right, x), std::max(box.bottom, y)};
+      last = std::max(last, edge);
+      headings[length] = kRight + upwards;
+      const int end = std::min(length + 1 + std::abs(stretch), kLongestOutline + 1);
+      do {
+        std::memset(headings + length + 1, stretch > 0 ? kRight : kLeft, kStride);
+        length += kStride;
+      } while (length + 1 < end);
+      length = end;
+      edge = next;
+    } while (edge != first);
+
+    const bool kept = length >= kShortestOutline && length <= kLongestOutline;
+    offsets_.push_back(kept ? static_cast<int>(tracing_.size()) : -1);
+    if (kept) {
+      Record({box, start_x, length, static_cast<int32_t>(area), last, Beside(first)}, first % 2);
     }
   }
 
-  void Record(size_t first, int length) {
-    const size_t row = 32 * stride_;
-    const int start_x = static_cast<int>(first % row);
-    const int top = static_cast<int>(first / row);
-    // The vertical steps, listed without a branch.
-    size_t count = 0;
-    for (int i = 0, x = start_x, y = top; i < length; ++i) {
-      constexpr std::array<int8_t, 5> kMoves = {0, -1, 0, 1, 0};
-      const unsigned heading = headings_[i];
-      const int next_y = y - kMoves[heading];
-      steps_[count] = {static_cast<int16_t>(x), static_cast<int16_t>(std::min(y, next_y)),
-                       kMoves[heading]};
-      count += heading & 1;
-      x += kMoves[heading + 1];
-      y = next_y;
+  int Beside(int edge) const {
+    while (edges_[--edge].key != kRowEnd) {
+      if (const int offset = offsets_[~edges_[edge].link]; offset >= 0) {
+        return 2 * offset + 1 - edge % 2;
+      }
     }
+    return -1;
+  }
+
+  // A hole begins at the end of its first edge, so that step becomes its last.
+  void Record(const Traced& traced, int hole) {
     const size_t offset = tracing_.size();
-    Traced traced = {{start_x, top, start_x, top}, start_x, length, 0, 0, -1};
-    for (size_t i = 0; i < count; ++i) {
-      const auto [x, y, upwards] = steps_[i];
-      const size_t at = y * row + x;
-      traced.box.left = std::min<int>(traced.box.left, x);
-      traced.box.right = std::max<int>(traced.box.right, x);
-      traced.last_edge = std::max(traced.last_edge, static_cast<int32_t>(at));
-      traced.area += upwards * x;
-      owners_[NumberOfEdge(at)] = static_cast<int32_t>(2 * offset + (upwards < 0));
-    }
-    traced.box.bottom = static_cast<int>(traced.last_edge / row) + 1;
-    for (size_t edge = NumberOfEdge(first);
-         traced.beside < 0 && edge > edges_[top * stride_].before;) {
-      traced.beside = owners_[--edge];
-    }
-    Require(offset < INT32_MAX / 4, "the page has too many outlines");
-    tracing_.resize(offset + kTracedWords + StepWords(length));
+    tracing_.resize(offset + kTracedWords + StepWords(traced.length));
     std::memcpy(&tracing_[offset], &traced, sizeof traced);
-    std::fill_n(&headings_[length], 4, 0);
+    headings_[traced.length] = kUp;
+    uint8_t* const headings = headings_.data() + hole;
+    std::fill_n(headings + traced.length, 3, 0);
     auto* const bytes = reinterpret_cast<uint8_t*>(&tracing_[offset + kTracedWords]);
-    for (int i = 0; i < length; i += 4) {
-      const uint8_t* const four = &headings_[i];
+    for (int i = 0, length = traced.length; i < length; i += 4) {
+      const uint8_t* const four = headings + i;
       bytes[i / 4] = four[0] | four[1] << 2 | four[2] << 4 | four[3] << 6;
     }
   }
 
-  struct Step {
-    int16_t x;
-    int16_t y;
-    int32_t upwards;
-  };
-
-  const Bitmap image_;
-  const uint32_t* const words_;
-  const size_t stride_;
-  std::array<Turn, 64> turns_{};
-  std::vector<uint32_t> passed_;  // The corners at which no new outline can begin.
-  std::vector<Edges> edges_;
-  std::vector<int32_t> owners_;  // For each edge, what Traced::beside would be.
-  std::vector<uint8_t> headings_ = std::vector<uint8_t>(MostSteps() + 4);
-  std::vector<Step> steps_ = std::vector<Step>(MostSteps() + 1);
+  std::vector<Edge> edges_;  // Two with kRowEnd follow each row's.
+  std::vector<int> starts_;
+  std::vector<int> offsets_;  // Of each outline's record, or -1 if it was dropped.
+  std::vector<uint8_t> headings_ = std::vector<uint8_t>(kLongestOutline + 2 * kStride);
   Tracing tracing_;
-
-  size_t MostSteps() const { return std::min<size_t>(kLongestOutline, 64 * passed_.size()); }
 };
 
 }  // namespace

@@ -10,12 +10,12 @@
 #include <stdint.h>
 
 // The pixels from `left` and `top` up to, but without, `right` and `bottom`.
-typedef struct TessOclBox {
+typedef struct TessOclRect {
   int32_t left;
   int32_t top;
   int32_t right;
   int32_t bottom;
-} TessOclBox;
+} TessOclRect;
 
 // 32 pixels of an image that is mostly white.
 typedef struct TessOclWord {
@@ -26,7 +26,7 @@ typedef struct TessOclWord {
 
 // A short piece of a ruled line, and at how many places lines of the other direction cross it.
 typedef struct TessOclSegment {
-  TessOclBox box;
+  TessOclRect box;
   int32_t crossings;
 } TessOclSegment;
 
@@ -42,18 +42,18 @@ typedef struct TessOclRun {
 // are Tesseract's chain codes, four to a byte from the low end. They follow those of the outline
 // before, from a new word on.
 typedef struct TessOclOutline {
-  TessOclBox box;
+  TessOclRect box;
   int32_t start_x;
   int32_t length;
   int32_t parent;  // An earlier outline, or -1 for the outermost of the next blob.
 } TessOclOutline;
 
-typedef struct TessOclBlob {
+typedef struct TessOclMeasures {
   int32_t area;      // Without the holes. Negative if the blob is white on black.
   int32_t rejected;  // It holds too much to be a character, so what it holds are blobs too.
   float horizontal_stroke;
   float vertical_stroke;
-} TessOclBlob;
+} TessOclMeasures;
 // NOLINTEND(modernize-*)
 
 #endif  // TESSOCL_PAGE_MODEL_H_

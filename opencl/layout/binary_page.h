@@ -16,7 +16,7 @@
 
 namespace tessocl::shapes {
 
-using Box = TessOclBox;
+using Box = TessOclRect;
 
 constexpr uint32_t kAllPixels = ~uint32_t{0};
 constexpr uint32_t kLeftPixel = uint32_t{1} << 31;

@@ -53,7 +53,7 @@ struct NestingRules {
 struct Blobs {
   std::vector<TessOclOutline> outlines;
   std::vector<uint32_t> steps;
-  std::vector<TessOclBlob> blobs;
+  std::vector<TessOclMeasures> blobs;
   std::vector<Box> boxes;
 };
 
@@ -80,7 +80,7 @@ struct Ridges {
 using BlobRidges = std::array<Ridges, 2>;
 
 BlobRidges FindRidges(const BinaryPage& page, const Box& box);
-void SetStrokeWidths(const BlobRidges& ridges, const Box& box, TessOclBlob& blob);
+void SetStrokeWidths(const BlobRidges& ridges, const Box& box, TessOclMeasures& blob);
 
 }  // namespace tessocl::shapes
 

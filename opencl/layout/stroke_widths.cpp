@@ -149,7 +149,7 @@ BlobRidges FindRidges(const BinaryPage& page, const Box& box) {
 }
 
 // A direction counts if it has enough samples, or failing both, the most.
-void SetStrokeWidths(const BlobRidges& ridges, const Box& box, TessOclBlob& blob) {
+void SetStrokeWidths(const BlobRidges& ridges, const Box& box, TessOclMeasures& blob) {
   const int enough = (box.right - box.left + box.bottom - box.top) / 4;
   const int across = ridges[0].total;
   const int down = ridges[1].total;

@@ -111,7 +111,7 @@ class Shapes {
     std::vector<tess::C_BLOB*> white_ones;
     std::array<tess::BLOBNBOX_IT, 2> lists = {&block.blobs, &block.noise_blobs};
     const uint8_t* steps = steps_.data();
-    const TessOclBlob* measures = blobs_.data();
+    const TessOclMeasures* measures = blobs_.data();
     for (const TessOclOutline& outline : outlines_) {
       const tess::TBOX box(At(outline.box.left, outline.box.bottom),
                            At(outline.box.right, outline.box.top));
@@ -163,7 +163,7 @@ class Shapes {
   int top_ = 0;
   std::vector<TessOclOutline> outlines_;
   std::vector<uint8_t> steps_;
-  std::vector<TessOclBlob> blobs_;
+  std::vector<TessOclMeasures> blobs_;
 };
 
 void AddOutlines(Digest& digest, tess::C_OUTLINE_LIST* outlines) {

@@ -64,7 +64,7 @@ PixPtr FindPictures(Pix* page) {
 }
 
 Boxa* FindComponents(Pix* mask, Pixa** images) {
-  std::vector<TessOclBox> found;
+  std::vector<TessOclRect> found;
   std::vector<TessOclRun> runs;
   if (!MayTake(mask) ||
       !RunArrays("components", {ArrayIn("shape", TESSOCL_INTS, ShapeOf(mask)), PixelsIn(mask)},
@@ -72,14 +72,14 @@ Boxa* FindComponents(Pix* mask, Pixa** images) {
     return nullptr;
   }
   std::vector<PixPtr> own;
-  for (const TessOclBox& box : found) {
+  for (const TessOclRect& box : found) {
     if (!own.emplace_back(pixCreate(box.right - box.left, box.bottom - box.top, 1))) {
       return nullptr;
     }
     pixCopyResolution(own.back().get(), mask);
   }
   for (const TessOclRun& run : runs) {
-    const TessOclBox& box = found[run.component];
+    const TessOclRect& box = found[run.component];
     Pix* const image = own[run.component].get();
     SetPixels(pixGetData(image) + static_cast<size_t>(run.row - box.top) * pixGetWpl(image),
               run.left - box.left, run.right - box.left);

@@ -41,7 +41,7 @@ bool MorphologyIsAsKnown() {
   return probe.answer() == 0xfc691dc1;
 }
 
-auto Corners(const TessOclBox& box) {
+auto Corners(const TessOclRect& box) {
   return std::tie(box.left, box.top, box.right, box.bottom);
 }
 
@@ -77,7 +77,7 @@ class Rules {
 
   // `up` is the page's vertical as far as it is known, which the lines correct.
   bool Remove(Axis axis, std::array<int, 2>& up, tess::TabVector_LIST* vectors) {
-    const std::vector<TessOclBox> unused = Join(axis, up, vectors);
+    const std::vector<TessOclRect> unused = Join(axis, up, vectors);
     if (vectors->empty()) {
       lines_[axis].clear();
     }
@@ -119,7 +119,7 @@ class Rules {
   }
 
   // Tesseract looks for vertical lines alone, so horizontal ones are mirrored at the diagonal.
-  tess::TBOX Upright(const TessOclBox& box, Axis axis) const {
+  tess::TBOX Upright(const TessOclRect& box, Axis axis) const {
     const auto point = [&](int x, int row) {
       const auto across = static_cast<tess::TDimension>(x);
       const auto y = static_cast<tess::TDimension>(shape_[1] - row);
@@ -129,7 +129,7 @@ class Rules {
   }
 
   // Returns the boxes of the segments that are in no line.
-  std::vector<TessOclBox> Join(Axis axis, std::array<int, 2>& up, tess::TabVector_LIST* vectors) {
+  std::vector<TessOclRect> Join(Axis axis, std::array<int, 2>& up, tess::TabVector_LIST* vectors) {
     if (segments_.empty()) {
       return {};
     }
@@ -145,7 +145,7 @@ class Rules {
       return Corners(a.box) < Corners(b.box);
     };
     std::sort(segments_.begin(), segments_.end(), before);
-    std::vector<std::pair<tess::BLOBNBOX*, TessOclBox>> made;
+    std::vector<std::pair<tess::BLOBNBOX*, TessOclRect>> made;
     tess::BLOBNBOX_LIST blobs;
     tess::BLOBNBOX_IT end(&blobs);
     tess::C_BLOB_IT shape(&shapes);
@@ -172,7 +172,7 @@ class Rules {
     for (vector.mark_cycle_pt(); axis == kHorizontal && !vector.cycled_list(); vector.forward()) {
       vector.data()->XYFlip();
     }
-    std::vector<TessOclBox> unused;
+    std::vector<TessOclRect> unused;
     for (const auto& [blob, box] : made) {
       if (blob->left_tab_type() != tess::TT_VLINE) {
         unused.push_back(box);

@@ -12,7 +12,7 @@
 namespace tessocl {
 
 // Does what would make the first call of a stage slow, and throws what that would throw. The input
-// "stage" has its name.
+// "stage" has its name. The result "variant" names the network's kernels, if it is asked for.
 constexpr const char* kPrepare = "prepare";
 // Frees what calls have kept for their owner.
 constexpr const char* kForget = "forget";

@@ -55,6 +55,7 @@ void Engine::Run(Call& call) {
   } else {
     Require(call.model && call.Text("stage") == kIntegerNetwork.name, "the stage is unknown here");
     network_.Prepare(call.model);
+    call.Put("variant", network_.PrepareKernels(ModelKind::Of(*call.model)));
   }
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// All stages on one device of this process, which is a server or the tool.
+// All stages on one device of this process, which is a server.
 //
 // The last work of every call is a control: a small job that the host computes too. So kernels that
 // have turned wrong are found out before a result of theirs is used.

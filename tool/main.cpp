@@ -13,6 +13,7 @@
 #include "common/resources.h"
 #include "common/settings.h"
 #include "runtime/log.h"
+#include "server/private_server.h"
 #include "tool/base/tesseract.h"
 #include "tool/batch/batch.h"
 #include "tool/bench/bench.h"
@@ -357,6 +358,9 @@ int Main(int argc, char** argv) {
 }  // namespace tessocl
 
 int main(int argc, char** argv) {
+  if (argc == 2 && argv[1] == std::string_view(tessocl::kPrivateArgument)) {
+    tessocl::ServePrivately();
+  }
   tessocl::PlugStandardStreams();
   int status = EXIT_FAILURE;
   try {
@@ -368,6 +372,6 @@ int main(int argc, char** argv) {
     tessocl::Warn("cannot write the output");
     status = EXIT_FAILURE;
   }
-  // A driver that is stuck would hang in its exit handlers.
+  // In `serve`, a driver that is stuck would hang in its exit handlers.
   tessocl::EndAtOnce(status);
 }

@@ -75,4 +75,10 @@ void* Call::Make(std::string_view name, int32_t type, size_t bytes) {
   return found.empty() || !found[0]->room ? nullptr : found[0]->Make(bytes);
 }
 
+void Call::Put(std::string_view name, std::string_view text) {
+  if (void* const room = Make(name, TESSOCL_BYTES, text.size())) {
+    text.copy(static_cast<char*>(room), text.size());
+  }
+}
+
 }  // namespace tessocl

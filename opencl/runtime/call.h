@@ -56,6 +56,8 @@ struct Call {
   double InputBytes() const;
   // Memory for a result; null if the caller does not read it.
   void* Make(std::string_view name, int32_t type, size_t bytes);
+  // Gives a result of bytes, if the caller reads it.
+  void Put(std::string_view name, std::string_view text);
 
   std::string stage;
   std::vector<Input> inputs = {};

@@ -3,7 +3,7 @@
 # The module links only the client.
 noinst_LTLIBRARIES += %D%/libclient.la %D%/libserver.la
 %C%_libclient_la_SOURCES = %D%/client.cpp %D%/private_server.cpp %D%/protocol.cpp
-%C%_libserver_la_SOURCES = opencl/engine.cpp %D%/service.cpp
+%C%_libserver_la_SOURCES = opencl/engine.cpp %D%/private_service.cpp %D%/service.cpp
 if OS_WINDOWS
 %C%_libclient_la_SOURCES += %D%/system_windows.cpp
 else

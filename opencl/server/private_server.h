@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The process that loads the drivers for one client, as that client sees it. main.cpp is the
-// other side.
+// The process that loads the drivers for one client, as that client sees it. private_service.cpp is
+// the other side.
 
 #ifndef TESSOCL_SERVER_PRIVATE_SERVER_H_
 #define TESSOCL_SERVER_PRIVATE_SERVER_H_
@@ -22,16 +22,23 @@ namespace tessocl {
 std::filesystem::path ServerBeside(const std::filesystem::path& module);
 
 // What choosing a device needs of each.
-std::string WriteDevices(const std::vector<DeviceInfo>& devices);
+std::string WriteDevices(const std::vector<DeviceInfo>& devices,
+                         const std::vector<std::string>& problems);
+
+// For a program that was started with kPrivateArgument.
+[[noreturn]] void ServePrivately();
 
 // It must outlive its backend.
 class PrivateServer {
  public:
   explicit PrivateServer(std::string program) : program_(std::move(program)) {}
+  ~PrivateServer();
+  PrivateServer(const PrivateServer&) = delete;
+  PrivateServer& operator=(const PrivateServer&) = delete;
 
   // Starts the process. These two throw Failure.
-  std::vector<DeviceInfo> ListDevices();
-  std::shared_ptr<Backend> Open(const DeviceInfo& device);
+  std::vector<DeviceInfo> ListDevices(std::vector<std::string>* problems = nullptr);
+  std::shared_ptr<Backend> Open(const DeviceInfo& device, const std::string& variant);
   // Returns when the process has gone. Any thread may call it at any time.
   void End();
 

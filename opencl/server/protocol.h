@@ -35,10 +35,11 @@ constexpr size_t kMaxLogBytes = size_t{1} << 16;
 constexpr size_t kMaxArrays = size_t{1} << 16;
 constexpr size_t kAlignment = 64;
 
-// Calls that only a private server takes. The first gives "list", and the second takes the
-// "number" of one in it.
+// Calls that only a private server takes. The first gives "list". The second takes the "number" of
+// one in it, and the "variant" of its kernels. The third gives the server's "microseconds" as text.
 constexpr const char* kListDevices = "list_devices";
 constexpr const char* kOpenDevice = "open_device";
+constexpr const char* kProcessorTime = "processor_time";
 
 // The same in every version.
 struct Greeting {

@@ -89,6 +89,9 @@ Descriptor NewSharedFile();
 // Makes the file at least that large, and maps so much of it.
 std::shared_ptr<char> MapSharedFile(const Descriptor& file, size_t bytes);
 
+// The one argument of a hidden process.
+constexpr const char* kPrivateArgument = "--private-server";
+
 // A process that ends when its standard input is shut, and when this process ends in any way. It
 // gets no other descriptor. This process's `wait` does not see it.
 struct HiddenProcess {

@@ -62,7 +62,7 @@ void KeepOnly(int input) {
 }
 
 [[noreturn]] void Become(const std::string& program) {
-  execl(program.c_str(), program.c_str(), nullptr);
+  execl(program.c_str(), program.c_str(), kPrivateArgument, nullptr);
   _exit(EXIT_FAILURE);
 }
 

@@ -51,8 +51,9 @@ HiddenProcess HiddenProcess::Start(const std::string& program, Descriptor input)
   std::vector<wchar_t> caller(1 << 15);
   GetModuleFileNameW(nullptr, caller.data(), caller.size());
   const std::filesystem::path folder = std::filesystem::path(caller.data()).parent_path();
+  std::wstring command = L"tessocl-server " + std::filesystem::path(kPrivateArgument).wstring();
   PROCESS_INFORMATION started{};
-  CreateProcessW(std::filesystem::u8path(program).c_str(), nullptr, nullptr, nullptr, TRUE,
+  CreateProcessW(std::filesystem::u8path(program).c_str(), command.data(), nullptr, nullptr, TRUE,
                  EXTENDED_STARTUPINFO_PRESENT | DETACHED_PROCESS, nullptr, folder.c_str(),
                  &start.StartupInfo, &started);
   DeleteProcThreadAttributeList(start.lpAttributeList);

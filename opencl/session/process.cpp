@@ -27,7 +27,9 @@ Platform RealPlatform() {
   Platform platform;
   const auto server = std::make_shared<PrivateServer>(server_program);
   platform.list_devices = [server] { return server->ListDevices(); };
-  platform.open_device = [server](const DeviceInfo& device) { return server->Open(device); };
+  platform.open_device = [server](const DeviceInfo& device) {
+    return server->Open(device, GetSettings().variant);
+  };
   platform.end_server = [server] { server->End(); };
 #ifdef TESSOCL_WITH_SERVER
   platform.connect = [](const std::string& socket) { return ConnectToServer(socket); };

@@ -86,6 +86,15 @@ selftest_clears() {
   uses_device ""
 }
 
+# tool_reports CALL STATUS TEXT COMMAND...: the tool outlives a crash in that call, and says so.
+tool_reports() {
+  OPENCL_LAYERS=$TEST_FAULT_LAYER TEST_FAULT="fail=signal signal=11 call=$1 use=1" \
+    "$TEST_TOOL" "${@:4}" >"$scratch/said" 2>&1
+  equal "$2" $? && grep -q "$3" "$scratch/said"
+}
+
+check "devices names a crash" alone tool_reports clGetDeviceIDs 0 "a driver crashed" devices
+check "and so does selftest" alone tool_reports clCreateContext 1 "failed .*driver's process" selftest --stage grey
 for call in clGetDeviceIDs clCreateContext clCreateCommandQueue; do
   check "a crash in $call does not come back" alone stops_crashing "$call"
 done

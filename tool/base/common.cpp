@@ -2,9 +2,14 @@
 
 #include "tool/base/common.h"
 
+#include <uv.h>
+
 #include "common/settings.h"
+#include "network/samples.h"
 #include "opencl_device_selection.h"
 #include "runtime/errors.h"
+#include "server/private_server.h"
+#include "tool/base/files.h"
 
 namespace tessocl {
 
@@ -12,7 +17,7 @@ DeviceInfo ChooseToolDevice(const std::string& setting) {
   if (ModeOf(setting) == DeviceMode::kOff) {
     return ChooseToolDevice(setting, {});
   }
-  return ChooseToolDevice(setting, ListDevices());
+  return ChooseToolDevice(setting, ListDevicesApart());
 }
 
 DeviceInfo ChooseToolDevice(const std::string& setting, const std::vector<DeviceInfo>& devices) {
@@ -27,10 +32,35 @@ DeviceInfo ChooseToolDevice(const std::string& setting, const std::vector<Device
   return *choice.device;
 }
 
-std::shared_ptr<Engine> OpenEngine(const DeviceInfo& device, const std::string& variant) {
-  const Settings& settings = GetSettings();
-  return std::make_shared<Engine>(Device::Open(device, Cache(), settings.memory_bytes),
-                                  variant.empty() ? settings.variant : variant);
+static std::string OwnProgram() {
+  std::string path(1 << 15, 0);
+  size_t size = path.size();
+  if (const int error = uv_exepath(path.data(), &size)) {
+    ThrowUvError(error, "cannot find this program");
+  }
+  return path.substr(0, size);
+}
+
+std::vector<DeviceInfo> ListDevicesApart(std::vector<std::string>* problems) {
+  return PrivateServer(OwnProgram()).ListDevices(problems);
+}
+
+std::shared_ptr<Backend> OpenApart(const DeviceInfo& device, const std::string& variant) {
+  const auto server = std::make_shared<PrivateServer>(OwnProgram());
+  server->ListDevices();
+  return {server, server->Open(device, variant.empty() ? GetSettings().variant : variant).get()};
+}
+
+std::string PrepareKind(Backend& backend, ModelKind kind, const std::string& stage) {
+  const ModelPtr model =
+      SampleModel({kind.integer, 6, 1, 1, {}, 2, {kind.dot_order, false, kind.fused}, 3}, 1);
+  std::string variant;
+  Call call{kPrepare, {TextInput("stage", stage)}, {}, model};
+  if (stage == kIntegerNetwork.name) {
+    call.results = {ResultIn("variant", TESSOCL_BYTES, variant)};
+  }
+  backend.Run(call);
+  return variant;
 }
 
 std::vector<std::string> StageNames() {

@@ -9,8 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "engine.h"
+#include "backend.h"
 #include "image/stages.h"
+#include "network/variants.h"
 
 namespace tessocl {
 
@@ -19,8 +20,15 @@ namespace tessocl {
 DeviceInfo ChooseToolDevice(const std::string& setting);
 DeviceInfo ChooseToolDevice(const std::string& setting, const std::vector<DeviceInfo>& devices);
 
+// These two leave the drivers to a private server, which is this program once more. They throw
+// Hangup if a driver ends that process.
+std::vector<DeviceInfo> ListDevicesApart(std::vector<std::string>* problems = nullptr);
 // An empty `variant` means that of the settings.
-std::shared_ptr<Engine> OpenEngine(const DeviceInfo& device, const std::string& variant = "");
+std::shared_ptr<Backend> OpenApart(const DeviceInfo& device, const std::string& variant = "");
+
+// Has the kernels for that kind of model built and tested. Returns the network's variant.
+std::string PrepareKind(Backend& backend, ModelKind kind,
+                        const std::string& stage = kIntegerNetwork.name);
 
 std::vector<std::string> StageNames();
 

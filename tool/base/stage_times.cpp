@@ -3,28 +3,36 @@
 #include "tool/base/stage_times.h"
 
 #include <algorithm>
-#include <ctime>
 #include <map>
 
 #include "image/known_answers.h"
 #include "image/stages.h"
 #include "runtime/log.h"
 #include "runtime/stopwatch.h"
+#include "sample_calls.h"
+#include "server/protocol.h"
 #include "tool/base/tesseract.h"
 #include "tool/base/tesseract_options.h"
 #include "tool/sample/sample.h"
 
 namespace tessocl {
 
-double TimeCalls(const std::function<void()>& call, int calls, bool processor_time) {
+double TimeCalls(const std::function<void()>& call, int calls, Backend* server) {
+  const auto now = [server, stopwatch = Stopwatch()] {
+    if (server == nullptr) {
+      return stopwatch.Milliseconds();
+    }
+    std::string microseconds;
+    Call ask{protocol::kProcessorTime, {}, {ResultIn("microseconds", TESSOCL_BYTES, microseconds)}};
+    server->Run(ask);
+    return std::stod(microseconds) / 1000;
+  };
   call();
   std::vector<double> times(calls);
   for (double& time : times) {
-    const std::clock_t start = std::clock();
-    const Stopwatch stopwatch;
+    const double start = now();
     call();
-    time = processor_time ? 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC
-                          : stopwatch.Milliseconds();
+    time = now() - start;
   }
   std::sort(times.begin(), times.end());
   return times[times.size() / 2];
@@ -82,25 +90,23 @@ JsonValue PageMilliseconds(const Costs& costs, const std::string& stage) {
 ImageTrial::ImageTrial(const ImageStage& stage, int width, int height)
     : job_(TypicalJob(stage, width, height)), source_(SampleSource(job_, 1)), on_device_(job_) {}
 
-ImageCall ImageTrial::Call(ImageResults& results) const {
-  ImageCall call = results.Call(job_, source_.data());
-  for (size_t i = 1; i < kMostResults; ++i) {
-    call.results[i] =
-        results.words[i].size() == results.words[0].size() ? call.results[i] : nullptr;
-  }
-  return call;
-}
-
 bool ImageTrial::RanRight() const {
   ImageResults expected(job_);
-  RunTwin(Call(expected));
-  return expected.words == on_device_.words;
+  RunTwin(expected.Call(job_, source_.data()));
+  for (size_t i = 0; i < kMostResults; ++i) {
+    if (IsRead(i) && expected.words[i] != on_device_.words[i]) {
+      return false;
+    }
+  }
+  return true;
 }
 
-void ImageTrial::RunOn(Engine& engine) {
-  ImageCall call = Call(on_device_);
-  call.job = FollowLeptonica(job_);
-  engine.RunImage(call);
+void ImageTrial::RunOn(Backend& backend) {
+  ImageArrays arrays(FollowLeptonica(job_), source_.data(), &on_device_);
+  for (size_t i = 0; i < arrays.call.results.size(); ++i) {
+    arrays.call.results[i].room = IsRead(i) ? arrays.call.results[i].room : nullptr;
+  }
+  backend.Run(arrays.call);
 }
 
 }  // namespace tessocl

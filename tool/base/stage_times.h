@@ -9,16 +9,16 @@
 #include <string>
 #include <vector>
 
-#include "engine.h"
+#include "backend.h"
 #include "image/samples.h"
 #include "runtime/json.h"
 #include "stage_costs.h"
 
 namespace tessocl {
 
-// The median milliseconds of several calls, after one that warms up. With `processor_time`, the
-// time is that of all the process's threads together.
-double TimeCalls(const std::function<void()>& call, int calls, bool processor_time = false);
+// The median milliseconds of several calls, after one that warms up. With a private `server`, the
+// time is that of all its threads together.
+double TimeCalls(const std::function<void()>& call, int calls, Backend* server = nullptr);
 
 // What the stages cost in that patched Tesseract with no device, by its own report of a drawn
 // page. Packing is absent, since only a program's raw buffers take it. If Tesseract cannot be run,
@@ -36,12 +36,14 @@ class ImageTrial {
   ImageTrial(const ImageStage& stage, int width, int height);
 
   double size() const { return static_cast<double>(CheckJob(job_).source); }
-  void RunOn(Engine& engine);
+  void RunOn(Backend& backend);
   // Whether the last run gave the results of the stage's twin.
   bool RanRight() const;
 
  private:
-  ImageCall Call(ImageResults& results) const;
+  bool IsRead(size_t result) const {
+    return on_device_.words[result].size() == on_device_.words[0].size();
+  }
 
   ImageJob job_;
   std::vector<uint32_t> source_;

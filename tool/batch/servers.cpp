@@ -79,7 +79,7 @@ void Servers::Start(const std::vector<std::string>& devices) {
   }
 }
 
-// The drivers are listed by another process, which they may crash.
+// The drivers are listed by another process, which need not be waited for when all is read.
 void Servers::StartOnGpus() {
   const EarlierRuns earlier_runs{Cache()};
   const auto now = static_cast<double>(std::time(nullptr));

@@ -91,7 +91,7 @@ JsonValue StageRow(const std::string& stage, const JsonValue& host_ms, double de
 
 void TimeImageStages(const BenchOptions& options, const std::string& device, JsonValue& rows) {
   const Costs host = MeasureHost(options.tesseract, StageNames());
-  const std::shared_ptr<Engine> engine = OpenEngine(ChooseToolDevice(device));
+  const std::shared_ptr<Backend> engine = OpenApart(ChooseToolDevice(device));
   for (const ImageStage* const stage : ImageStages()) {
     ImageTrial trial(*stage, kPageWidth, kPageHeight);
     const double device_ms = TimeCalls([&] { trial.RunOn(*engine); }, kDeviceCalls);

@@ -72,7 +72,12 @@ JsonValue ToolDevice(const std::string& setting, const Devices& devices) {
 
 JsonValue DescribeDevices(const std::string& setting) {
   std::vector<std::string> problems;
-  const Devices devices = ListDevices(&problems);
+  Devices devices;
+  try {
+    devices = ListDevicesApart(&problems);
+  } catch (const Hangup&) {
+    problems.emplace_back("a driver crashed or hung while the devices were listed");
+  }
   const std::optional<Profile> stored = LoadProfileFor(Cache(), devices);
   const Profile* const profile = stored ? &*stored : nullptr;
   DeviceChoice choice = ChooseDevice(setting, devices, profile);
@@ -132,8 +137,7 @@ int RunDevices(const DevicesOptions& options) {
 
 std::vector<std::string> BatchDevicesIn(const std::string& json) {
   std::vector<std::string> numbers;
-  // A driver may have printed something first.
-  const JsonValue listing = JsonValue::parse(json.substr(json.find("{\n")));
+  const JsonValue listing = JsonValue::parse(json);
   for (const JsonValue& device : listing.at("devices")) {
     if (device.at("used_by_batch") == true) {
       numbers.push_back(device.at("number").dump());

@@ -8,8 +8,10 @@
 #include "runtime/errors.h"
 #include "runtime/log.h"
 #include "runtime/stopwatch.h"
+#include "sample_calls.h"
 #include "session/earlier_runs.h"
 #include "stage_costs.h"
+#include "stages/array_stage.h"
 #include "tool/base/printing.h"
 #include "tool/base/stage_times.h"
 
@@ -39,18 +41,18 @@ Cost Fit(const std::function<Point(bool large)>& measure) {
   return Cost::Through(small.size, small.milliseconds, large.size, large.milliseconds);
 }
 
-Cost ImageCost(const ImageStage& stage, Engine& engine, bool processor_time) {
+Cost ImageCost(const ImageStage& stage, Backend& backend, bool processor_time) {
   // A CPU driver's time is in proportion long before a whole page.
   const int divisor = processor_time ? 2 : 1;
   return Fit([&](bool large) {
     ImageTrial trial(stage, large ? kPageWidth / divisor : kSmallSide,
                      large ? kPageHeight / divisor : kSmallSide);
-    const auto call = [&] { trial.RunOn(engine); };
-    return Point{trial.size(), TimeCalls(call, kCalls, processor_time)};
+    const auto call = [&] { trial.RunOn(backend); };
+    return Point{trial.size(), TimeCalls(call, kCalls, processor_time ? &backend : nullptr)};
   });
 }
 
-Cost NetworkCost(bool integer, bool fused, Engine& engine, bool processor_time) {
+Cost NetworkCost(bool integer, bool fused, Backend& backend, bool processor_time) {
   SampleShape shape;
   shape.integer = integer;
   shape.rounding = {fused ? DotOrder::kEightFused : DotOrder::kEightLanes, false, fused};
@@ -58,23 +60,21 @@ Cost NetworkCost(bool integer, bool fused, Engine& engine, bool processor_time) 
   return Fit([&](bool large) {
     const size_t count = !large ? 1 : processor_time ? kCpuLines : kGpuLines;
     SampleLines sample(*model, std::vector<int>(count, kLineWidth), 1);
+    LineArrays arrays(model, sample.lines());
     const auto call = [&] {
-      sample.lines().back().done = 0;
-      engine.RunLines(model, sample.lines());
-      if (sample.lines().back().done == 0) {
-        throw Declined("a usual line does not fit the device");
-      }
+      backend.Run(arrays.call);
+      Require(arrays.done.back() != 0, "a usual line does not fit the device");
     };
     return Point{static_cast<double>(count) * model->Work(kLineWidth),
-                 TimeCalls(call, kCalls, processor_time)};
+                 TimeCalls(call, kCalls, processor_time ? &backend : nullptr)};
   });
 }
 
 // Which kind of float model the host's Tesseract needs shows only when it loads one.
-void BuildFloatKernels(Engine& engine, bool fused) {
+void BuildFloatKernels(Backend& backend, bool fused) {
   for (const ModelKind kind : ModelKind::All(fused)) {
     if (!kind.integer) {
-      engine.network().PrepareKernels(kind);
+      PrepareKind(backend, kind);
     }
   }
 }
@@ -82,15 +82,15 @@ void BuildFloatKernels(Engine& engine, bool fused) {
 // A stage that fails gets no cost, and so stays on the host.
 void MeasureStages(const DeviceInfo& device, const std::vector<std::string>& stages,
                    const Profile& profile, bool fused, DeviceScores& scores) {
-  const std::shared_ptr<Engine> engine = OpenEngine(device);
+  const std::shared_ptr<Backend> backend = OpenApart(device);
   for (const std::string& stage : stages) {
     try {
       const ImageStage* const image = FindImageStage(stage);
-      scores.costs[stage] = image != nullptr ? ImageCost(*image, *engine, scores.competes)
+      scores.costs[stage] = image != nullptr ? ImageCost(*image, *backend, scores.competes)
                                              : NetworkCost(stage == NetworkName(true), fused,
-                                                           *engine, scores.competes);
+                                                           *backend, scores.competes);
       if (stage == NetworkName(false) && profile.Saving(scores, stage, PageSize(stage)) > 0) {
-        BuildFloatKernels(*engine, fused);
+        BuildFloatKernels(*backend, fused);
       }
     } catch (const std::runtime_error& error) {
       scores.costs.erase(stage);
@@ -99,17 +99,33 @@ void MeasureStages(const DeviceInfo& device, const std::vector<std::string>& sta
   }
 }
 
+// So that the first job finds them in the cache. Work whose kernels fail stays on the host.
+void BuildArrayKernels(Backend& backend) {
+  for (const ArrayStage* const stage : ArrayStages()) {
+    try {
+      if (stage->run != nullptr) {
+        backend.Prepare(stage->name);
+      }
+    } catch (const std::runtime_error& error) {
+      Warn(std::string(stage->name) + " stays on the processor: " + error.what());
+    }
+  }
+}
+
 DeviceScores MeasureDevice(const DeviceInfo& device, const ProfileOptions& options,
-                           const Profile& profile, bool fused, double listing_ms) {
+                           const Profile& profile, bool fused) {
   DeviceScores scores{device.Identity(), device.name, device.cpu, 0, {}};
   try {
     MeasureStages(device, options.stages, profile, fused, scores);
     const Stopwatch stopwatch;
-    const std::shared_ptr<Engine> second = OpenEngine(device);
+    const std::shared_ptr<Backend> second = OpenApart(device);
     if (scores.costs.count(NetworkName(true)) != 0) {
-      second->network().PrepareKernels({true, DotOrder::kSequential, fused});
+      PrepareKind(*second, {true, DotOrder::kSequential, fused});
     }
-    scores.start_ms = listing_ms + stopwatch.Milliseconds();
+    scores.start_ms = stopwatch.Milliseconds();
+    if (!scores.competes && profile.PageSaving(scores) > 0) {
+      BuildArrayKernels(*second);
+    }
   } catch (const std::runtime_error& error) {
     scores.costs.clear();
     Warn(Printable(device.name) + " is not used: " + error.what());
@@ -173,9 +189,7 @@ int RunProfile(const ProfileOptions& options) {
         "there is nowhere to keep a profile: $XDG_CACHE_HOME/tesseract-opencl "
         "must be a directory that you, and only you, can write");
   }
-  const Stopwatch stopwatch;
-  const std::vector<DeviceInfo> devices = ListDevices();
-  const double listing_ms = stopwatch.Milliseconds();
+  const std::vector<DeviceInfo> devices = ListDevicesApart();
   // It throws if there is nothing to measure.
   ChooseToolDevice("auto", devices);
 
@@ -183,7 +197,7 @@ int RunProfile(const ProfileOptions& options) {
   Profile profile{MeasureHost(options.tesseract, options.stages, &fused), {}};
   for (const DeviceInfo& device : devices) {
     if (device.unusable.empty() && profile.Find(device.Identity()) == nullptr) {
-      profile.devices.push_back(MeasureDevice(device, options, profile, fused, listing_ms));
+      profile.devices.push_back(MeasureDevice(device, options, profile, fused));
     }
   }
   if (!profile.Store(cache)) {

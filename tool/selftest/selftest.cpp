@@ -6,9 +6,12 @@
 #include <functional>
 
 #include "runtime/errors.h"
+#include "runtime/verified_program.h"
 #include "session/earlier_runs.h"
 #include "stage_costs.h"
+#include "stages/array_stage.h"
 #include "tool/base/printing.h"
+#include "training/stages.h"
 
 namespace tessocl {
 namespace {
@@ -23,33 +26,28 @@ class Selftest {
   void Test(const DeviceInfo& device) {
     device_ = device;
     for (const std::string& stage : options_.stages) {
-      if (const ImageStage* const image = FindImageStage(stage)) {
-        Try(stage, "", "", [&](Engine& engine) {
-          engine.PrepareImageStage(*image);
+      const ImageStage* const image = FindImageStage(stage);
+      if (image != nullptr || FindArrayStage(stage) != nullptr) {
+        Try(stage, "", "", [&](Backend& backend) {
+          backend.Prepare(stage);
           return "";
         });
+      }
+      if (image != nullptr) {
         rows_.back()["reached_by"] =
             image->reached_by != nullptr ? JsonValue(image->reached_by) : JsonValue();
-      }
-      if (const ArrayStage* const arrays = FindArrayStage(stage)) {
-        Try(stage, "", "", [&](Engine& engine) {
-          engine.PrepareArrayStage(*arrays);
-          return "";
-        });
       }
       for (const ModelKind kind : ModelKind::All(options_.fused)) {
         if (stage == NetworkName(kind.integer)) {
           TestNetwork(stage, kind);
         }
         if (stage == training::kStageName && !kind.integer) {
-          Try(stage, kind.Name(), "", [&](Engine& engine) {
-            engine.training().Prepare(kind);
-            return "";
-          });
+          Try(stage, kind.Name(), "",
+              [&](Backend& backend) { return PrepareKind(backend, kind, stage); });
         }
       }
     }
-    engine_.reset();
+    backend_.reset();
   }
 
  private:
@@ -57,13 +55,13 @@ class Selftest {
     for (const std::string& variant :
          options_.all_variants ? VariantsFor(device_, kind) : std::vector<std::string>(1)) {
       Try(stage, kind.Name(), variant,
-          [&](Engine& engine) { return engine.network().PrepareKernels(kind); });
+          [&](Backend& backend) { return PrepareKind(backend, kind); });
     }
   }
 
   // `test` returns the variant that served.
   void Try(const std::string& stage, const std::string& model, const std::string& variant,
-           const std::function<std::string(Engine&)>& test) {
+           const std::function<std::string(Backend&)>& test) {
     JsonValue& row = rows_.emplace_back(JsonValue{{"number", device_.number},
                                                   {"device", device_.name},
                                                   {"stage", stage},
@@ -73,12 +71,12 @@ class Selftest {
                                                   {"reason", ""}});
     try {
       // One failure must not hide the other results.
-      if (!engine_ || engine_->given_up() || variant != variant_) {
-        engine_.reset();
-        engine_ = OpenEngine(device_, variant);
+      if (!backend_ || backend_->given_up() || variant != variant_) {
+        backend_.reset();
+        backend_ = OpenApart(device_, variant);
         variant_ = variant;
       }
-      row["variant"] = test(*engine_);
+      row["variant"] = test(*backend_);
     } catch (const Declined& reason) {
       row.update({{"result", "declined"}, {"reason", reason.what()}});
     } catch (const std::exception& error) {
@@ -94,7 +92,7 @@ class Selftest {
   const SelftestOptions& options_;
   JsonValue rows_ = JsonValue::array();
   DeviceInfo device_;
-  std::shared_ptr<Engine> engine_;
+  std::shared_ptr<Backend> backend_;
   std::string variant_;
 };
 
@@ -117,7 +115,7 @@ int RunSelftest(const SelftestOptions& options) {
   ClearVerdicts(cache);
   EarlierRuns(cache).ForgetFoundNothing();
 
-  const std::vector<DeviceInfo> devices = ListDevices();
+  const std::vector<DeviceInfo> devices = ListDevicesApart();
   const int chosen = ChooseToolDevice(options.device, devices).number;
   Selftest selftest(options);
   for (const DeviceInfo& device : devices) {

@@ -11,6 +11,8 @@
 #include <memory>
 
 #include "common/ending.h"
+#include "common/settings.h"
+#include "engine.h"
 #include "image/stages.h"
 #include "opencl_device_selection.h"
 #include "runtime/log.h"
@@ -88,7 +90,9 @@ std::shared_ptr<Backend> OpenBackend(const std::string& setting) {
     Warn("clients will work on their own processors: " + choice.reason);
     return std::make_shared<NoDevice>();
   }
-  std::shared_ptr<Engine> engine = OpenEngine(ChooseToolDevice(setting, devices));
+  auto engine = std::make_shared<Engine>(
+      Device::Open(ChooseToolDevice(setting, devices), Cache(), GetSettings().memory_bytes),
+      GetSettings().variant);
   Warm(*engine);
   return engine;
 }

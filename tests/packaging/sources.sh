@@ -20,3 +20,6 @@ check "every program file names its licence" equal "" "$(
     xargs grep -L 'SPDX-License-Identifier: Apache-2.0'
 )"
 check "no build leaves a file among the patches" equal "" "$(git ls-files --others --ignored --exclude-standard patches)"
+# Files that include one header each would still link, and then share one form of each template.
+check "no two records of the interface have one name" equal "" \
+  "$(grep -ohE 'struct TessOcl\w+ \{' include/tessocl/*.h | sort | uniq -d)"

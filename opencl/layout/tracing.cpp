@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// An outline takes an edge downwards if black follows that edge, and else upwards. Between two edges
-// it runs along the border of two rows. On such a border the edges of both rows pair off from left
-// to right, so one merge of the rows links them all. Each outline is then followed once around,
-// from its first edge.
+// An outline takes an edge downwards if black follows that edge, and else upwards. Between two
+// edges it runs along the border of two rows. On such a border the edges of both rows pair off from
+// left to right, so one merge of the rows links them all. Each outline is then followed once
+// around, from its first edge.
 
 #include <cstdlib>
 #include <utility>

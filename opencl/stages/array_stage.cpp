@@ -24,7 +24,9 @@ std::vector<const ArrayStage*>& ArrayStages() {
       &shapes::kOutlinesStage,
 
       // Its blobs, tab stops and rows.
-      &kNeighbours, &kTabCandidates, &kProjection,
+      &kNeighbours,
+      &kTabCandidates,
+      &kProjection,
 
       // Its text lines.
 

@@ -255,6 +255,22 @@ TEST_F(PageModel, RuledLinesAreTesseracts) {
   EXPECT_GT(with_both, 10);
 }
 
+TEST_F(PageModel, AResidueIsErasedOnlyAsFarAsLeptonicaFills) {
+  int unfinished = 0;
+  for (int round = 0; round < 20; ++round) {
+    const PixPtr page(pixCreate(800, 60, 1));
+    const int end = Between(400, 440);
+    Paint(page.get(), 10, 20, end - 10, 3);
+    Wind(page.get(), end, 20, Between(2, 3));
+    Lines ours(page.get(), 100, true);
+    ASSERT_EQ(ours.Hash(), Lines(page.get(), 100, false).Hash()) << "round " << round;
+    ASSERT_FALSE(ours.horizontal.empty());
+    unfinished += tess::Image(ours.page.get()).isZero() ? 0 : 1;
+  }
+  EXPECT_GT(unfinished, 0);
+  EXPECT_LT(unfinished, 20);
+}
+
 TEST_F(PageModel, PicturesAndTheirComponentsAreTesseracts) {
   int with_pictures = 0;
   for (int round = 0; round < Rounds(100); ++round) {

@@ -42,6 +42,7 @@ include opencl/decoding/local.mk
 include opencl/layout/images.mk
 include opencl/layout/blobs.mk
 include opencl/network/local.mk
+include opencl/lines/local.mk
 include opencl/beam/local.mk
 include opencl/training/local.mk
 include opencl/native/local.mk

@@ -10,8 +10,9 @@
 #include "image/samples.h"
 #include "image/stages.h"
 #include "image/work.h"
+#include "lines/reading.h"
+#include "lines/stage.h"
 #include "network/arrays.h"
-#include "network/samples.h"
 #include "stages/stage_work.h"
 
 namespace tessocl {
@@ -32,7 +33,9 @@ Engine::Engine(std::shared_ptr<Device> device, std::string variant)
       kept_(device_->kept_bytes()) {}
 
 void Engine::Run(Call& call) {
-  if (call.stage == kIntegerNetwork.name) {
+  if (call.stage == kIntegerNetwork.name && lines::HasBoxes(call)) {
+    RunBoxes(call);
+  } else if (call.stage == kIntegerNetwork.name) {
     std::vector<NetworkLine> lines = LinesOf(call);
     RunLines(call.model, lines);
     DeliverDone(lines, call);
@@ -56,6 +59,7 @@ void Engine::Run(Call& call) {
     Require(call.model && call.Text("stage") == kIntegerNetwork.name, "the stage is unknown here");
     network_.Prepare(call.model);
     call.Put("variant", network_.PrepareKernels(ModelKind::Of(*call.model)));
+    CuttingProgram();
   }
 }
 
@@ -130,15 +134,81 @@ void Engine::RunLines(const ModelPtr& model, std::vector<NetworkLine>& lines) {
   found.DrawNoise(*model, seed);
   host_.RunLines(model, expected.lines());
 
+  RunWithControl(model, lines, found, expected);
+}
+
+void Engine::RunWithControl(const ModelPtr& model, std::vector<NetworkLine>& lines,
+                            SampleLines& control, const SampleLines& expected) {
   std::vector<NetworkLine> all = lines;
-  all.push_back(found.lines()[0]);
+  all.push_back(control.lines()[0]);
   network_.Run(model, all.data(), all.size());
   Require(all.back().done != 0, "no line fits the device's memory");
-  if (found.OutputBits() != expected.OutputBits()) {
+  if (control.OutputBits() != expected.OutputBits()) {
     device_->GiveUp();
     throw WrongResult("the kernels gave wrong results for a control line");
   }
   std::copy_n(all.begin(), lines.size(), lines.begin());
+}
+
+ProgramPtr Engine::CuttingProgram() {
+  try {
+    return PrepareArrayStage(lines::kCutLines);
+  } catch (const CompileError&) {
+    return nullptr;
+  }
+}
+
+KeptImages::MemoryPtr Engine::PageOnDevice(const Call& call, const lines::Page& page) {
+  const uint32_t number = call.owner != 0 ? call.Inputs("page", TESSOCL_WORDS)[0]->number : 0;
+  const auto bytes = static_cast<size_t>(page.bytes());
+  KeptImages::MemoryPtr memory = number != 0 ? kept_.Find(call.owner, number, bytes) : nullptr;
+  if (memory) {
+    return memory;
+  }
+  if (page.words == nullptr) {
+    throw SourceLost();
+  }
+  device_->Execute([&](Lane& lane) {
+    memory = kept_.Take(lane, bytes);
+    Require(memory != nullptr, "the page does not fit the device's memory");
+    lane.UploadPixels(memory->buffer, {page.words, bytes});
+    lane.Verify();
+  });
+  // Without an owner, its memory serves again after the call.
+  kept_.Keep(number != 0 ? call.owner : 0, number, bytes, memory);
+  return memory;
+}
+
+void Engine::RunBoxes(Call& call) {
+  const ProgramPtr program = CuttingProgram();
+  Require(program != nullptr, "the kernels that cut lines do not work on the device");
+  const lines::DevicePage control_page = control_page_.Get("", [this] {
+    lines::DevicePage made = {lines::ControlPage(), nullptr};
+    device_->Execute([&](Lane& lane) {
+      made.buffer = lane.Constant({made.shape.words, static_cast<size_t>(made.shape.bytes())});
+    });
+    return made;
+  });
+  const lines::Page shape = lines::PageOf(call);
+  const KeptImages::MemoryPtr memory = PageOnDevice(call, shape);
+  const lines::DevicePage page = {shape, memory->buffer};
+  lines::ReadBoxes(call, [&](const std::vector<lines::Cut>& cuts, std::vector<NetworkLine>& all) {
+    std::vector<lines::DeviceLine> makers;
+    makers.reserve(cuts.size());
+    for (size_t i = 0; i < cuts.size(); ++i) {
+      all[i].maker = &makers.emplace_back(program, page, cuts[i]);
+    }
+    const lines::Cut cut = lines::ControlCut(*call.model, ++control_seed_);
+    Require(call.model->Takes(cut.across.to), "the model takes no control line");
+    SampleLines expected(*call.model, {cut.across.to}, 0);
+    SampleLines found(*call.model, {cut.across.to}, 0);
+    expected.Rank(*call.model);
+    found.Rank(*call.model);
+    host_.RunCuts(call.model, control_page.shape, {cut}, expected.lines());
+    const lines::DeviceLine maker(program, control_page, cut);
+    found.lines()[0].maker = &maker;
+    RunWithControl(call.model, all, found, expected);
+  });
 }
 
 }  // namespace tessocl

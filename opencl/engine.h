@@ -15,8 +15,10 @@
 #include "backend.h"
 #include "image/descriptor.h"
 #include "image/kept_images.h"
+#include "lines/on_device.h"
 #include "native/native_backend.h"
 #include "network/runner.h"
+#include "network/samples.h"
 #include "runtime/verified_program.h"
 #include "stages/array_stage.h"
 #include "training/runner.h"
@@ -43,6 +45,13 @@ class Engine : public Backend {
   void RunLines(const ModelPtr& model, std::vector<NetworkLine>& lines);
 
  private:
+  void RunWithControl(const ModelPtr& model, std::vector<NetworkLine>& lines, SampleLines& control,
+                      const SampleLines& expected);
+  // Null if it does not work on the device. The caller then brings the lines' pixels.
+  ProgramPtr CuttingProgram();
+  KeptImages::MemoryPtr PageOnDevice(const Call& call, const lines::Page& page);
+  void RunBoxes(Call& call);
+
   void RunArrays(const ArrayStage& stage, Call& call);
 
   std::shared_ptr<Device> device_;
@@ -54,6 +63,7 @@ class Engine : public Backend {
   // No two controls are alike, so none can pass on what the last one has left in a buffer.
   std::atomic<uint32_t> control_seed_ = 0;
   BuiltOnce<VerifiedProgram> programs_;
+  BuiltOnce<lines::DevicePage> control_page_;
 };
 
 }  // namespace tessocl

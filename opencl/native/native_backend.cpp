@@ -8,6 +8,8 @@
 #include "image/arrays.h"
 #include "image/known_answers.h"
 #include "image/stages.h"
+#include "lines/on_host.h"
+#include "lines/reading.h"
 #include "native/learner.h"
 #include "native/packing.h"
 #include "network/arrays.h"
@@ -32,7 +34,15 @@ std::optional<InstructionSet> NativeBackend::BestSet() {
 }
 
 void NativeBackend::Run(Call& call) {
-  if (call.stage == kIntegerNetwork.name) {
+  if (call.stage == kIntegerNetwork.name && lines::HasBoxes(call)) {
+    const lines::Page page = lines::PageOf(call);
+    if (page.words == nullptr) {
+      throw SourceLost();
+    }
+    lines::ReadBoxes(call, [&](const std::vector<lines::Cut>& cuts, std::vector<NetworkLine>& all) {
+      RunCuts(call.model, page, cuts, all);
+    });
+  } else if (call.stage == kIntegerNetwork.name) {
     std::vector<NetworkLine> lines = LinesOf(call);
     RunLines(call.model, lines);
     DeliverDone(lines, call);
@@ -67,6 +77,17 @@ void NativeBackend::RunLines(const ModelPtr& model, std::vector<NetworkLine>& li
   const std::shared_ptr<const Network> network = networks_[model.get()];
   lock.unlock();
   network->Run(lines.data(), lines.size());
+}
+
+void NativeBackend::RunCuts(const ModelPtr& model, const lines::Page& page,
+                            const std::vector<lines::Cut>& cuts, std::vector<NetworkLine>& lines) {
+  std::vector<lines::Line> made(cuts.size());
+  for (size_t i = 0; i < cuts.size(); ++i) {
+    made[i] = CutOnHost(page, cuts[i], model->integer());
+    lines[i].levels = made[i].levels.data();
+    lines[i].pixels = made[i].pixels.data();
+  }
+  RunLines(model, lines);
 }
 
 void NativeBackend::Softmax(float* values, size_t rows, size_t count) const {

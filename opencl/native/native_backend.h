@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "backend.h"
+#include "lines/cut.h"
 #include "native/network.h"
 #include "training/stages.h"
 
@@ -28,6 +29,9 @@ class NativeBackend : public Backend {
 
   // Sets `done` in the lines that the model takes.
   void RunLines(const ModelPtr& model, std::vector<NetworkLine>& lines);
+  // The same for lines whose input is cut from the page.
+  void RunCuts(const ModelPtr& model, const lines::Page& page, const std::vector<lines::Cut>& cuts,
+               std::vector<NetworkLine>& lines);
   // As the kernels do it, on each row of `count` values. It needs an instruction set.
   void Softmax(float* values, size_t rows, size_t count) const;
   // Frees the packed weights of the models that nobody else has any more.

@@ -8,6 +8,7 @@
 
 #include "native/packing.h"
 #include "native/taps.h"
+#include "network/ranks.h"
 #include "runtime/bytes.h"
 
 namespace tessocl::native {
@@ -174,8 +175,7 @@ class Network::Batch {
         routines_.softmax(sums.data(), stride, count, outputs);
       }
       for (size_t row = 0; row < count; ++row) {
-        std::memcpy(lines_[line]->outputs + (first + row) * outputs, &sums[row * stride],
-                    outputs * sizeof(float));
+        DeliverStep(*lines_[line], first + row, sums[row * stride].data(), outputs);
       }
     }
   }

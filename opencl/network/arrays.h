@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The arrays of a call to the stage "network", which needs a model.
+// The arrays of a call to the stage "network", which needs a model. lines/arrays.h has another
+// form.
 //
 //   "widths"   ints, one for each line
 //   "pixels"   for each line, words: 8 bits a pixel, at the network's height

@@ -11,6 +11,7 @@ namespace tessocl {
 namespace {
 
 constexpr size_t kWord = sizeof(uint32_t);
+constexpr size_t kRankWords = sizeof(TessOclRank) / kWord;
 constexpr size_t kMaxGroupSize = 512;
 // Kernels count some offsets in 32 bits.
 constexpr size_t kMaxSlotBytes = (size_t{1} << 31) - 1;
@@ -31,6 +32,7 @@ struct LineRecord {
   uint32_t first_step;
   uint32_t steps;
   uint32_t noise;
+  int32_t null_code;
 };
 
 size_t NoiseBytes(const Model& model, const NetworkLine& line) {
@@ -49,12 +51,14 @@ SlotBytes BytesFor(const LoadedModel& loaded, const NetworkLine& line) {
   };
   bytes[kLinesSlot] = sizeof(LineRecord) + kGreyLevels * sizeof(float) +
                       model.PixelBytes(line.width) + NoiseBytes(model, line);
+  need(kSumsSlot, line.maker != nullptr ? model.PixelBytes(line.width) : 0);
   for (size_t index = 1; index < model.layers().size(); ++index) {
     const int32_t kind = model.layers()[index].kind;
     const LayerLayout& layer = loaded.layout.layers[index];
     const size_t units = layer.blocks * loaded.kernels.variant.lanes;
     if (kind == TESSOCL_SOFTMAX) {
-      need(kSumsSlot, steps * (layer.output_stride + layer.output_words));
+      need(kSumsSlot, steps * (layer.output_stride +
+                               (line.ranks != nullptr ? kRankWords : layer.output_words)));
     } else if (kind == TESSOCL_MAXPOOL) {
       need(kRowSlots[index % 2], steps * model.ColumnSteps() * layer.output_stride);
     } else {
@@ -119,14 +123,23 @@ class Batch {
     std::vector<LineRecord> records(lines_.size());
     std::vector<Bytes> pieces = {BytesOf(records)};
     size_t data = pieces[0].size / kWord;
+    std::vector<LineMaker::Order> orders;
     size_t first_step = 0;
     for (size_t i = 0; i < lines_.size(); ++i) {
       const NetworkLine& line = lines_[i];
-      records[i] = {static_cast<uint32_t>(line.width), static_cast<uint32_t>(data),
-                    static_cast<uint32_t>(first_step), static_cast<uint32_t>(line_steps_[i]), 0};
-      pieces.push_back({line.levels, kGreyLevels * sizeof(float)});
-      pieces.push_back({line.pixels, model_.PixelBytes(line.width)});
-      data += kGreyLevels + pieces.back().size / kWord;
+      records[i] = {static_cast<uint32_t>(line.width),
+                    static_cast<uint32_t>(data),
+                    static_cast<uint32_t>(first_step),
+                    static_cast<uint32_t>(line_steps_[i]),
+                    0,
+                    line.null_code};
+      if (line.maker != nullptr) {
+        orders.push_back({line.maker, data});
+      } else {
+        pieces.push_back({line.levels, kGreyLevels * sizeof(float)});
+        pieces.push_back({line.pixels, model_.PixelBytes(line.width)});
+      }
+      data += kGreyLevels + model_.PixelBytes(line.width) / kWord;
       if (line.noise != nullptr) {
         records[i].noise = static_cast<uint32_t>(data);
         pieces.push_back({line.noise, NoiseBytes(model_, line)});
@@ -135,6 +148,9 @@ class Batch {
       first_step += line_steps_[i];
     }
     lane_.Upload(slots_[kLinesSlot], pieces);
+    if (!orders.empty()) {
+      orders[0].maker->MakeAll(lane_, orders, model_.integer(), slots_[kLinesSlot]);
+    }
   }
 
   void Convolve() {
@@ -226,12 +242,22 @@ class Batch {
     const LayerLayout& layer = loaded_.layout.layers[index];
     const size_t first_output = steps_ * layer.output_stride;
     Multiply(index, true);
-    lane_.RunItems(Kernel("softmax"), steps_, kExpCost * static_cast<double>(layer.output_words),
-                   {loaded_.buffer, slots_[kSumsSlot], layer.output_stride, layer.output_words,
-                    first_output, !model_.rounding().host_softmax});
+    const double cost = kExpCost * static_cast<double>(layer.output_words);
+    const bool ranked = lines_[0].ranks != nullptr;
+    if (ranked) {
+      lane_.RunItems(Kernel("rank_steps"), steps_, cost,
+                     {loaded_.buffer, slots_[kSumsSlot], layer.output_stride, layer.output_words,
+                      first_output, slots_[kLinesSlot], lines_.size()});
+    } else {
+      lane_.RunItems(Kernel("softmax"), steps_, cost,
+                     {loaded_.buffer, slots_[kSumsSlot], layer.output_stride, layer.output_words,
+                      first_output, !model_.rounding().host_softmax});
+    }
     std::vector<MutableBytes> pieces;
     for (const NetworkLine& line : lines_) {
-      pieces.push_back({line.outputs, model_.OutputBytes(line.width)});
+      pieces.push_back(
+          ranked ? MutableBytes{line.ranks, model_.Steps(line.width) * sizeof(TessOclRank)}
+                 : MutableBytes{line.outputs, model_.OutputBytes(line.width)});
     }
     lane_.Download(slots_[kSumsSlot], first_output * kWord, pieces);
   }
@@ -276,6 +302,9 @@ size_t LinesThatFit(const Lane& lane, const LoadedModel& loaded, const NetworkLi
                     size_t count) {
   SlotBytes bytes{};
   for (size_t taken = 0; taken < count; ++taken) {
+    if (FormOf(lines[taken]) != FormOf(lines[0])) {
+      return taken;
+    }
     Add(bytes, BytesFor(loaded, lines[taken]));
     for (size_t slot = 0; slot < bytes.size(); ++slot) {
       if (bytes[slot] > std::min(lane.Capacity(static_cast<Slot>(slot)), kMaxSlotBytes)) {

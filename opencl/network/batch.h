@@ -32,11 +32,31 @@ struct LoadedModel {
   size_t bytes;
 };
 
-// How many of the lines, from the first, fit the lane's memory together.
+// Computes a line's levels and pixels on the device.
+class LineMaker {
+ public:
+  struct Order {
+    const LineMaker* maker;  // It is of the same class as the one that is asked.
+    size_t offset;           // In words.
+  };
+
+  virtual ~LineMaker() = default;
+  // It may use kLargeSlot, for 16 bytes to each word of pixels.
+  virtual void MakeAll(Lane& lane, std::vector<Order> orders, bool integer,
+                       const Buffer& lines) const = 0;
+};
+
+// Only lines that agree in this can share a batch.
+inline int FormOf(const NetworkLine& line) {
+  return (line.maker != nullptr ? 2 : 0) + (line.ranks != nullptr ? 1 : 0);
+}
+
+// How many of the lines, from the first, have one form and fit the lane's memory together.
 size_t LinesThatFit(const Lane& lane, const LoadedModel& loaded, const NetworkLine* lines,
                     size_t count);
 
-// The model must take the lines, and the widest must come first. `trace` may be null.
+// The model must take the lines, which have one form. The widest must come first. `trace` may be
+// null.
 void RunBatch(Lane& lane, const LoadedModel& loaded, const NetworkLine* lines, size_t count,
               LayerTrace* trace);
 

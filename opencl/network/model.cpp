@@ -246,6 +246,9 @@ bool Model::Takes(int32_t width) const {
 }
 
 bool Model::Takes(const NetworkLine& line) const {
+  if (line.maker != nullptr) {
+    return Takes(line.width);
+  }
   return LevelsAreValid(*this, line.levels) &&
          (line.noise == nullptr
               ? Takes(line.width)

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "tessocl/interface.h"
+#include "tessocl/search.h"
 
 namespace tessocl {
 
@@ -75,6 +76,8 @@ struct HostRounding {
   bool fused = false;
 };
 
+class LineMaker;
+
 // One text line; see arrays.h.
 struct NetworkLine {
   const uint32_t* pixels;
@@ -83,6 +86,11 @@ struct NetworkLine {
   int32_t width;
   int32_t done;
   const float* noise;  // Null for the network's.
+  // If it is not null, it stands for the pixels and the levels on a device.
+  const LineMaker* maker = nullptr;
+  // Likewise for the outputs. A line whose first level is 0 gets unranked steps.
+  TessOclRank* ranks = nullptr;
+  int32_t null_code = 0;
 };
 
 class Model;

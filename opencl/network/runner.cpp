@@ -64,8 +64,9 @@ void NetworkRunner::WithModel(const ModelPtr& model,
 }
 
 void NetworkRunner::RunInBatches(const ModelPtr& model, Batcher::Lines lines) {
-  std::stable_sort(lines.begin(), lines.end(),
-                   [](const NetworkLine* a, const NetworkLine* b) { return a->width > b->width; });
+  std::stable_sort(lines.begin(), lines.end(), [](const NetworkLine* a, const NetworkLine* b) {
+    return std::pair(FormOf(*a), a->width) > std::pair(FormOf(*b), b->width);
+  });
   std::vector<NetworkLine> sorted;
   for (const NetworkLine* line : lines) {
     sorted.push_back(*line);

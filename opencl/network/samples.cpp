@@ -112,8 +112,24 @@ void SampleLines::DrawNoise(const Model& model, uint32_t seed) {
   }
 }
 
+void SampleLines::Rank(const Model& model) {
+  outputs_.clear();
+  for (NetworkLine& line : lines_) {
+    line.outputs = nullptr;
+    line.ranks = ranks_.emplace_back(model.Steps(line.width)).data();
+    line.null_code = static_cast<int32_t>(model.outputs()) - 1;
+  }
+}
+
 std::vector<std::vector<uint32_t>> SampleLines::OutputBits() const {
   std::vector<std::vector<uint32_t>> bits;
+  for (const std::vector<TessOclRank>& ranks : ranks_) {
+    std::vector<uint32_t>& own = bits.emplace_back();
+    for (const TessOclRank& rank : ranks) {
+      own.insert(own.end(), {rank.best, rank.second, BitsOf(rank.best_probability),
+                             BitsOf(rank.second_probability), BitsOf(rank.null_probability)});
+    }
+  }
   for (const std::vector<float>& outputs : outputs_) {
     std::transform(outputs.begin(), outputs.end(), bits.emplace_back(outputs.size()).begin(),
                    BitsOf);

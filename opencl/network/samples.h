@@ -37,9 +37,11 @@ class SampleLines {
 
   // Gives each line noise of its own.
   void DrawNoise(const Model& model, uint32_t seed);
+  // Has each line ask for ranks.
+  void Rank(const Model& model);
 
   std::vector<NetworkLine>& lines() { return lines_; }
-  // The outputs' bits, line by line.
+  // The bits of the outputs or the ranks, line by line.
   std::vector<std::vector<uint32_t>> OutputBits() const;
 
  private:
@@ -47,6 +49,7 @@ class SampleLines {
   std::vector<std::vector<float>> levels_;
   std::vector<std::vector<float>> noise_;
   std::vector<std::vector<float>> outputs_;
+  std::vector<std::vector<TessOclRank>> ranks_;
   std::vector<NetworkLine> lines_;
 };
 

@@ -16,9 +16,14 @@ namespace {
 // A line across a page, as the network gets it.
 constexpr int kRealWidth = 2000;
 
-bool LinesAgree(Lane& lane, const LoadedModel& loaded, const std::vector<int>& widths) {
+bool LinesAgree(Lane& lane, const LoadedModel& loaded, const std::vector<int>& widths,
+                bool ranked) {
   SampleLines expected(*loaded.model, widths, 1);
   SampleLines found(*loaded.model, widths, 1);
+  if (ranked) {
+    expected.Rank(*loaded.model);
+    found.Rank(*loaded.model);
+  }
   for (const NetworkLine& line : expected.lines()) {
     RunLineOnHost(*loaded.model, line);
   }
@@ -73,8 +78,9 @@ bool TestNetworkKernels(Lane& lane, const NetworkKernels& kernels, ModelKind kin
     shape.line_units.insert(shape.line_units.end(), kResidentUnits.begin(), kResidentUnits.end());
   }
   const LoadedModel loaded(lane, kernels, SampleModel(shape, 1));
-  return LinesAgree(lane, loaded, {19, 8, 3}) && ArithmeticAgrees(lane, loaded) &&
-         (lane.device().simulator || LinesAgree(lane, loaded, {kRealWidth, 301}));
+  return LinesAgree(lane, loaded, {19, 8, 3}, false) && LinesAgree(lane, loaded, {9, 4}, true) &&
+         ArithmeticAgrees(lane, loaded) &&
+         (lane.device().simulator || LinesAgree(lane, loaded, {kRealWidth, 301}, false));
 }
 
 }  // namespace tessocl

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "network/arithmetic.h"
+#include "network/ranks.h"
 
 namespace tessocl {
 namespace {
@@ -126,14 +127,15 @@ LayerTrace RunLineOnHost(const Model& model, const NetworkLine& line) {
     trace.push_back(RunLstm(model, layers[index], trace.back().data(), steps));
   }
   for (size_t step = 0; step < steps; ++step) {
-    float* const outputs = line.outputs + step * model.outputs();
+    std::vector<float> outputs(model.outputs());
     for (size_t row = 0; row < model.outputs(); ++row) {
       outputs[row] =
           Product(model, layers.back(), 0, row, &trace.back()[step * layers.back().columns]);
     }
     if (!model.rounding().host_softmax) {
-      Softmax(outputs, model.outputs());
+      Softmax(outputs.data(), outputs.size());
     }
+    DeliverStep(line, step, outputs.data(), outputs.size());
   }
   return trace;
 }

@@ -13,6 +13,7 @@ typedef struct {
   uint first_step;
   uint steps;
   uint noise;
+  uint null_code;
 } Line;
 
 // No function returns a structure: inlining one leaves an instruction that Oclgrind does not know.

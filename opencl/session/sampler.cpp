@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "lines/arrays.h"
 #include "network/variants.h"
 #include "runtime/stopwatch.h"
 #include "stage_costs.h"
@@ -48,12 +49,17 @@ void Sampler::Spend(Account account, double afforded, const std::function<void()
   credit_[account] += afforded - stopwatch.Milliseconds();
 }
 
-// The lines that are not chosen get a width of 0, which no model takes. Returns the cost.
-double Sampler::ChooseLines(const Call& call, std::vector<int32_t>& widths) {
-  const Input& input = call.Get("widths", TESSOCL_INTS);
+// `sizes` gets the call's widths or boxes. Those of the lines that are not chosen are 0, which no
+// model takes. Returns the cost.
+double Sampler::ChooseLines(const Call& call, std::vector<int32_t>& sizes) {
+  const bool boxed = lines::HasBoxes(call);
+  const Input& input = call.Get(boxed ? "boxes" : "widths", TESSOCL_INTS);
   const auto* const all = static_cast<const int32_t*>(input.data);
-  widths.resize(input.bytes / sizeof(int32_t));
-  std::vector<size_t> order(widths.size());
+  const size_t each = boxed ? sizeof(lines::Box) / sizeof(int32_t) : 1;
+  const std::vector<lines::Cut> cuts =
+      boxed ? lines::CutsOf(call, call.model->network().height) : std::vector<lines::Cut>();
+  sizes.resize(input.bytes / sizeof(int32_t));
+  std::vector<size_t> order(sizes.size() / each);
   std::iota(order.begin(), order.end(), 0);
   std::unique_lock lock(mutex_);
   std::shuffle(order.begin(), order.end(), random_);
@@ -61,11 +67,12 @@ double Sampler::ChooseLines(const Call& call, std::vector<int32_t>& widths) {
   const Stage& stage = call.model->integer() ? kIntegerNetwork : kFloatNetwork;
   double total = 0;
   for (const size_t line : order) {
-    const double cost = kSlowness * stage.host_milliseconds * call.model->Work(all[line]);
+    const double cost = kSlowness * stage.host_milliseconds *
+                        call.model->Work(boxed ? cuts[line].across.to : all[line]);
     if (!Afford(kLines, cost)) {
       break;
     }
-    widths[line] = all[line];
+    std::copy_n(all + line * each, each, &sizes[line * each]);
     total += cost;
   }
   return total;
@@ -73,10 +80,10 @@ double Sampler::ChooseLines(const Call& call, std::vector<int32_t>& widths) {
 
 void Sampler::RunChecked(Call& call, const std::function<void()>& run) {
   const Account account = call.model ? kLines : kImages;
-  std::vector<int32_t> widths;
+  std::vector<int32_t> sizes;
   double cost = 0;
   if (account == kLines) {
-    cost = ChooseLines(call, widths);
+    cost = ChooseLines(call, sizes);
   } else if (call.HasAllData()) {
     const double bytes = call.InputBytes();
     cost = kSlowness * std::max(DefaultHostCost(call.stage).At(bytes), 1e-6 * bytes);
@@ -88,7 +95,8 @@ void Sampler::RunChecked(Call& call, const std::function<void()>& run) {
 
   Call sample = call;
   for (Input& input : sample.inputs) {
-    input.data = input.name == "widths" ? widths.data() : input.data;
+    const bool chooses = account == kLines && (input.name == "widths" || input.name == "boxes");
+    input.data = chooses ? sizes.data() : input.data;
   }
   std::vector<std::string> expected(call.results.size());
   for (size_t i = 0; i < expected.size(); ++i) {
@@ -114,7 +122,7 @@ void Sampler::RunChecked(Call& call, const std::function<void()>& run) {
     const Result& found = call.results[i];
     const bool compared =
         account == kImages ||
-        (found.name == "outputs" && static_cast<const int32_t*>(done.at(0)->data)[line++] != 0 &&
+        (found.name != "done" && static_cast<const int32_t*>(done.at(0)->data)[line++] != 0 &&
          !expected[i].empty());
     if (compared &&
         std::string_view(static_cast<const char*>(found.data), found.bytes) != expected[i]) {

@@ -34,7 +34,7 @@ class Sampler {
   void DropUnusedModels() { host_.DropUnusedModels(); }
 
  private:
-  double ChooseLines(const Call& call, std::vector<int32_t>& widths);
+  double ChooseLines(const Call& call, std::vector<int32_t>& sizes);
 
   const std::function<double()> processor_seconds_;
   native::NativeBackend host_{native::NativeBackend::BestSet()};

@@ -161,8 +161,11 @@ int Session::RunPageStage(Call& call, const TessOclCall& given) {
   if (outcome == TESSOCL_LEFT && (given.places & TESSOCL_NATIVE) != 0) {
     outcome = call.HasAllData() ? RunNatively(call) : TESSOCL_SOURCE_LOST;
   }
-  report_.Add(call.stage,
-              {outcome == TESSOCL_ON_DEVICE, outcome == TESSOCL_LEFT || outcome == TESSOCL_NATIVE});
+  // What was kept from a device on purpose is no work that the device has missed.
+  if ((given.places & TESSOCL_ON_DEVICE) != 0 || arrays == nullptr || arrays->run == nullptr) {
+    report_.Add(call.stage, {outcome == TESSOCL_ON_DEVICE,
+                             outcome == TESSOCL_LEFT || outcome == TESSOCL_NATIVE});
+  }
   return outcome;
 }
 
@@ -211,7 +214,7 @@ int Session::PlaceForLines(const TessOclModel& handle, int places, bool has_dead
 
 int Session::RunLines(Call& call, const TessOclCall& given) {
   int outcome = PlaceForLines(*given.model, given.places, given.has_deadline != 0);
-  if (outcome == TESSOCL_ON_DEVICE && RunOnDevice(call, nullptr) != TESSOCL_ON_DEVICE) {
+  if (outcome == TESSOCL_ON_DEVICE && RunOnDevice(call, given.page) != TESSOCL_ON_DEVICE) {
     outcome = PlaceForLines(*given.model, given.places & TESSOCL_NATIVE, false);
   }
   if (outcome == TESSOCL_NATIVE && (outcome = RunNatively(call)) == TESSOCL_NATIVE) {

@@ -3,6 +3,7 @@
 #include "stages/array_stage.h"
 
 #include "decoding/stage.h"
+#include "lines/stage.h"
 
 namespace tessocl {
 namespace shapes {
@@ -29,6 +30,7 @@ std::vector<const ArrayStage*>& ArrayStages() {
       &kProjection,
 
       // Its text lines.
+      &lines::kCutLines,
 
       // Its file.
       &decoding::kStage,

@@ -44,10 +44,15 @@ void Log(const TessOclCall& call) {
 }
 
 int RunStage(const TessOclCall* call) {
+  static uint32_t first_number = 0;
+  if (call->model != nullptr && call->page != nullptr && call->inputs[1].number == first_number) {
+    std::ofstream(std::getenv("CALLS"), std::ios::app) << "lines of the first image\n";
+  }
   const std::string second = call->input_count == 3 ? call->inputs[1].name : "";
   if (second != "parameters" && second != "bricks") {
     return real->run(call);
   }
+  first_number = first_number == 0 ? Pixels(*call).number : first_number;
   Log(*call);
   if (Pixels(*call).data == nullptr && (Is("forgets") || Is("declines"))) {
     return Is("forgets") ? TESSOCL_SOURCE_LOST : TESSOCL_LEFT;

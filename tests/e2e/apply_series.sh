@@ -41,7 +41,7 @@ includes() {
   grep -rE "#include \"($2)/" "$TEST_SOURCE/patches/glue/$1"
 }
 check "the glue's rooms depend one way" equal "" \
-  "$(for room in base register layout scale; do includes $room 'module|lines|pages|training'; done
+  "$(for room in base register layout; do includes $room 'module|lines|pages|training'; done
     includes module 'beam|legacy|lines|pages|training'; includes legacy 'lines|pages|training'
     includes beam 'lines|pages|training'; includes model 'beam|lines|pages|training'
     includes lines 'pages|training'; includes pages training)"

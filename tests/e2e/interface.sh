@@ -24,11 +24,13 @@ calls() {
   ALTERATION=$1 same_as_stock "$colour" out "${@:3}" tsv && equal "$2" "$(paste -sd, "$CALLS")"
 }
 
-masks='line_masks numbered read read'
-check "the binary image stays on the device" calls none "threshold new read,$masks"
+lines='lines of the first image'
+masks="line_masks numbered read read,$lines"
+check "the page and the binary image stay on the device" calls none "threshold numbered read,$masks"
 check "a grey image that only Sauvola reads is not downloaded" \
-  calls none "grey new unread,sauvola absent read unread,$masks" -c thresholding_method=2
+  calls none "grey numbered unread,sauvola absent read unread,$masks" -c thresholding_method=2
 check "if the device loses it, the host makes it" calls forgets \
-  "grey new unread,sauvola absent read unread,sauvola numbered read unread,$masks" -c thresholding_method=2
+  "grey numbered unread,sauvola absent read unread,sauvola numbered read unread,$masks" -c thresholding_method=2
 check "also for Leptonica" calls declines \
-  "grey new unread,tiled_otsu absent read unread,line_masks new read read" -c thresholding_method=1
+  "grey numbered unread,tiled_otsu absent read unread,line_masks new read read,$lines" \
+  -c thresholding_method=1

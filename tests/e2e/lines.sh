@@ -34,6 +34,15 @@ for threads in 1 3; do
   TESSERACT_THREADS=$threads check "inverted colour lines, $threads threads" \
     reads_on_device network "$mixed" --psm 6
 done
+# boxed ARGUMENT...: whether the module got any lines as boxes, and whether Tesseract scaled none.
+boxed() {
+  TESSERACT_OPENCL_WATCH=hooks/line-boxes,phase/line-images,hooks/beam run_patched "$1" out "${@:2}"
+  sed -n 's/^tesseract-opencl: {/{/p' patched/stderr |
+    jq -sc 'INDEX(.name) | [.["hooks/line-boxes"].uses > 0, .["phase/line-images"].calls == .["hooks/beam"].calls]'
+}
+check "the device cuts the lines" equal "[true,true]" "$(boxed "$mixed" --psm 6)"
+check "or the native back end" equal "[true,true]" "$(TESSERACT_OPENCL_DEVICE=off boxed "$text")"
+check "but not for choices" equal "[false,false]" "$(boxed "$text" -c lstm_choice_mode=1)"
 check "inverted grey lines" reads_on_device network "$(negative 8 4 6)" --psm 6
 check "every line tried inverted" reads_on_device network "$text" -c invert_threshold=1.1
 check "none tried inverted" reads_on_device network "$mixed" --psm 6 -c tessedit_do_invert=0

@@ -2,6 +2,7 @@
 
 #include "faults/job.h"
 
+#include "native/native_backend.h"
 #include "network/twin.h"
 #include "support/calls.h"
 #include "support/network.h"
@@ -93,7 +94,26 @@ Job::Outcome Job::Run(const TessOclTable& table) const {
     }
   }
   RunLines(table, outcome);
+  RunBoxes(table, outcome);
   return outcome;
+}
+
+// The line is in doubt, so it runs twice.
+void Job::RunBoxes(const TessOclTable& table, Outcome& outcome) {
+  const std::vector<lines::Box> boxes = {{3, 2, 20, 12, 0, 0}};
+  BoxArrays expected(SmallModel<true>(), boxes, 8, 2);
+  BoxArrays found(SmallModel<true>(), boxes, 8, 2);
+  native::NativeBackend(std::nullopt).Run(expected.call);
+  const TessOclNetwork network = CallersNetwork<true>();
+  TessOclModel* const model = table.open_model(&network);
+  const bool ran = RunAsCaller(table.run, found.call, model) == TESSOCL_ON_DEVICE;
+  table.close_model(model);
+  const bool done = ran && found.done[0] != 0;
+  table.count_line(done ? 1 : 0, 1, 0);
+  ++(done ? outcome.on_device : outcome.on_host);
+  if (done && (found.ranks != expected.ranks || found.done != expected.done)) {
+    outcome.wrong += "boxes ";
+  }
 }
 
 void Job::RunLines(const TessOclTable& table, Outcome& outcome) const {

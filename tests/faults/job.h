@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A small job for the module's table: every image stage and then a batch of lines, or training, or
-// one array stage.
+// A small job for the module's table: every image stage and then two batches of lines, or training,
+// or one array stage.
 
 #ifndef TESSOCL_TESTS_FAULTS_JOB_H_
 #define TESSOCL_TESTS_FAULTS_JOB_H_
@@ -41,6 +41,7 @@ class Job {
   };
 
   void RunLines(const TessOclTable& table, Outcome& outcome) const;
+  static void RunBoxes(const TessOclTable& table, Outcome& outcome);
   void Train(const TessOclTable& table, Outcome& outcome) const;
 
   const ArrayStage* stage_ = nullptr;

@@ -19,6 +19,7 @@
 // The rest.
 #include "beam/language.h"
 #include "beam/search.h"
+#include "beam/searched_line.h"
 #include "common/settings.h"
 #include "lstmrecognizer.h"
 #include "network/ranks.h"
@@ -147,6 +148,12 @@ TEST_P(Beams, FindTesseractsPath) {
   }
   EXPECT_GT(taken, kSeeds * 9 / 10) << "the module leaves this language to Tesseract";
   EXPECT_LT(taken, kSeeds) << "it takes a line with a tie for second place";
+
+  Invent(&outputs, 1);
+  tess::RecodeHeap beam;
+  std::shared_ptr<void> kept;
+  const glue::SearchedLine::Debugged debugged(true);
+  EXPECT_FALSE(glue::SearchBeams(Rules(1), outputs, &beam, &kept)) << "it has no second best path";
 }
 
 TEST_P(Beams, ThePathsThatAreLeftOutNeverMatter) {

@@ -13,7 +13,6 @@
 #include "layout/pitch_cells_hook.h"
 #include "layout/rule_edges.h"
 #include "register/shortcut.h"
-#include "scale/scale_hook.h"
 #include "tabfind.h"
 #include "topitch.h"
 #include "tovars.h"
@@ -134,25 +133,6 @@ TEST_F(Bulk, RuleEdgesAreTesseracts) {
       }
     }
   }
-}
-
-TEST_F(Bulk, ScaledLinesAreLeptonicas) {
-  int scaled = 0;
-  for (int height = 5; height < 180; ++height) {
-    for (const int depth : {8, 32}) {
-      const PixPtr line = Noise(Between(height, 6 * height), height, depth, height % 3 - 1);
-      const float factor = 36.0F / static_cast<float>(height);
-      const PixPtr ours(glue::ScaleUsualLine(line.get(), factor));
-      const PixPtr theirs(pixScale(line.get(), factor, factor));
-      l_int32 same = 1;
-      if (ours) {
-        pixEqual(ours.get(), theirs.get(), &same);
-        ++scaled;
-      }
-      ASSERT_TRUE(same) << height << " pixels high, " << depth << " bits";
-    }
-  }
-  EXPECT_GT(scaled, 300);
 }
 
 }  // namespace

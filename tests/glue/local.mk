@@ -10,7 +10,7 @@ if WITH_TREE
 check_PROGRAMS += %D%/stand_ins_test
 TESTS += %D%/stand_ins_test
 %C%_stand_ins_test_SOURCES = %D%/beam_test.cpp %D%/grids_test.cpp %D%/layout_test.cpp %D%/legacy_test.cpp
-%C%_stand_ins_test_SOURCES += %D%/model_test.cpp
+%C%_stand_ins_test_SOURCES += %D%/cutting_test.cpp %D%/model_test.cpp
 %C%_stand_ins_test_CPPFLAGS = $(TREE_CPPFLAGS) $(AM_CPPFLAGS)
 %C%_stand_ins_test_LDFLAGS = -no-install
 %C%_stand_ins_test_LDADD = opencl/beam/libbeam.la $(TEST_LIBS) $(PATCHED_LIBS)

@@ -7,10 +7,12 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <numeric>
 #include <random>
 #include <thread>
 #include <tuple>
 
+#include "network/arithmetic.h"
 #include "network/samples.h"
 #include "runtime/errors.h"
 #include "support/device.h"
@@ -139,6 +141,63 @@ TEST_P(Kernels, RandomShapes) {
     const ModelPtr model = SampleModel(shape, trial);
     ExpectHostsLayers(runner(), model, 3 + upto(30));
     ExpectHostsBits(runner(), model, {std::max(shape.pool_x, 2), 3 + upto(90), 3 + upto(9)}, trial);
+  }
+}
+
+// By sorting a step's outputs.
+std::vector<uint32_t> SortedRanks(const Model& model, const NetworkLine& line) {
+  std::vector<uint32_t> bits;
+  for (size_t step = 0; step < model.Steps(line.width); ++step) {
+    const float* const own = line.outputs + step * model.outputs();
+    std::vector<uint32_t> order(model.outputs());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](size_t a, size_t b) { return own[a] > own[b]; });
+    if (own[order[1]] == own[order[2]]) {
+      bits.insert(bits.end(), {0, TESSOCL_UNRANKED, 0, 0, 0});
+    } else {
+      bits.insert(bits.end(), {order[0], order[1], BitsOf(own[order[0]]), BitsOf(own[order[1]]),
+                               BitsOf(own[model.outputs() - 1])});
+    }
+  }
+  return bits;
+}
+
+TEST_P(Kernels, RankTheTwoBestAndSayIfTheSecondHasATie) {
+  SampleShape shape = SmallShape(kind());
+  shape.outputs = 30;
+  const ModelPtr source = SampleModel(shape, 13);
+  for (const size_t distinct : {30, 20, 15, 10}) {
+    // The softmax's rows repeat.
+    std::vector<TessOclLayer> layers = source->layers();
+    TessOclLayer& last = layers.back();
+    const size_t row_bytes = (last.columns + size_t{1}) * (kind().integer ? 1 : sizeof(float));
+    std::string weights;
+    std::vector<float> scales;
+    for (size_t row = 0; row < 30; ++row) {
+      weights.append(static_cast<const char*>(last.weights[0]) + row % distinct * row_bytes,
+                     row_bytes);
+      scales.push_back(kind().integer ? last.scales[0][row % distinct] : 0);
+    }
+    last.weights[0] = weights.data();
+    last.scales[0] = scales.data();
+    TessOclNetwork network = source->network();
+    network.layers = layers.data();
+    const ModelPtr model = Model::FromNetwork(network, source->rounding());
+
+    SampleLines whole(*model, {200}, 1);
+    SampleLines twin(*model, {200}, 1);
+    SampleLines found(*model, {200}, 1);
+    twin.Rank(*model);
+    found.Rank(*model);
+    RunLineOnHost(*model, whole.lines()[0]);
+    RunLineOnHost(*model, twin.lines()[0]);
+    runner().Run(model, found.lines().data(), 1);
+    const std::vector<uint32_t> expected = SortedRanks(*model, whole.lines()[0]);
+    EXPECT_EQ(twin.OutputBits()[0], expected) << distinct;
+    EXPECT_EQ(found.OutputBits()[0], expected) << distinct;
+    EXPECT_TRUE(distinct == 20 || (expected[1] == TESSOCL_UNRANKED) == (distinct == 10))
+        << distinct;
   }
 }
 

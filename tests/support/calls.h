@@ -9,12 +9,47 @@
 #include <vector>
 
 #include "image/stage_names.h"
+#include "lines/stage.h"
 #include "network/model.h"
 #include "runtime/bytes.h"
 #include "runtime/call.h"
 #include "sample_calls.h"
 
 namespace tessocl {
+
+// Lines as boxes of a seeded page. It points into itself.
+struct BoxArrays {
+  BoxArrays(const ModelPtr& model, std::vector<lines::Box> own_boxes, int depth, float own_doubt,
+            uint32_t seed = 1)
+      : shape{150, 60, depth},
+        pixels(lines::SamplePixels({nullptr, shape[0], shape[1], depth}, seed)),
+        boxes(std::move(own_boxes)),
+        doubt(own_doubt),
+        ranks(boxes.size()),
+        call{"network",
+             {{"page", TESSOCL_WORDS, pixels.data(), BytesOf(pixels).size},
+              {"shape", TESSOCL_INTS, shape.data(), sizeof shape},
+              {"boxes", TESSOCL_INTS, boxes.data(), BytesOf(boxes).size},
+              {"null", TESSOCL_INTS, &null_code, sizeof null_code},
+              {"doubt", TESSOCL_FLOATS, &doubt, sizeof doubt}},
+             {ResultIn("done", TESSOCL_INTS, done)},
+             model} {
+    for (std::vector<uint32_t>& own : ranks) {
+      call.results.push_back(ResultIn("ranks", TESSOCL_WORDS, own));
+    }
+  }
+  BoxArrays(const BoxArrays&) = delete;
+  BoxArrays& operator=(const BoxArrays&) = delete;
+
+  std::array<int32_t, 3> shape;
+  std::vector<uint32_t> pixels;
+  std::vector<lines::Box> boxes;
+  int32_t null_code = 1;
+  float doubt;
+  std::vector<int32_t> done;
+  std::vector<std::vector<uint32_t>> ranks;
+  Call call;
+};
 
 inline Call BackwardCall(const std::vector<float>& deltas,
                          const std::vector<TessOclUpdate>& updates) {

@@ -18,13 +18,19 @@ struct SearchedLine {
     return line;
   }
 
+  struct Ranked {
+    explicit Ranked(const std::vector<TessOclRank>& ranks) {
+      OfThisThread().ranks = ranks.empty() ? nullptr : &ranks;
+    }
+    ~Ranked() { OfThisThread().ranks = nullptr; }
+  };
   struct Debugged {
     explicit Debugged(bool debugged) { OfThisThread().debugged = debugged; }
     ~Debugged() { OfThisThread().debugged = false; }
   };
 
-  // They stand for the network's outputs, which then have no steps. The search sets this to null
-  // if it has used them.
+  // They stand for the network's outputs, which are then a placeholder. The search sets this to
+  // null if it has used them.
   const std::vector<TessOclRank>* ranks = nullptr;
   bool debugged = false;  // The second best path is then printed too.
 };

@@ -9,13 +9,16 @@
 #include <utility>
 
 #include "base/parallel_for.h"
+#include "beam/searched_line.h"
 #include "common/settings.h"
 #include "input.h"
+#include "lines/box_call.h"
 #include "lines/line_call.h"
 #include "module/loader.h"
 #include "module/stage_call.h"
 #include "networkscratch.h"
 #include "recodebeam.h"
+#include "register/shortcut.h"
 
 namespace tessocl::glue {
 
@@ -144,6 +147,14 @@ int LineReader::Place() const {
 }
 
 void LineReader::Read(const std::vector<TextLine*>& lines, int place, const ReadingRules& rules) {
+  const auto watch = TESSOCL_SHORTCUT("hooks/line-boxes").Watch([&lines] {
+    uint64_t sum = 0;
+    for (const TextLine* const line : lines) {
+      sum += line->digest;
+    }
+    return sum;
+  });
+  watched_ = static_cast<bool>(watch);
   if (place == TESSOCL_ON_DEVICE) {
     return ReadInModule(lines, nullptr, rules);
   }
@@ -176,8 +187,13 @@ void LineReader::ReadInModule(const std::vector<TextLine*>& lines, Worker* worke
       body(index, *worker);
     }
   };
+  const bool searches = worker != nullptr || !rules.defer_search;
+  ReadBoxes(lines, worker == nullptr ? TESSOCL_ON_DEVICE : TESSOCL_NATIVE, rules);
   std::vector<Attempt> attempts(lines.size());
-  each(lines.size(), [&](size_t index, Worker& /*own*/) {
+  each(lines.size(), [&](size_t index, Worker& own) {
+    if (searches) {
+      Decode(*lines[index], own, rules);
+    }
     attempts[index].line = lines[index];
     Prepare(*lines[index], rules);
     BeginAttempt(*lines[index], attempts[index]);
@@ -193,15 +209,31 @@ void LineReader::ReadInModule(const std::vector<TextLine*>& lines, Worker* worke
     each(batch.size(), [&](size_t index, Worker& own) {
       Attempt& attempt = *batch[index];
       TextLine& line = *attempt.line;
-      const double work = layers_.weights() * attempt.outputs->Width();
-      line.device_work += attempt.outcome == TESSOCL_ON_DEVICE ? work : 0;
-      line.host_work += attempt.outcome == TESSOCL_NATIVE ? work : 0;
-      line.host_milliseconds += attempt.outcome == TESSOCL_NATIVE ? share : 0;
+      if (attempt.outcome != TESSOCL_LEFT) {
+        line.CountWork(attempt.outcome, layers_.weights() * attempt.outputs->Width(), share);
+      }
       EndAttempt(attempt, own, rules);
-      if (worker != nullptr || !rules.defer_search) {
+      if (searches) {
         Decode(line, own, rules);
       }
     });
+  }
+}
+
+void LineReader::ReadBoxes(const std::vector<TextLine*>& lines, int place,
+                           const ReadingRules& rules) {
+  if (!rules.search || rules.choice_mode != 0 || times_floats_ || !searches_ranks_ ||
+      !TESSOCL_SHORTCUT("hooks/beam").On()) {
+    return;
+  }
+  TESSOCL_SHORTCUT("hooks/line-boxes").Try([&] {
+    BoxCall call(layers_, rules);
+    return std::all_of(lines.begin(), lines.end(),
+                       [&](TextLine* line) { return call.Add(*line); }) &&
+           call.Run(*table_, model_->get(), recognizer_.null_char(), place);
+  });
+  for (TextLine* const line : lines) {
+    NoteScores(*line);
   }
 }
 
@@ -355,8 +387,7 @@ LineReader::Outputs LineReader::RunOnHost(TextLine& line, Worker& worker) const 
   tesseract::Input::PreparePixInput(network.InputShape(), line.image.get(), &generator, &inputs);
   auto outputs = std::make_unique<tesseract::NetworkIO>();
   network.Forward(false, inputs, nullptr, &worker.scratch, outputs.get());
-  line.host_milliseconds += MillisecondsSince(start);
-  line.host_work += layers_.weights() * outputs->Width();
+  line.CountWork(TESSOCL_LEFT, layers_.weights() * outputs->Width(), MillisecondsSince(start));
   return outputs;
 }
 
@@ -378,7 +409,24 @@ void LineReader::Judge(TextLine& line, Outputs outputs, const ReadingRules& rule
   } else {
     line.image.reset();
     line.state = State::kScored;
+    NoteScores(line);
   }
+}
+
+void LineReader::NoteScores(TextLine& line) const {
+  if (!watched_ || line.state != State::kScored) {
+    return;
+  }
+  Digest digest;
+  digest.Add(line.scale, line.box.left(), line.box.bottom(), line.box.right(), line.box.top());
+  for (const TessOclRank& rank : line.ranks) {
+    digest.Add(int{rank.best}, rank.best_probability, rank.null_probability);
+  }
+  for (int step = 0; line.outputs && step < line.outputs->Width(); ++step) {
+    const int best = line.outputs->BestLabel(step, nullptr);
+    digest.Add(best, line.outputs->f(step)[best], line.outputs->f(step)[recognizer_.null_char()]);
+  }
+  line.digest = digest.value();
 }
 
 void LineReader::Decode(TextLine& line, Worker& worker, const ReadingRules& rules) const {
@@ -390,11 +438,23 @@ void LineReader::Decode(TextLine& line, Worker& worker, const ReadingRules& rule
         recognizer_.GetRecoder(), recognizer_.null_char(), recognizer_.SimpleTextOutput(),
         recognizer_.GetDict());
   }
+  const SearchedLine::Ranked ranked(line.ranks);
+  if (!line.ranks.empty()) {
+    line.outputs = std::make_unique<tesseract::NetworkIO>();
+    SizeOutputs(layers_, layers_.step(), line.outputs.get());
+    line.outputs->Zero();
+  }
   recognizer_.DecodeLine(worker.search.get(), *line.outputs, line.scale, false,
                          rules.worst_dictionary_certainty, line.box, &line.words, rules.choice_mode,
                          rules.choice_iterations);
   line.outputs.reset();
   line.state = State::kRead;
+  if (SearchedLine::OfThisThread().ranks != nullptr) {
+    searches_ranks_ = false;
+    line.words.clear();
+    line.state = State::kLeft;
+  }
+  line.ranks = {};
 }
 
 }  // namespace tessocl::glue

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Reads many text lines with one recognizer. The module runs the network if it can, else
-// Tesseract's own code does. All that comes before and after it runs on host threads. It prints
+// Reads many text lines with one recognizer. The module gets their boxes if it can. Else Tesseract
+// cuts them on host threads, and the module runs the network, or Tesseract does that too. It prints
 // nothing.
 
 #ifndef TESSOCL_GLUE_LINES_LINE_READER_H_
 #define TESSOCL_GLUE_LINES_LINE_READER_H_
 
 #include <array>
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -20,15 +21,22 @@
 #include "lines/model_export.h"
 #include "lines/network_access.h"
 #include "pageres.h"
+#include "tessocl/search.h"
 
 namespace tessocl::glue {
 
 struct TextLine {
+  // For the report. `place` is a TessOclOutcome.
+  void CountWork(int place, double work, double milliseconds) {
+    (place == TESSOCL_ON_DEVICE ? device_work : host_work) += work;
+    host_milliseconds += place == TESSOCL_ON_DEVICE ? 0 : milliseconds;
+  }
+
   enum class State {
     kNew,
     kLeft,     // Tesseract has something to say about it, so its own code must do it.
     kPending,  // `image` waits for the network.
-    kScored,   // `outputs` wait for the beam search.
+    kScored,   // `outputs` or `ranks` wait for the beam search.
     kRead
   };
   State state = State::kNew;
@@ -41,10 +49,11 @@ struct TextLine {
   float scale = 0;
   PixPtr image;
   std::unique_ptr<tesseract::NetworkIO> outputs;
+  std::vector<TessOclRank> ranks;
   float confidence = 0;
   tesseract::PointerVector<tesseract::WERD_RES> words;
 
-  // For the report.
+  uint64_t digest = 0;  // For the register.
   double device_work = 0;
   double host_work = 0;
   double host_milliseconds = 0;
@@ -100,6 +109,7 @@ class LineReader {
   Model Open(const LayerList& layers) const;
   // `worker` does all of it; if that is null, the threads share the work around the network.
   void ReadInModule(const std::vector<TextLine*>& lines, Worker* worker, const ReadingRules& rules);
+  void ReadBoxes(const std::vector<TextLine*>& lines, int place, const ReadingRules& rules);
   void Prepare(TextLine& line, const ReadingRules& rules) const;
   void BeginAttempt(const TextLine& line, Attempt& attempt) const;
   static std::vector<Attempt*> Pending(std::vector<Attempt>& attempts);
@@ -109,6 +119,7 @@ class LineReader {
   void TimeWithFloats(const TextLine& line) const;
   Outputs RunOnHost(TextLine& line, Worker& worker) const;
   void Judge(TextLine& line, Outputs outputs, const ReadingRules& rules) const;
+  void NoteScores(TextLine& line) const;
   void Decode(TextLine& line, Worker& worker, const ReadingRules& rules) const;
 
   tesseract::LSTMRecognizer& recognizer_;
@@ -124,6 +135,8 @@ class LineReader {
   bool exportable_ = false;
   std::optional<Model> model_;  // It is asked for once, and may then be null.
   int places_ = TESSOCL_LEFT;
+  mutable std::atomic<bool> searches_ranks_ = true;  // Until the module's search declines a line.
+  bool watched_ = false;                             // By the register.
 };
 
 }  // namespace tessocl::glue

@@ -14,7 +14,10 @@ inline PixPtr GreyImage(Pix* image, Region region, HostTimer* timer) {
     return nullptr;
   }
   PageImages& page = PageImages::OfThisThread();
-  const StageSource source = StageSource::Of(image, region);
+  StageSource source = StageSource::Of(image, region);
+  if (page.thresholding() && page.recognizing()) {
+    source.number = page.NumberOfOriginal(image);
+  }
   const uint32_t number = page.thresholding() ? page.NewNumber() : 0;
   // Then only windowed_hook.h gets it. A device is unlikely to keep a larger one.
   const bool unread = number != 0 && !page.by_products_are_read() && source.bytes() < 64e6;

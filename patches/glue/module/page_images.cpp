@@ -52,7 +52,21 @@ void PageImages::NoteSteady(Pix* image, uint32_t number) {
   }
 }
 
+uint32_t PageImages::NumberOfOriginal(Pix* image) {
+  if (recognizing() && original_.image.get() != image) {
+    const uint32_t number = thresholding_ ? NumberOf(image) : 0;
+    original_ = {PixPtr(pixClone(image)), number != 0 ? number : NewNumber()};
+  }
+  return original_.number;
+}
+
+void PageImages::EndRecognition() {
+  --recognitions_;
+  Close();
+}
+
 void PageImages::Close() {
+  original_ = {};
   copy_ = {};
   steady_.clear();
   TessOclPage* const handle = std::exchange(handle_, nullptr);

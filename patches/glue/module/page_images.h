@@ -39,6 +39,14 @@ class PageImages {
   void NoteSteady(Pix* image, uint32_t number);
   void Close();
 
+  // While Tesseract's own code takes a page from thresholding to words, nothing draws on the image
+  // that it was given. So that stays on the device, for the lines.
+  void BeginRecognition() { ++recognitions_; }
+  void EndRecognition();
+  bool recognizing() const { return recognitions_ > 0; }
+  // It gets a number if it has none. 0 outside a recognition.
+  uint32_t NumberOfOriginal(Pix* image);
+
   // While Tesseract's own code thresholds the page.
   void BeginThresholding(bool by_products_are_read);
   void EndThresholding();
@@ -61,6 +69,8 @@ class PageImages {
   TessOclPage* handle_ = nullptr;
   uint32_t last_number_ = 0;
   Known copy_;
+  Known original_;
+  int recognitions_ = 0;
   std::vector<Known> steady_;
   bool thresholding_ = false;
   bool by_products_are_read_ = true;
@@ -78,7 +88,17 @@ struct ThresholdingScope {
 };
 
 struct LayoutScope {
-  ~LayoutScope() { PageImages::OfThisThread().Close(); }
+  ~LayoutScope() {
+    if (PageImages& page = PageImages::OfThisThread(); !page.recognizing()) {
+      page.Close();
+    }
+  }
+};
+
+// For hooks/line-boxes.patch.
+struct RecognitionScope {
+  RecognitionScope() { PageImages::OfThisThread().BeginRecognition(); }
+  ~RecognitionScope() { PageImages::OfThisThread().EndRecognition(); }
 };
 
 }  // namespace tessocl::glue

@@ -12,6 +12,9 @@ namespace tessocl::glue {
 inline PixPtr ThresholdImage(Pix* image, Region region, HostTimer* timer) {
   PageImages& page = PageImages::OfThisThread();
   StageSource source = StageSource::Of(image, region);
+  if (page.thresholding() && page.recognizing()) {
+    source.number = page.NumberOfOriginal(image);
+  }
   if (source.number == 0 && source.depth == 32 && page.thresholding() &&
       page.by_products_are_read()) {
     source.number = page.NewNumber();  // It will be made grey.

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "scale/scale_hook.h"
+#include "lines/cut_lines.h"
 #include "serialis.h"
 
 namespace tesseract {
@@ -91,8 +91,7 @@ PixPtr ScaledImage(const ImageData& sample, int height) {
       int64_t{pixGetWidth(whole.get())} * height < int64_t{2} * pixGetHeight(whole.get())) {
     return nullptr;
   }
-  PixPtr scaled(ScaleLine(
-      whole.get(), static_cast<float>(height) / static_cast<float>(pixGetHeight(whole.get()))));
+  PixPtr scaled = ScaleToHeight(whole.get(), height);
   return scaled && pixGetHeight(scaled.get()) == height ? std::move(scaled) : nullptr;
 }
 

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// A call to the network that has boxes, for any backend; see arrays.h.
+
+#ifndef TESSOCL_LINES_READING_H_
+#define TESSOCL_LINES_READING_H_
+
+#include <functional>
+#include <vector>
+
+#include "lines/arrays.h"
+#include "network/model.h"
+
+namespace tessocl::lines {
+
+// Gives each line the input of its cut, and runs the network.
+using RunCuts = std::function<void(const std::vector<Cut>& cuts, std::vector<NetworkLine>& lines)>;
+
+// Throws Declined for a malformed call.
+void ReadBoxes(Call& call, const RunCuts& run);
+
+}  // namespace tessocl::lines
+
+#endif  // TESSOCL_LINES_READING_H_

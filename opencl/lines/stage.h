@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The stage "cut_lines"; see arrays.h. The network runs its kernels too.
+
+#ifndef TESSOCL_LINES_STAGE_H_
+#define TESSOCL_LINES_STAGE_H_
+
+#include <vector>
+
+#include "lines/cut.h"
+#include "network/model.h"
+#include "stages/array_stage.h"
+
+namespace tessocl::lines {
+
+extern const ArrayStage kCutLines;
+
+// Seeded pixels for a page of that shape, with blots and noise.
+std::vector<uint32_t> SamplePixels(const Page& page, uint32_t seed);
+
+// A colour page that never changes, and one of its many lines of two or three time steps.
+Page ControlPage();
+Cut ControlCut(const Model& model, uint32_t seed);
+
+}  // namespace tessocl::lines
+
+#endif  // TESSOCL_LINES_STAGE_H_

@@ -33,20 +33,16 @@ constexpr size_t kLeastBatchSteps = 4096;
 constexpr size_t kWatchedBatchLines = 32;
 
 thread_local LinesOfPage* current_page = nullptr;
+thread_local tesseract::TBOX* wanted_box = nullptr;
 
-// Follows Tesseract::LSTMRecognizeWord: the whole image, or the word grown to its row's height.
-tesseract::TBOX BoxToRead(const tesseract::Tesseract& language, const tesseract::ROW& row,
-                          const tesseract::WERD_RES& word) {
-  const int mode = language.tessedit_pageseg_mode;
-  if (mode == tesseract::PSM_SINGLE_WORD || mode == tesseract::PSM_RAW_LINE) {
-    return tesseract::TBOX(0, 0, language.ImageWidth(), language.ImageHeight());
-  }
-  tesseract::TBOX box = word.word->bounding_box();
-  const float base =
-      row.base_line((box.left() + box.right()) / 2);  // NOLINT(bugprone-integer-division)
-  box.set_bottom(static_cast<int>(std::min<float>(box.bottom(), base + row.descenders())));
-  box.set_top(
-      static_cast<int>(std::max<float>(box.top(), base + row.x_height() + row.ascenders())));
+// Tesseract's own function finds it, and stops at NoteBoxToRead, having changed nothing.
+tesseract::TBOX BoxToRead(const tesseract::Tesseract& language, const WordData& data,
+                          const tesseract::WERD_RES* word) {
+  tesseract::TBOX box;
+  wanted_box = &box;
+  const_cast<tesseract::Tesseract&>(language).LSTMRecognizeWord(
+      *data.block, data.row, const_cast<tesseract::WERD_RES*>(word), nullptr);
+  wanted_box = nullptr;
   return box;
 }
 
@@ -81,7 +77,7 @@ class Reading {
       if (!data.word->done && (reads_odd_sizes || !word->odd_size)) {
         lines_[index] = std::make_unique<TextLine>();
         lines_[index]->block = data.block;
-        lines_[index]->word_box = BoxToRead(language, *data.row, *word);
+        lines_[index]->word_box = BoxToRead(language, data, word);
         lines_[index]->likely_steps = LikelySteps(*lines_[index]);
         steps += lines_[index]->likely_steps;
         rules_.line_bytes = std::max(rules_.line_bytes, LikelyBytes(*lines_[index]));
@@ -309,6 +305,13 @@ void ForgetRecognizer(const tesseract::LSTMRecognizer* recognizer) {
   }
 }
 
+bool NoteBoxToRead(const tesseract::TBOX& box) {
+  if (wanted_box != nullptr) {
+    *wanted_box = box;
+  }
+  return wanted_box != nullptr;
+}
+
 bool RecognizeLine(const tesseract::Tesseract& language, tesseract::LSTMRecognizer& recognizer,
                    const tesseract::WERD_RES* line, double worst_dictionary_certainty,
                    tesseract::PointerVector<tesseract::WERD_RES>* words) {
@@ -322,7 +325,7 @@ bool RecognizeLine(const tesseract::Tesseract& language, tesseract::LSTMRecogniz
     result = current_page->Take(language, reader, line, worst_dictionary_certainty);
   }
   if (result && result->state == State::kLeft) {
-    return false;  // It is too small for the network, so it is counted nowhere.
+    return false;  // As a rule it is too small for the network, so it is counted nowhere.
   }
   CountLine(result.get());
   if (result) {

@@ -11,6 +11,7 @@
 namespace tesseract {
 class ETEXT_DESC;
 class LSTMRecognizer;
+class TBOX;
 class Tesseract;
 class WERD_RES;
 struct WordData;
@@ -49,6 +50,9 @@ class DeadlineScope {
 
 // Frees what RecognizeLine keeps from page to page.
 void ForgetRecognizer(const tesseract::LSTMRecognizer* recognizer);
+
+// Returns true if the glue has called Tesseract::LSTMRecognizeWord only to learn this box.
+bool NoteBoxToRead(const tesseract::TBOX& box);
 
 // Does the network's and the beam search's part of Tesseract::LSTMRecognizeWord. If it returns
 // false, it has printed nothing, and Tesseract's own code does the work.

@@ -18,34 +18,25 @@ constexpr uint64_t kBatchBytes = uint64_t{96} << 20;
 constexpr uint64_t kUsualSteps = 400;
 constexpr int kMostLines = 192;
 
-// What LSTMTrainer::EncodeString gives for CTC. It is empty where that would print.
-std::vector<int> LabelsOf(const tesseract::LSTMRecognizer& trainer, const std::string& text) {
+// LSTMTrainer::EncodeString prints unless the model has codes for the text.
+bool HasCodesFor(const tesseract::LSTMRecognizer& trainer, const std::string& text) {
   const std::string cleaned = tesseract::UNICHARSET::CleanupString(text.c_str());
   std::vector<int> letters;
-  if (!trainer.GetUnicharset().encode_string(cleaned.c_str(), true, &letters, nullptr, nullptr) ||
-      letters.empty()) {
-    return {};
-  }
-  std::vector<int> labels = {trainer.null_char()};
-  for (const int letter : letters) {
-    tesseract::RecodedCharID code;
-    if (!trainer.IsRecoding()) {
-      code.Set(0, letter);
-    } else if (trainer.GetRecoder().EncodeUnichar(letter, &code) <= 0) {
-      return {};
-    }
-    for (int part = 0; part < code.length(); ++part) {
-      labels.insert(labels.end(), {code(part), trainer.null_char()});
-    }
-  }
-  return labels;
+  tesseract::RecodedCharID codes;
+  return trainer.GetUnicharset().encode_string(cleaned.c_str(), true, &letters, nullptr, nullptr) &&
+         !letters.empty() && std::all_of(letters.begin(), letters.end(), [&](int letter) {
+           return !trainer.IsRecoding() || trainer.GetRecoder().EncodeUnichar(letter, &codes) > 0;
+         });
 }
 
 }  // namespace
 
 Evaluation::Evaluation(tesseract::LSTMRecognizer& trainer, const tesseract::DocumentCache& samples,
                        int count, FindTargets find_targets)
-    : trainer_(trainer), samples_(samples), lines_left_(count), find_targets_(find_targets) {
+    : trainer_(trainer),
+      samples_(samples),
+      lines_left_(count),
+      find_targets_(std::move(find_targets)) {
   const tesseract::Network& root = NetworkAccess::Root(trainer);
   if (Table() == nullptr && ProcessThreads() == 1) {
     return;
@@ -154,13 +145,13 @@ void Evaluation::Score(float invert_threshold, int place) {
 }
 
 void Evaluation::AddTargets(Line& line) const {
-  std::vector<int> labels = LabelsOf(trainer_, line.sample->transcription());
-  if (line.text.state != TextLine::State::kScored || labels.empty()) {
+  const std::string& text = line.sample->transcription();
+  if (line.text.state != TextLine::State::kScored || !HasCodesFor(trainer_, text)) {
     return;
   }
   line.clipped = *line.text.outputs;
   line.targets.Resize(line.clipped, line.clipped.NumFeatures());
-  if (find_targets_(labels, trainer_.null_char(), &line.clipped, &line.targets)) {
+  if (std::vector<int> labels; find_targets_(text, &labels, &line.clipped, &line.targets)) {
     line.labels = std::move(labels);
   }
 }

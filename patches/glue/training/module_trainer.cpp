@@ -126,7 +126,8 @@ TessOclUpdate UpdateOf(const WeightMatrix& matrix, UpdateSettings settings) {
           settings.rate * 1e-8F};
 }
 
-// Follows Plumbing::Update, which records a layer's rate when it first needs it.
+// A layer that has rates for its children repeats the last for those that have none yet, or else
+// its own. With `record` it keeps them, as after Plumbing::Update.
 // NOLINTNEXTLINE(misc-no-recursion)
 void AddUpdates(Network& layer, UpdateSettings settings, bool record,
                 std::vector<TessOclUpdate>* updates) {
@@ -134,15 +135,16 @@ void AddUpdates(Network& layer, UpdateSettings settings, bool record,
     updates->push_back(UpdateOf(*own[0], settings));
   }
   const std::vector<Network*>& children = Children(layer);
+  std::vector<float> rates(children.size(), settings.rate);
+  if (!children.empty() && layer.TestFlag(tesseract::NF_LAYER_SPECIFIC_LR)) {
+    std::vector<float>& kept = Access::Rates(static_cast<tesseract::Plumbing&>(layer));
+    rates = kept;
+    rates.resize(std::max(kept.size(), children.size()),
+                 kept.empty() ? settings.rate : kept.back());
+    kept = record ? rates : kept;
+  }
   for (size_t index = 0; index < children.size(); ++index) {
-    std::vector<float>& rates = Access::Rates(static_cast<tesseract::Plumbing&>(layer));
-    if (layer.TestFlag(tesseract::NF_LAYER_SPECIFIC_LR)) {
-      if (index < rates.size()) {
-        settings.rate = rates[index];
-      } else if (record) {
-        rates.push_back(settings.rate);
-      }
-    }
+    settings.rate = rates[index];
     AddUpdates(*children[index], settings, record, updates);
   }
 }

@@ -58,7 +58,7 @@ void TrainingScope::Close() {
 EvaluationScope::EvaluationScope(tesseract::LSTMRecognizer& trainer,
                                  const tesseract::DocumentCache& samples, int count,
                                  FindTargets find_targets)
-    : evaluation_(std::make_unique<Evaluation>(trainer, samples, count, find_targets)),
+    : evaluation_(std::make_unique<Evaluation>(trainer, samples, count, std::move(find_targets))),
       outer_(std::exchange(current_evaluation, evaluation_.get())) {
   KeepMemoryInCommand();
 }

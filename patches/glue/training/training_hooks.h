@@ -9,6 +9,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace tesseract {
@@ -40,9 +41,11 @@ class TESS_API TrainingScope {
   Training* outer_;
 };
 
-// Clips the outputs and finds their targets, or returns false. Any thread may call it.
-using FindTargets = bool (*)(const std::vector<int>& labels, int null_char,
-                             tesseract::NetworkIO* outputs, tesseract::NetworkIO* targets);
+// Finds a text's labels, clips the outputs and finds their targets, or returns false. Any thread
+// may call it.
+using FindTargets =
+    std::function<bool(const std::string& text, std::vector<int>* labels,
+                       tesseract::NetworkIO* outputs, tesseract::NetworkIO* targets)>;
 
 // While it lives, RecognizeSample works ahead on the `count` samples to come. The trainer's
 // iteration is one more than a sample's serial number.

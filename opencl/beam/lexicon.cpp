@@ -13,19 +13,33 @@ Lexicon::Lexicon(const TessOclLanguage& language) : language_(language), stems_(
               language.null_code < language.codes,
           "the language's codes are out of range");
   // Some path can then always go on. Otherwise Tesseract would turn to less likely codes.
-  Require(EdgesFrom(kNoStem)[language.null_code][0].kind == Edge::kBlank,
+  Require(EdgesOf(kNoStem, language.null_code)[0].kind == Edge::kBlank,
           "the null cannot stand between letters");
 }
 
-const Lexicon::Edges* Lexicon::Learn(int32_t stem) {
-  const std::vector<int32_t> codes = stems_[stem].codes;
+void Lexicon::Learn(int32_t stem) {
+  std::vector<int32_t> codes;
+  for (int32_t rest = stem; rest != kNoStem; rest = stems_[rest].shorter) {
+    codes.insert(codes.begin(), stems_[rest].last_code);
+  }
   const auto length = static_cast<uint8_t>(codes.size());
   std::vector<TessOclSpelling> next(size_t{2} * language_.codes);
   const int32_t count = language_.spell(language_.context, codes.data(), length, next.data());
   Require(count >= 0, "a letter has too many spellings");
-  std::vector<Edges> edges(language_.codes);
+  const size_t first_code = numbers_.size();
+  const size_t first_edge = edges_.size();
+  numbers_.resize(first_code + language_.codes);
+  edges_.emplace_back();
+  const auto edges = [&](int32_t code) -> Edges& {
+    uint16_t& number = numbers_[first_code + code];
+    if (number == 0) {
+      number = static_cast<uint16_t>(edges_.size() - first_edge);
+      edges_.emplace_back();
+    }
+    return edges_[first_edge + number];
+  };
   if (stem != kNoStem && language_.no_repeats == 0) {
-    edges[language_.null_code][1] = {Edge::kInside, true, length, -1, TESSOCL_NO_LETTER, stem};
+    edges(language_.null_code)[1] = {Edge::kInside, true, length, -1, TESSOCL_NO_LETTER, stem};
   }
   for (int32_t order = 0; order < count; ++order) {
     const auto [code, letter, spaced] = next[order];
@@ -33,23 +47,23 @@ const Lexicon::Edges* Lexicon::Learn(int32_t stem) {
     if (letter == TESSOCL_UNFINISHED) {
       Require(code != language_.null_code && length < TESSOCL_MAX_CODES,
               "a letter has the null in it, or is too long");
-      edges[code][1] = {Edge::kInside,
+      edges(code)[1] = {Edge::kInside,
                         true,
                         static_cast<uint8_t>(length + 1),
                         order,
                         TESSOCL_NO_LETTER,
                         static_cast<int32_t>(stems_.size())};
-      stems_.push_back({codes, {}});
-      stems_.back().codes.push_back(code);
+      stems_.push_back({stem, code});
     } else if (letter == TESSOCL_NO_LETTER || (stem == kNoStem && code == language_.null_code)) {
-      edges[code][0] = {Edge::kBlank, true, 0, order};
+      edges(code)[0] = {Edge::kBlank, true, 0, order};
     } else {
       const bool space = letter == language_.space;
       Require(!space || spaced != 0, "the space belongs to a script without spaces");
-      edges[code][0] = {space ? Edge::kSpace : Edge::kLetter, spaced != 0, 0, order, letter};
+      edges(code)[0] = {space ? Edge::kSpace : Edge::kLetter, spaced != 0, 0, order, letter};
     }
   }
-  return (stems_[stem].edges = std::move(edges)).data();
+  stems_[stem].first_code = static_cast<int32_t>(first_code);
+  stems_[stem].first_edge = static_cast<int32_t>(first_edge);
 }
 
 const TessOclWordPlace& Lexicon::Ask(uint64_t question, int32_t place, int32_t letter) {

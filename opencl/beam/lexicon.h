@@ -44,9 +44,12 @@ class Lexicon {
   // These functions throw Declined for a language that the search does not cover.
   explicit Lexicon(const TessOclLanguage& language);
 
-  // By code.
-  const Edges* EdgesFrom(int32_t stem) {
-    return stems_[stem].edges.empty() ? Learn(stem) : stems_[stem].edges.data();
+  // It holds until the next call.
+  const Edges& EdgesOf(int32_t stem, int32_t code) {
+    if (stems_[stem].first_code < 0) {
+      Learn(stem);
+    }
+    return edges_[stems_[stem].first_edge + numbers_[stems_[stem].first_code + code]];
   }
   size_t stems() const { return stems_.size(); }
 
@@ -58,8 +61,10 @@ class Lexicon {
 
  private:
   struct Stem {
-    std::vector<int32_t> codes;
-    std::vector<Edges> edges;
+    int32_t shorter = kNoStem;
+    int32_t last_code = 0;
+    int32_t first_code = -1;  // In numbers_, once it is known.
+    int32_t first_edge = 0;
   };
   struct Answer {
     uint64_t question = 0;
@@ -74,11 +79,14 @@ class Lexicon {
     }
     return answers_[slot];
   }
-  const Edges* Learn(int32_t stem);
+  void Learn(int32_t stem);
   const TessOclWordPlace& Ask(uint64_t question, int32_t place, int32_t letter);
 
   const TessOclLanguage language_;
   std::vector<Stem> stems_;
+  // For each stem and code, which of that stem's edges it has. The first of them is absent.
+  std::vector<uint16_t> numbers_;
+  std::vector<Edges> edges_;
   std::vector<Answer> answers_;  // A hash table that is at most half full.
   size_t answer_count_ = 0;
 };

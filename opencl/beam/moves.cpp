@@ -20,6 +20,7 @@ float LogarithmAbove(float probability) {
 void Moves::BeginStep(const TessOclRank& rank, const TessOclRank* next, double offset,
                       float least) {
   ++step_;
+  move_count_ = 0;
   const int null_code = language_.null_code;
   const float least_logarithm = least - static_cast<float>(offset);
   const auto counts = [&](float probability) {
@@ -56,27 +57,25 @@ void Moves::BeginStep(const TessOclRank& rank, const TessOclRank* next, double o
   offers_[2] = {static_cast<int16_t>(null_code), kNoCode, certainty(rank.null_probability)};
 }
 
-const MoveList& Moves::List(int32_t stem) {
-  const Lexicon::Edges* const edges = lexicon_.EdgesFrom(stem);
-  if (lists_.size() < lexicon_.stems()) {
-    lists_.resize(lexicon_.stems());
+const Moves::Listed& Moves::List(int32_t stem) {
+  // Each offer may have two edges, with two duties.
+  if (const size_t most = move_count_ + 4 * offers_.size(); moves_.size() < most) {
+    moves_.resize(2 * most);
   }
-  MoveList& list = lists_[stem];
-  list.step = step_;
-  list.count = 0;
-  const auto insert = [&list](const Move& move) {
-    int at = list.count++;
-    for (; at > 0 && list.moves[at - 1].edge.order > move.edge.order; --at) {
-      list.moves[at] = list.moves[at - 1];
+  const uint32_t first = move_count_;
+  const auto insert = [&](const Move& move) {
+    uint32_t at = move_count_++;
+    for (; at > first && moves_[at - 1].edge.order > move.edge.order; --at) {
+      moves_[at] = moves_[at - 1];
     }
-    list.moves[at] = move;
+    moves_[at] = move;
   };
   for (const Offer& offer : offers_) {
     if (offer.alone == kNever) {
       continue;
     }
     const bool null = offer.code == language_.null_code;
-    for (const Edge& edge : edges[offer.code]) {
+    for (const Edge& edge : lexicon_.EdgesOf(stem, offer.code)) {
       const bool barred =
           edge.kind == Edge::kAbsent ||
           (edge.kind != Edge::kInside && !null && offer.alone < language_.least_certainty) ||
@@ -90,7 +89,10 @@ const MoveList& Moves::List(int32_t stem) {
       }
     }
   }
-  return list;
+  if (listed_.size() < lexicon_.stems()) {
+    listed_.resize(lexicon_.stems());
+  }
+  return listed_[stem] = {step_, first, move_count_};
 }
 
 }  // namespace tessocl::beam

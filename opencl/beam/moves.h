@@ -38,17 +38,17 @@ struct Move {
 };
 
 struct MoveList {
-  const Move* begin() const { return moves.data(); }
-  const Move* end() const { return moves.data() + count; }
+  const Move* begin() const { return first; }
+  const Move* end() const { return last; }
 
-  uint64_t step = 0;
-  int count = 0;
-  std::array<Move, 10> moves;
+  const Move* first;
+  const Move* last;
 };
 
 class Moves {
  public:
-  explicit Moves(const TessOclLanguage& language) : language_(language), lexicon_(language) {}
+  explicit Moves(const TessOclLanguage& language)
+      : language_(language), lexicon_(language), listed_(1) {}
 
   Lexicon& lexicon() { return lexicon_; }
 
@@ -64,20 +64,29 @@ class Moves {
                                      : nullptr;
   }
 
-  // Those that take a new code, in the order of their edges.
-  const MoveList& From(int32_t stem) {
-    return lists_[stem].step == step_ ? lists_[stem] : List(stem);
+  // Those that take a new code, in the order of their edges. They hold until the next call.
+  MoveList From(int32_t stem) {
+    const Listed& own = listed_[stem].step == step_ ? listed_[stem] : List(stem);
+    return {moves_.data() + own.first, moves_.data() + own.last};
   }
 
  private:
-  const MoveList& List(int32_t stem);
+  struct Listed {
+    uint64_t step = 0;
+    uint32_t first = 0;
+    uint32_t last = 0;
+  };
+
+  const Listed& List(int32_t stem);
 
   const TessOclLanguage language_;
   Lexicon lexicon_;
   uint64_t step_ = 0;
   std::array<Offer, 3> offers_;  // The null is last.
   bool promising_ = true;
-  std::vector<MoveList> lists_ = std::vector<MoveList>(1);
+  std::vector<Listed> listed_;  // By stem.
+  std::vector<Move> moves_;
+  uint32_t move_count_ = 0;
 };
 
 }  // namespace tessocl::beam

@@ -61,7 +61,8 @@ class Engine : public Backend {
   KeptImages kept_;
   native::NativeBackend host_{native::NativeBackend::BestSet()};
   // No two controls are alike, so none can pass on what the last one has left in a buffer.
-  std::atomic<uint32_t> control_seed_ = 0;
+  // A new engine may get the memory of one before it, so they all count together.
+  static inline std::atomic<uint32_t> control_seed_ = 0;
   BuiltOnce<VerifiedProgram> programs_;
   BuiltOnce<lines::DevicePage> control_page_;
 };

@@ -93,8 +93,7 @@ Job::Outcome Job::Run(const TessOclTable& table) const {
       outcome.wrong += std::string(image.job.stage->name) + " ";
     }
   }
-  RunLines(table, outcome);
-  RunBoxes(table, outcome);
+  images_.empty() ? RunBoxes(table, outcome) : RunLines(table, outcome);
   return outcome;
 }
 

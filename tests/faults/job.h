@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A small job for the module's table: every image stage and then two batches of lines, or training,
+// A small job for the module's table: every image stage and then a batch of lines, or training,
 // or one array stage.
 
 #ifndef TESSOCL_TESTS_FAULTS_JOB_H_
@@ -30,6 +30,9 @@ class Job {
   explicit Job(const std::vector<int>& line_widths);
 
   explicit Job(const ArrayStage& stage) : stage_(&stage) {}
+
+  // Only the network on a box of a page.
+  Job() = default;
 
   Outcome Run(const TessOclTable& table) const;
 

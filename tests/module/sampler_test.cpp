@@ -48,6 +48,17 @@ TEST_F(Samples, FindOneWrongBitInAnyLineAndEndTheDevice) {
   }
 }
 
+TEST_F(Samples, FindOneWrongBitInTheRanksOfABox) {
+  for (const bool spoilt : {false, true}) {
+    world_->backend->afterwards = spoilt ? Spoil(2) : [](Call&) {};
+    Session& session = Start("gpu");
+    TessOclModel model = Open(session);
+    world_->processor_seconds = world_->processor_seconds + 100;
+    BoxArrays arrays(model.model, {{0, 0, 90, 12, 0, 0}, {5, 20, 60, 8, 0, 0}}, 8, 2);
+    EXPECT_EQ(RunIn(session, arrays.call, &model), spoilt ? TESSOCL_LEFT : TESSOCL_ON_DEVICE);
+  }
+}
+
 TEST_F(Samples, FindOneWrongBitInAnImage) {
   world_->backend->afterwards = Spoil(0);
   EXPECT_EQ(ReadImage(Start("gpu"), 100), TESSOCL_LEFT);

@@ -66,6 +66,10 @@ if [[ -z ${TEST_SEEDS-} ]]; then
 fi
 
 TESSERACT_OPENCL_DEVICE=off TESSERACT_THREADS=3 check "seeds ${seeds[*]} with no device" same_cases "${seeds[@]}"
+if [[ -z ${TEST_SEEDS-} ]]; then
+  TESSERACT_OPENCL_DEVICE=off TESSERACT_THREADS=3 TESSERACT_OPENCL_WATCH=pages/blocks cases 2 2 >watched
+  check "one of them has its blocks on several threads" grep -q '"pages/blocks".*"uses":[1-9]' watched
+fi
 if ((device_seeds[0] <= device_seeds[1])); then
   need_device
   TESSERACT_OPENCL_DEVICE=${TEST_DEVICE:-1} TESSERACT_OPENCL_REPORT=$scratch/report.json \

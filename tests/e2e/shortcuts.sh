@@ -103,5 +103,6 @@ TESSERACT_THREADS=1 compare "$scratch/short" out tsv
 TEST_PATCHED=$TEST_BUILD/tests/e2e/api_caller compare buffers "$colour"
 
 ((${#unreachable[@]} == 0)) || echo "skipped: this build or machine cannot reach ${unreachable[*]}"
+# The pages here are too small for pages/blocks, which random.sh reaches and compares.
 check "every shortcut was reached" equal "" \
-  "$(jq -r .name all | grep -v ^phase/ | grep -vxFf <(cat compared && printf '%s\n' "${unreachable[@]}"))"
+  "$(jq -r .name all | grep -v '^phase/\|^pages/blocks' | grep -vxFf <(cat compared && printf '%s\n' "${unreachable[@]}"))"

@@ -13,6 +13,7 @@ constexpr std::chrono::milliseconds kPause{20};
 constexpr std::chrono::seconds kLongestWait{60};
 
 thread_local ExitPermit* current = nullptr;
+thread_local const std::function<void()>* last_words = nullptr;
 std::atomic<bool> any_awaited{false};
 
 }  // namespace
@@ -25,11 +26,22 @@ ExitPermit::Scope::~Scope() {
   current = nullptr;
 }
 
+ExitPermit::LastWords::LastWords(std::function<void()> words) : words_(std::move(words)) {
+  last_words = &words_;
+}
+
+ExitPermit::LastWords::~LastWords() {
+  last_words = nullptr;
+}
+
 ExitPermit* ExitPermit::OfThisThread() {
   return current;
 }
 
 void ExitPermit::Await() {
+  if (const std::function<void()>* const words = std::exchange(last_words, nullptr)) {
+    (*words)();
+  }
   ExitPermit* const permit = std::exchange(current, nullptr);
   if (permit == nullptr) {
     return;

@@ -6,6 +6,7 @@
 #define TESSOCL_GLUE_BASE_EXIT_PERMIT_H_
 
 #include <atomic>
+#include <functional>
 
 namespace tessocl::glue {
 
@@ -20,9 +21,22 @@ class ExitPermit {
     Scope& operator=(const Scope&) = delete;
   };
 
+  // While it lives, Await on this thread first calls `words`.
+  class LastWords {
+   public:
+    explicit LastWords(std::function<void()> words);
+    ~LastWords();
+    LastWords(const LastWords&) = delete;
+    LastWords& operator=(const LastWords&) = delete;
+
+   private:
+    const std::function<void()> words_;
+  };
+
   // For the threads that help this one.
   static ExitPermit* OfThisThread();
-  // Returns when this thread may end the process. It is safe in a signal handler. The wait is
+  // Returns when this thread may end the process. But for last words, it is safe in a signal
+  // handler. The wait is
   // bounded, because the thread may hold a lock.
   static void Await();
 

@@ -23,7 +23,13 @@ thread_local PageLog* current = nullptr;
 PageLog::Recording::Recording(PageLog* log) : outer_(std::exchange(current, log)) {}
 
 PageLog::Recording::~Recording() {
-  std::exchange(current, outer_)->Collect();
+  if (PageLog* const log = std::exchange(current, outer_)) {
+    log->Collect();
+  }
+}
+
+PageLog* PageLog::OfThisThread() {
+  return current;
 }
 
 void PageLog::IncludeLeptonica() {

@@ -17,7 +17,7 @@ class PageLog {
  public:
   enum class Channel { kTesseract, kLeptonica, kOutput };
 
-  // While it lives, this thread's text goes to `log`.
+  // While it lives, this thread's text goes to `log`, or is printed if that is null.
   class Recording {
    public:
     explicit Recording(PageLog* log);
@@ -33,6 +33,8 @@ class PageLog {
   ~PageLog() { Collect(); }
   PageLog(const PageLog&) = delete;
   PageLog& operator=(const PageLog&) = delete;
+
+  static PageLog* OfThisThread();
 
   // Extends recordings to Leptonica's messages. That is for the command only: another program may
   // have a handler of its own, and Leptonica can't say so.

@@ -105,6 +105,11 @@ std::string ReasonForOrder(TessBaseAPI& api, const char* retry_config, bool exte
   return PageCarriesOver(api) ? "an earlier page affects the next" : "";
 }
 
+bool GlobalSettingsAreHarmless() {
+  return FirstDoubtful(tesseract::GlobalParams()->bool_params).empty() &&
+         FirstDoubtful(tesseract::GlobalParams()->int_params).empty();
+}
+
 // The network's path keeps nothing else from page to page. Even this needs a page whose last word
 // does not end a line.
 bool PageCarriesOver(TessBaseAPI& api) {

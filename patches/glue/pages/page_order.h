@@ -19,6 +19,9 @@ std::string ReasonForOrder(tesseract::TessBaseAPI& api, const char* retry_config
 // Whether the page that `api` has just processed can affect its next one.
 bool PageCarriesOver(tesseract::TessBaseAPI& api);
 
+// Whether no global variable is set that may open a window, write a file or keep state.
+bool GlobalSettingsAreHarmless();
+
 }  // namespace tessocl::glue
 
 #endif  // TESSOCL_GLUE_PAGES_PAGE_ORDER_H_

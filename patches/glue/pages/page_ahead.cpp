@@ -156,12 +156,10 @@ class PagesAhead::Document {
   }
 
  private:
-  // A page waits for a device for about a sixth of its time.
+  // More than one gains nothing: with many cores, pages wait because the server is busy.
   int StandbyThreads() const {
     const bool repays = source_->size() >= ProcessThreads() + kLeastPagesForStandby;
-    return standby_allowed && repays && TESSOCL_SHORTCUT("pages/no-wait").On()
-               ? 1 + ProcessThreads() / 6
-               : 0;
+    return standby_allowed && repays && TESSOCL_SHORTCUT("pages/no-wait").On() ? 1 : 0;
   }
 
   void Start() {

@@ -11,6 +11,8 @@ probe=$TEST_BUILD/tests/pages/.libs/probe.so
 need TEST_PATCHED TEST_STOCK TEST_MODULE probe
 need_program tiffcp
 export TESSERACT_THREADS=3 TESSERACT_OPENCL_DEVICE=off
+# The probe knows a page by the thread that has decoded it.
+export TESSERACT_OPENCL_WITHOUT=pages/first-image
 ulimit -c 0
 
 # list NAME FILE...: writes $scratch/NAME.

@@ -6,6 +6,8 @@
 # shellcheck source=tests/pages/lib.sh
 . "$TEST_SOURCE/tests/pages/lib.sh"
 
+unset TESSERACT_OPENCL_WITHOUT
+
 # used SHORTCUT TEST ARGUMENT...: the job is like stock's, and that test holds for the shortcut's uses.
 used() {
   stock "${@:3}"

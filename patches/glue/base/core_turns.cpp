@@ -37,8 +37,10 @@ void CoreTurns::NoteWaiting(int waits) {
   CoreTurns& turns = own_turn->turns_;
   if (waits != 0) {
     turns.device_was_awaited_ = true;
-    turns.handovers_ += turns.Give() ? 1 : 0;
+    ++turns.awaiting_device_;
+    turns.Give();
   } else {
+    --turns.awaiting_device_;
     turns.Take(*own_turn);
   }
 }
@@ -52,16 +54,16 @@ void CoreTurns::Take(Turn& turn) {
     changed_.wait_for(lock, kCrashCheck);
   }
   turn.place_ = ranks_.extract(place);
+  handovers_ += awaiting_device_ > 0 ? 1 : 0;
   if (--free_ > 0) {
     changed_.notify_all();
   }
 }
 
-bool CoreTurns::Give() {
+void CoreTurns::Give() {
   const std::lock_guard lock(mutex_);
   ++free_;
   changed_.notify_all();
-  return !ranks_.empty();
 }
 
 }  // namespace tessocl::glue

@@ -38,19 +38,19 @@ class CoreTurns {
   static void NoteWaiting(int waits);
 
   bool device_was_awaited() const { return device_was_awaited_; }
-  // How often a wait for a device has let another thread go on.
+  // How often a thread has got a core while another was waiting for a device.
   size_t handovers() const { return handovers_; }
 
  private:
   void Take(Turn& turn);
-  // Returns whether another thread wants it.
-  bool Give();
+  void Give();
 
   std::mutex mutex_;
   std::condition_variable changed_;
   int free_;
   std::multiset<size_t> ranks_;
   std::atomic<bool> device_was_awaited_{false};
+  std::atomic<int> awaiting_device_{0};
   std::atomic<size_t> handovers_{0};
 };
 

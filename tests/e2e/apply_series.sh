@@ -27,7 +27,7 @@ done
 check "5.3.0 gets them all" equal "" "$(<5.3.0.log)"
 check "no patch is left out of every series" equal "" \
   "$(find "$TEST_SOURCE/patches" -name '*.patch' -printf '%P\n' | tr / - | grep -vxFf <(cat ./*/series))"
-check "each host patch has a gain, but for a helper and the lists' step" equal "bit-helpers list-forward" \
+check "each host patch has a gain, but for the lists' step" equal list-forward \
   "$(grep -LE '^Gain: [0-9.]+%' "$TEST_SOURCE"/patches/host/* | xargs basename -s .patch | xargs)"
 check "a hook deletes no more than the line that it wraps" equal "" \
   "$(grep -c '^-[^-]' "$TEST_SOURCE"/patches/{hooks,pages}/* | grep -v ':[01]$')"

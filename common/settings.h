@@ -30,7 +30,7 @@ struct Settings {
   LogLevel log = LogLevel::kNone;
   // How long a device may go without finishing anything.
   double timeout_seconds = 20;
-  size_t memory_bytes = size_t{400} << 20;
+  size_t memory_bytes = size_t{800} << 20;
 
   static Settings FromEnvironment();
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <thread>
 #include <utility>
 
 #include "runtime/copies.h"
@@ -22,6 +23,7 @@ constexpr size_t kMaxPending = 128;
 // Checking a command takes as long as a small kernel. So all but the last few of many are checked
 // while the later ones run.
 constexpr size_t kCheckedAtTheEnd = 12;
+constexpr std::chrono::microseconds kPollInterval(20);
 
 // As in oclkernels/checksum.cl. `from` is a whole number of words.
 [[gnu::always_inline]] inline uint32_t PlainChecksum(const char* bytes, size_t from, size_t to) {
@@ -109,7 +111,8 @@ double DeviceSeconds(const cl::Event& event) {
 
 CommandQueue::CommandQueue(const cl::Context& context, const DeviceInfo& device,
                            const Program& checksums, size_t max_staging_bytes)
-    : staging_bytes_(StagingBytes(max_staging_bytes)),
+    : sleeps_(device.dp4a),
+      staging_bytes_(StagingBytes(max_staging_bytes)),
       checksum_(checksums.handle(), "checksum"),
       checksum_group_size_(std::clamp<size_t>(checksum_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(
                                                   cl::Device(static_cast<cl_device_id>(device.id))),
@@ -260,6 +263,12 @@ void CommandQueue::RecordTimes() {
 void CommandQueue::Finish() {
   if (pending_.empty()) {
     return;
+  }
+  if (sleeps_) {
+    queue_.flush();
+    while (pending_.back().event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
+      std::this_thread::sleep_for(kPollInterval);
+    }
   }
   const size_t early = pending_.size() - std::min(pending_.size(), kCheckedAtTheEnd);
   for (size_t i = 0; i < pending_.size(); ++i) {

@@ -73,6 +73,8 @@ class CommandQueue {
   void CheckTally();
   void RecordTimes();
 
+  // NVIDIA's driver waits by spinning, which takes a core from the pages. We then wait ourselves.
+  bool sleeps_;
   size_t staging_bytes_;
   Tally due_{};
   Tally found_{};

@@ -12,9 +12,9 @@
 namespace tessocl {
 namespace {
 
-// With three lanes, one's copies overlap the others' kernels. A small device is better off with
+// With several lanes, one's copies overlap the others' kernels. A small device is better off with
 // one lane that has all the memory.
-constexpr size_t kMaxLanes = 3;
+constexpr size_t kMaxLanes = 6;
 constexpr size_t kMinLaneBytes = size_t{128} << 20;
 
 // One launch fills a CPU, and PoCL 3.1 can fail an assertion when two queues run one kernel.

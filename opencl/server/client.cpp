@@ -17,8 +17,8 @@ using protocol::Place;
 using protocol::Reply;
 using protocol::Status;
 
-// Each has its memory. A device has three lanes, and joins the lines of those that wait.
-constexpr size_t kMostCalls = 6;
+// Each has its memory. A device has six lanes, and joins the lines of those that wait.
+constexpr size_t kMostCalls = 10;
 
 void SendRequest(const Channel& channel, protocol::SharedMemory& memory, const Call& call,
                  bool with_model) {

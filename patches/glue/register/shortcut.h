@@ -15,8 +15,6 @@
 #include <type_traits>
 #include <utility>
 
-struct Pix;
-
 namespace tesseract {
 class NetworkIO;
 }
@@ -162,9 +160,6 @@ class TESS_API Shortcut {
   const char* const name_;
   std::atomic<Entry*> entry_{nullptr};
 };
-
-// Whether both make the same new image from a small one of blots and noise.
-bool SameOnSample(int depth, Pix* (*ours)(Pix*), Pix* (*leptonicas)(Pix*));
 
 }  // namespace tessocl::glue
 

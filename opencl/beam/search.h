@@ -24,7 +24,7 @@ class Search {
 
   explicit Search(const TessOclLanguage& language);
 
-  void Run(const TessOclSearchCall& call);
+  void Run(const TessOclSearchCall& given);
   // One pass over the paths that lose less than `slack`, which may be infinite. The call must have
   // ranks, and for a finite slack those of a softmax and a ratio of at least 1.
   Outcome Pass(const TessOclSearchCall& call, float slack);

@@ -52,7 +52,7 @@ class BoxFaults : public ShortSweep {
   const Job& UsualJob() const override { return job_; }
 
  private:
-  const Job job_;
+  const Job job_{};
 };
 
 TEST_F(BoxFaults, AreFoundOutAtAnyUse) {

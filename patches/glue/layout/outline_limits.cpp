@@ -12,11 +12,16 @@
 #include <cmath>
 #include <vector>
 
+#include "register/shortcut.h"
+
 namespace tessocl::glue {
 namespace {
 
 using tesseract::C_OUTLINE;
 using tesseract::C_OUTLINE_IT;
+
+// For the rounding of the places where a blob is chopped.
+constexpr int kMargin = 8;
 
 // By chain code, for x and for y.
 constexpr std::array<std::array<int, 4>, 2> kMoves = {{{-1, 0, 1, 0}, {0, -1, 0, 1}}};
@@ -141,6 +146,44 @@ void WidenToPoints(tesseract::C_BLOB* blob, Axis axis, float from, float to, flo
     *least = std::min(*least, static_cast<float>(low));
     *most = std::max(*most, static_cast<float>(high));
   }
+}
+
+ColumnLimits::ColumnLimits(tesseract::BLOBNBOX_IT first, tesseract::BLOBNBOX_IT last,
+                           const tesseract::TBOX& box)
+    : left_(box.left() - kMargin) {
+  if (!TESSOCL_SHORTCUT("hooks/outline-limits").Take()) {
+    return;
+  }
+  columns_.assign(box.width() + 2 * kMargin, {INT_MAX, INT_MIN});
+  for (const tesseract::BLOBNBOX* blob = nullptr; blob != last.data(); first.forward()) {
+    blob = first.data();
+    C_OUTLINE_IT outline(blob->cblob()->out_list());
+    for (outline.mark_cycle_pt(); !outline.cycled_list(); outline.forward()) {
+      tesseract::ICOORD point = outline.data()->start_pos();
+      for (int step = 0; step < outline.data()->pathlength();
+           point += outline.data()->step(step++)) {
+        if (const auto x = static_cast<size_t>(point.x() - left_); x < columns_.size()) {
+          columns_[x] = {std::min<int>(columns_[x].first, point.y()),
+                         std::max<int>(columns_[x].second, point.y())};
+        }
+      }
+    }
+  }
+}
+
+bool ColumnLimits::Widen(float from, float to, float* least, float* most) const {
+  const double first = std::ceil(double{from}) - left_;
+  const double last = std::floor(double{to}) - left_;
+  if (columns_.empty() || !(first >= 0 && last < static_cast<double>(columns_.size()))) {
+    return false;
+  }
+  for (auto x = static_cast<int>(first); x <= last; ++x) {
+    if (const auto [low, high] = columns_[x]; low <= high) {
+      *least = std::min(*least, static_cast<float>(low));
+      *most = std::max(*most, static_cast<float>(high));
+    }
+  }
+  return true;
 }
 
 bool ProjectRow(tesseract::TO_ROW* row) {

@@ -23,7 +23,7 @@ constexpr int kFlows = TESSOCL_ACROSS | TESSOCL_DOWN;
 // About one and a half blobs to a cell, unless that is far from Tesseract's own size.
 TessOclGrid CellsFor(const TessOclGrid& grid, int count) {
   const double side = grid.cell_size * std::sqrt(1.5 * grid.columns * grid.rows / max(count, 1));
-  const int size = static_cast<int>(clamp(side, grid.cell_size / 2 + 1.0, 2.0 * grid.cell_size));
+  const int size = static_cast<int>(clamp(side, grid.cell_size / 2.0 + 1, 2.0 * grid.cell_size));
   const auto cells = [&](int own) {
     return static_cast<int>(int64_t{own} * grid.cell_size / size);
   };
@@ -212,11 +212,13 @@ void Run(StageWork& work) {
     TessOclGrid cells;
   } parameters = {job.search, job.view.cells.grid};
   const Buffer blobs = Uploaded(lane, job.blobs.bytes());
+  // They are held to the end, since Oclgrind cannot follow a buffer that serves twice.
+  const Buffer search = Uploaded(lane, {&parameters, sizeof parameters});
+  const Buffer firsts = Uploaded(lane, job.lists.firsts());
+  const Buffer entries = Uploaded(lane, job.lists.entries());
   Buffer links = lane.Temporary(BytesOf(job.links).size);
-  lane.RunItems(
-      work.Kernel("link_blobs"), count, 4000,
-      {Uploaded(lane, {&parameters, sizeof parameters}), blobs, Uploaded(lane, job.lists.firsts()),
-       Uploaded(lane, job.lists.entries()), kMostTurns, links});
+  lane.RunItems(work.Kernel("link_blobs"), count, 4000,
+                {search, blobs, firsts, entries, kMostTurns, links});
   if ((job.search.steps & TESSOCL_FIND_FLOWS) != 0) {
     const Buffer plain = std::exchange(links, lane.Temporary(BytesOf(job.links).size));
     lane.RunItems(work.Kernel("vote_on_flows"), count, 1000, {blobs, plain, links});

@@ -90,7 +90,7 @@ kernel void pile_covers(LAUNCH, uint items, global const struct ProjectionParame
         counts -= (columns >= (int)box.left) & (columns <= (int)box.right);
       }
     }
-    const uint4 bytes = convert_uint4(min(counts, 255));
+    const uint4 bytes = convert_uint4(min(counts, (int4)(255)));
     piles[item] = bytes.s0 << 24 | bytes.s1 << 16 | bytes.s2 << 8 | bytes.s3;
   }
   reach_end(tally, turns);

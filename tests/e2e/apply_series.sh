@@ -29,8 +29,10 @@ check "no patch is left out of every series" equal "" \
   "$(find "$TEST_SOURCE/patches" -name '*.patch' -printf '%P\n' | tr / - | grep -vxFf <(cat ./*/series))"
 check "each host patch has a gain, but for the lists' step" equal list-forward \
   "$(grep -LE '^Gain: [0-9.]+%' "$TEST_SOURCE"/patches/host/* | xargs basename -s .patch | xargs)"
-check "a hook deletes no more than the line that it wraps" equal "" \
-  "$(grep -c '^-[^-]' "$TEST_SOURCE"/patches/{hooks,pages}/* | grep -v ':[01]$')"
+# Four patches of layout analysis also exchange types and calls.
+check "a hook deletes no more than the line that it wraps" \
+  equal "index.patch:6 partitions.patch:7 rows.patch:7 tables.patch:3" \
+  "$(grep -c '^-[^-]' "$TEST_SOURCE"/patches/{hooks,pages}/* | sed -n '/:[01]$/!s|.*/||p' | xargs)"
 
 mkdir created && patch --quiet -d created -p1 <5.3.0/glue.patch
 check "the generated patch creates the glue" \
@@ -41,8 +43,9 @@ includes() {
   grep -rE "#include \"($2)/" "$TEST_SOURCE/patches/glue/$1"
 }
 check "the glue's rooms depend one way" equal "" \
-  "$(for room in base register layout; do includes $room 'module|lines|pages|training'; done
-    includes module 'beam|legacy|lines|pages|training'; includes legacy 'lines|pages|training'
+  "$(for room in base register; do includes $room 'module|lines|pages|training'; done
+    includes module 'beam|layout|legacy|lines|model|pages|training'
+    includes layout 'beam|lines|model|pages|training'; includes legacy 'lines|pages|training'
     includes beam 'lines|pages|training'; includes model 'beam|lines|pages|training'
     includes lines 'pages|training'; includes pages training)"
 

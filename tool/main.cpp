@@ -112,8 +112,10 @@ void AddProfile(CLI::App& app, const std::string& tool) {
       AddCommand(app, "profile",
                  "Measure the devices and the host for 'auto', and cache the kernels", RunProfile);
   AddTesseract(command, options.tesseract, tool);
-  AddList(command, "--stage", options.stages, StageNames(),
-          "Measure only these, and keep the others on the host");
+  std::vector<std::string> names = StageNames();
+  names.emplace_back("line_masks");
+  AddList(command, "--stage", options.stages, names,
+          "Measure only these, and keep the other image stages and networks on the host");
   AddJson(command, options.json);
 }
 

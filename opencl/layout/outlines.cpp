@@ -80,8 +80,7 @@ class Kernels {
     }
     const Buffer& owners = spare;
     const Buffer records = lane_.Temporary(4 * room);
-    Launch("open_outlines", count, 100,
-           {pixels_, page_.width, page_.height, edges, links, counters, room, records, owners});
+    Launch("open_outlines", count, 100, {edges, links, counters, room, records, owners});
     Launch("write_outlines", count, 200,
            {pixels_, page_.width, page_.height, numbers, edges, links, owners, room, records});
     lane_.Download(counters, 0, {MutableBytesOf(counts)});

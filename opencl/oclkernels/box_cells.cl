@@ -2,7 +2,9 @@
 //
 // Boxes, listed in each cell that they cover. The host compiles this file too.
 
-#ifdef __OPENCL_VERSION__
+#ifndef __cplusplus
+// Some functions of this file and the next are for the host, or for other stages.
+#pragma clang diagnostic ignored "-Wunused-function"
 #define TESSOCL_INLINE inline
 #endif
 

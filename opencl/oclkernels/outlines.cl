@@ -51,7 +51,7 @@ uint edge_at(PAGE, global const uint* numbers, uint count, uint place) {
 kernel void number_edges(LAUNCH, uint items, PAGE, global uint* counters, global uint* numbers) {
   const int row = item_number(first_group);
   const int words = width / 32 + 1;
-  if (row < items) {
+  if ((uint)row < items) {
     uint count = 0;
     uint steps = 0;
     for (int column = 0; column < words; ++column) {
@@ -123,9 +123,9 @@ kernel void jump_links(LAUNCH, uint items, global const Link* links, global Link
 
 // A cycle's first edge opens its record, and gets that record's offset as its owner. In a cycle
 // that is longer than the links, no edge is the first both for itself and for its successor.
-kernel void open_outlines(LAUNCH, uint items, PAGE, global const Edge* edges,
-                          global const Link* links, global uint* counters, uint room,
-                          global int* records, global uint* owners) {
+kernel void open_outlines(LAUNCH, uint items, global const Edge* edges, global const Link* links,
+                          global uint* counters, uint room, global int* records,
+                          global uint* owners) {
   const uint item = item_number(first_group);
   if (item < items) {
     const Edge edge = edges[item];
@@ -192,7 +192,7 @@ kernel void write_outlines(LAUNCH, uint items, PAGE, global const uint* numbers,
       int beside = -1;
       const uint rows_first = edge_at(THE_PAGE, numbers, items, y << 15);
       // Edges take turns: black follows every second one of a row.
-      for (uint other = item; beside < 0 && other > rows_first && item - other < width;) {
+      for (uint other = item; beside < 0 && other > rows_first && item - other < (uint)width;) {
         const uint found = owners[edge_at(THE_PAGE, numbers, items, links[--other].first_place)];
         beside = found == NONE ? -1 : 2 * found + ((other - rows_first) % 2 == 0);
       }

@@ -77,9 +77,10 @@ uint32_t CopyAndSum(const char* staging, size_t bytes, const Copy& copy) {
   return sum;
 }
 
+// Without the end of the buffer, which is for the tally.
 size_t StagingBytes(size_t most) {
-  Require(most >= kAlignment, "the device's buffers are too small for any work");
-  return std::min(most, kMaxStagingBytes) / kAlignment * kAlignment;
+  Require(most >= 2 * kAlignment, "the device's buffers are too small for any work");
+  return std::min(most, kMaxStagingBytes) / kAlignment * kAlignment - kAlignment;
 }
 
 void CheckEnd(const cl::Event& event) {
@@ -119,9 +120,10 @@ CommandQueue::CommandQueue(const cl::Context& context, const DeviceInfo& device,
                                               1, std::min<size_t>(device.max_group_size, 128))),
       tally_(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof found_, found_.data()),
       queue_(context, cl::Device(static_cast<cl_device_id>(device.id)), CL_QUEUE_PROFILING_ENABLE),
-      staging_buffer_(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, staging_bytes_),
+      staging_buffer_(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                      staging_bytes_ + kAlignment),
       staging_(static_cast<char*>(queue_.enqueueMapBuffer(
-          staging_buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, staging_bytes_))) {}
+          staging_buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, staging_bytes_ + kAlignment))) {}
 
 CommandQueue::~CommandQueue() {
   // The C calls, because nothing can be done here about an error.
@@ -198,13 +200,6 @@ void CommandQueue::Copy(const cl::Buffer& from, size_t from_offset, const cl::Bu
   queue_.enqueueCopyBuffer(from, to, from_offset, to_offset, bytes, nullptr, NewCommand());
 }
 
-void CommandQueue::ReadTally() {
-  if (found_ != due_) {
-    queue_.enqueueReadBuffer(tally_, CL_FALSE, 0, sizeof found_, found_.data(), nullptr,
-                             NewCommand());
-  }
-}
-
 void CommandQueue::CheckTally() {
   const Tally due = std::exchange(due_, found_);
   unchecked_steering_ = false;
@@ -220,7 +215,14 @@ void CommandQueue::CheckTally() {
 }
 
 void CommandQueue::Verify() {
-  ReadTally();
+  if (found_ != due_) {
+    // Not straight into this object, which may be gone before a failing driver has written. The
+    // driver itself keeps the staging memory for as long as it needs it.
+    char* const tally = staging_ + staging_bytes_;
+    queue_.enqueueReadBuffer(tally_, CL_FALSE, 0, sizeof found_, tally, nullptr, NewCommand());
+    Finish();
+    std::memcpy(found_.data(), tally, sizeof found_);
+  }
   Finish();
   CheckTally();
 }
@@ -264,7 +266,7 @@ void CommandQueue::Finish() {
   if (pending_.empty()) {
     return;
   }
-  if (sleeps_) {
+  if (sleeps_ && !urgent_) {
     queue_.flush();
     while (pending_.back().event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
       std::this_thread::sleep_for(kPollInterval);

@@ -39,6 +39,7 @@ class CommandQueue {
   // throws CutShort unless it came to its end.
   void Launch(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
               Pacer& pacer, double cost);
+  void set_urgent(bool urgent) { urgent_ = urgent; }
   void Flush() { queue_.flush(); }
   void Finish();
   // Also throws WrongResult if a copy has not arrived as it was sent.
@@ -69,12 +70,12 @@ class CommandQueue {
   char* TakeStaging(size_t bytes);
   void Enqueue(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size);
   void SumOnDevice(const cl::Buffer& buffer, size_t offset, size_t bytes, Counter counter);
-  void ReadTally();
   void CheckTally();
   void RecordTimes();
 
   // NVIDIA's driver waits by spinning, which takes a core from the pages. We then wait ourselves.
   bool sleeps_;
+  bool urgent_ = false;
   size_t staging_bytes_;
   Tally due_{};
   Tally found_{};

@@ -106,6 +106,7 @@ void Device::ExecuteIn(std::unique_ptr<Lane>& held, bool unawaited,
     CallingOpenCl([&] {
       try {
         lane = lane ? std::move(lane) : NewLane();
+        lane->SetUrgent(false);
         work(*lane);
       } catch (const Declined&) {
         refusal = std::current_exception();

@@ -260,6 +260,10 @@ void Lane::Verify() {
   state_->queue.Verify();
 }
 
+void Lane::SetUrgent(bool urgent) {
+  state_->queue.set_urgent(urgent);
+}
+
 void Lane::Flush() {
   state_->queue.Flush();
 }

@@ -128,6 +128,8 @@ class Lane {
   // Likewise for independent work-items. The kernel gets `items` after LAUNCH.
   void RunItems(const KernelName& kernel, size_t items, double cost_each, Arguments arguments);
 
+  // Urgent work waits for the device in the quickest way, whatever that costs the processor.
+  void SetUrgent(bool urgent);
   // Sees to it that all commands start.
   void Flush();
   // Waits for all commands, and checks how each ended.

@@ -90,6 +90,11 @@ Session::Session(Settings settings, Platform platform)
       report_.Add(stage->name, {});
     }
   }
+  for (const Stage* const stage : ArrayStages()) {
+    if (stage->usual) {
+      report_.Add(stage->name, {});
+    }
+  }
 }
 
 native::NativeBackend& Session::Native() {
@@ -136,12 +141,16 @@ int Session::RunNatively(Call& call) {
 int Session::RunPageStage(Call& call, const TessOclCall& given) {
   const ArrayStage* const arrays = FindArrayStage(call.stage);
   ImageJob job;
+  const bool offered =
+      (given.places & TESSOCL_ON_DEVICE) != 0 && (arrays == nullptr || arrays->run != nullptr);
+  // A shared server that gets every small call of many clients keeps them all waiting.
+  const bool always = device_.named() && (arrays == nullptr || arrays->usual ||
+                                          ModeOf(settings_.device) == DeviceMode::kNamed);
   bool ready = false;
-  if ((given.places & TESSOCL_ON_DEVICE) != 0 && (arrays == nullptr || arrays->run != nullptr) &&
-      !device_.IsClosed(given.stage)) {
+  if (offered && !device_.IsClosed(given.stage)) {
     fallback_.Attempt(given.stage, [&] {
       job = arrays == nullptr ? JobOf(call) : job;
-      Require(device_.named() || policy_.PrefersDevice(call.stage, call.InputBytes()),
+      Require(always || policy_.PrefersDevice(call.stage, call.InputBytes()),
               "that is faster for such an image");
       if (device_.Ready({arrays != nullptr ? arrays->name : job.stage->name, Kernels::kImages},
                         given.has_deadline != 0)) {
@@ -162,7 +171,7 @@ int Session::RunPageStage(Call& call, const TessOclCall& given) {
     outcome = call.HasAllData() ? RunNatively(call) : TESSOCL_SOURCE_LOST;
   }
   // What was kept from a device on purpose is no work that the device has missed.
-  if ((given.places & TESSOCL_ON_DEVICE) != 0 || arrays == nullptr || arrays->run == nullptr) {
+  if (offered) {
     report_.Add(call.stage, {outcome == TESSOCL_ON_DEVICE,
                              outcome == TESSOCL_LEFT || outcome == TESSOCL_NATIVE});
   }

@@ -44,6 +44,7 @@ class CheckedArena : public Arena {
   std::vector<float> Run(const Job& job) override {
     std::vector<float> output;
     device_->ExecuteIn(busy_lane_, job.output_count == 0, [&](Lane& lane) {
+      lane.SetUrgent(true);  // Each line waits for the last.
       const Buffer steps = arena_->Upload(lane, job, SmallSlot(0));
       if (job.output_count == 0) {
         return arena_->Launch(lane, job, steps);

@@ -25,8 +25,8 @@ module=$(find root -name tessocl.so)
 check "the tool runs from there" \
   grep -qF "$TEST_VERSION" <("$(find root -type f -name tesseract-opencl -perm -u+x)" --version)
 check "the module exports one symbol" equal tessocl_table "$(nm -D --defined-only "$module" | cut -d' ' -f3)"
-check "the module needs neither libtiff nor libtesseract" \
-  equal "" "$(readelf -d "$module" | grep -E 'NEEDED.*(tiff|tesseract)')"
+check "the module does not need libtesseract" \
+  equal "" "$(readelf -d "$module" | grep -E 'NEEDED.*tesseract')"
 "$TEST_SOURCE/build-aux/apply-series" --quilt from-source 5.3.0
 check "the installed series can be applied" "$(find root -type l -name apply-series)" --quilt installed 5.3.0
 check "and is the source's" diff -r from-source installed

@@ -23,6 +23,8 @@ layouts() {
     clang++ -std=c++17 -w -fsyntax-only -DHAVE_CONFIG_H "${directories[@]/#/-I}" $(pkg-config --cflags lept) \
       -Xclang -fdump-record-layouts -x c++ - 2>/dev/null |
     sed -E 's/\((unnamed|anonymous)[^)]*\)//g' |
+    # A grid's cells stay one pointer, but to another type. The sizes and offsets around it show that.
+    sed -E 's/class tessocl::glue::GridCells<(class [^>]*)> grid_$/\1 * grid_/; /GridCells<.*>::Held/d' |
     awk -v RS= -v names="$(xargs <<<"$exported" | tr ' ' '|')" \
       '$0 ~ "^[^\n]*\n *0 \\| (class|struct) tesseract::([A-Za-z]+::)?(" names ")( \\(empty\\))?\n" {
         printf "%s\n%c", $0, 0 }' | sort -z | tr -d '\0'

@@ -85,6 +85,11 @@ void MeasureStages(const DeviceInfo& device, const std::vector<std::string>& sta
   const std::shared_ptr<Backend> backend = OpenApart(device);
   for (const std::string& stage : stages) {
     try {
+      // Layout analysis goes to the device that wins, so its kernels are only built.
+      if (FindArrayStage(stage) != nullptr) {
+        backend->Prepare(stage);
+        continue;
+      }
       const ImageStage* const image = FindImageStage(stage);
       scores.costs[stage] = image != nullptr ? ImageCost(*image, *backend, scores.competes)
                                              : NetworkCost(stage == NetworkName(true), fused,

@@ -45,8 +45,8 @@ int32_t Luminance(uint32_t pixel) {
   const auto channel = [pixel](int shift) {
     return static_cast<float>(static_cast<int32_t>(pixel >> shift & 255));
   };
-  return static_cast<int32_t>(0.3F * channel(24) + 0.5F * channel(16) + 0.2F * channel(8) +
-                              0.5F);  // NOLINT(bugprone-incorrect-roundings)
+  const float sum = 0.3F * channel(24) + 0.5F * channel(16) + 0.2F * channel(8);
+  return static_cast<int32_t>(sum + 0.5F);  // NOLINT(bugprone-incorrect-roundings)
 }
 
 // In groups of a fixed size, of which the compiler makes vectors.

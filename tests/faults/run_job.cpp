@@ -29,6 +29,10 @@ int main(int argc, char** argv) {
   }
   std::string wrong;
   for (int page = std::stoi(argv[2]); page > 0; --page) {
+    // The stages of layout analysis that every page takes to a device.
+    for (const char* const stage : {"line_masks", "outlines"}) {
+      wrong += tessocl::Job(*tessocl::FindArrayStage(stage)).Run(table).wrong;
+    }
     wrong += job.Run(table).wrong;
   }
   std::fputs(wrong.c_str(), stderr);

@@ -100,6 +100,7 @@ inline int Match(const TessOclMatch* given, int32_t* result) {
   std::memset(best_of_prototype, 0, sets * sizeof best_of_prototype[0]);
   uint64_t met[TESSOCL_PROTOTYPE_SETS] = {};
   IntVector sums[kConfigurations / kLanes];
+  // NOLINTNEXTLINE(modernize-loop-convert): it must be unrolled.
   TESSOCL_EACH(i, kConfigurations / kLanes) {
     sums[i] = hn::Zero(kInt);
   }

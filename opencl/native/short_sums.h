@@ -77,6 +77,7 @@ struct ShortTile {
                                   const uint32_t& start, Sums& sums) {
     constexpr hn::ScalableTag<int16_t> kShort;
     Sums shorts;
+    // NOLINTNEXTLINE(modernize-loop-convert): it must be unrolled.
     TESSOCL_EACH(vector, kTileVectors) {
       shorts[vector] = Everywhere(&start);
     }

@@ -111,6 +111,7 @@ TEST_F(Native, IntegerProductsOnBothSidesOfTheLimitOfShortSums) {
       std::vector<int> values(kRows * columns);
       std::vector<uint8_t> inputs(values.size());
       for (size_t i = 0; i < values.size(); ++i) {
+        // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number.
         const int weight = weights[i / columns * (columns + 1) + i % columns];
         values[i] = share % 3 == 0 && i % 16 >= 2 ? 0 : weight * share / 127;
         inputs[i] = static_cast<uint8_t>(values[i] + set.routines.byte_offset);

@@ -5,7 +5,10 @@
 PATCHED_CPPFLAGS = -isystem $(TESSERACT_PREFIX)/include
 # Libtool finds libtesseract.la there, and adds the run path.
 PATCHED_LIBS = -L$(TESSERACT_PREFIX)/lib -ltesseract $(LEPTONICA_LIBS)
-# For tests of Tesseract's internals, under the conditional WITH_TREE.
+# For tests of Tesseract's internals, under the conditional WITH_TREE. The shared library hides the glue.
+TREE_LIBS = $(TESSERACT_TREE_BUILD)/libtesseract_whole.la
+# Both that and the module have common/.
+TREE_LINK_FLAGS = -no-install -Wl,--allow-multiple-definition
 TREE_CPPFLAGS = $(PATCHED_CPPFLAGS) -DHAVE_CONFIG_H -isystem $(TESSERACT_TREE_BUILD)/include \
   -isystem $(TESSERACT_TREE)/src/api -isystem $(TESSERACT_TREE)/src/arch \
   -isystem $(TESSERACT_TREE)/src/ccmain -isystem $(TESSERACT_TREE)/src/ccstruct \

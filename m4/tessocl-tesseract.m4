@@ -22,7 +22,7 @@ AC_DEFUN([TESSOCL_TESSERACT], [
       [build the training tools of that Tesseract too, and test them])],
     [AS_IF([test "$enableval" = yes], [AC_SUBST([TRAINING_OPTION], [--training])])])
   AC_ARG_VAR([TESSERACT_TREE], [the source of a patched Tesseract that is already built])
-  AC_ARG_VAR([TESSERACT_TREE_BUILD], [the directory in which it was built])
+  AC_ARG_VAR([TESSERACT_TREE_BUILD], [the directory in which Autotools built it])
   AC_ARG_VAR([TESSERACT_CONFIGURE_FLAGS], [more options for the configure script of Tesseract])
 
   AM_CONDITIONAL([BUILD_TESSERACT], [test -n "$TESSERACT_SOURCE"])

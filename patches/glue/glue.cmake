@@ -11,6 +11,9 @@ target_link_libraries(libtesseract PRIVATE ${CMAKE_DL_LIBS})
 # Without it, each call within the library is looked up at the start and goes through a table.
 if(BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   set_property(TARGET libtesseract APPEND_STRING PROPERTY LINK_FLAGS " -Wl,-Bsymbolic-functions")
+  set_property(TARGET libtesseract APPEND_STRING PROPERTY LINK_FLAGS
+               " \"-Wl,--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map\"")
+  set_property(TARGET libtesseract APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 endif()
 
 if(USE_OPENCL_MODULE)

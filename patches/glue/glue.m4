@@ -22,6 +22,15 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM()],
   [AC_SUBST([OWN_CALLS_LDFLAGS], [-Wl,-Bsymbolic-functions]) AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
 LDFLAGS=$opencl_ldflags
 
+AC_MSG_CHECKING([whether the linker can hide the glue])
+echo 'PRIVATE { local: *tessocl*; };' >conftest.map
+LDFLAGS="$LDFLAGS -Wl,--version-script=conftest.map"
+AS_CASE([$opencl_module], [*.dll], [opencl_hidden=no],
+  [AC_LINK_IFELSE([AC_LANG_PROGRAM()], [opencl_hidden=yes], [opencl_hidden=no])])
+LDFLAGS=$opencl_ldflags
+AC_MSG_RESULT([$opencl_hidden])
+AM_CONDITIONAL([HIDDEN_GLUE], [test $opencl_hidden = yes])
+
 AC_ARG_ENABLE([late-libraries],
   [AS_HELP_STRING([--enable-late-libraries], [load libcurl and libarchive at their first use])])
 AS_IF([test "$enable_late_libraries" = yes], [

@@ -12,16 +12,16 @@ TESTS += %D%/stand_ins_test
 %C%_stand_ins_test_SOURCES = %D%/beam_test.cpp %D%/grids_test.cpp %D%/layout_test.cpp %D%/legacy_test.cpp
 %C%_stand_ins_test_SOURCES += %D%/cutting_test.cpp %D%/model_test.cpp
 %C%_stand_ins_test_CPPFLAGS = $(TREE_CPPFLAGS) $(AM_CPPFLAGS)
-%C%_stand_ins_test_LDFLAGS = -no-install
-%C%_stand_ins_test_LDADD = opencl/beam/libbeam.la $(TEST_LIBS) $(PATCHED_LIBS)
+%C%_stand_ins_test_LDFLAGS = $(TREE_LINK_FLAGS)
+%C%_stand_ins_test_LDADD = opencl/beam/libbeam.la $(TEST_LIBS) $(TREE_LIBS)
 $(%C%_stand_ins_test_OBJECTS): $(TESSERACT_READY)
 
 check_PROGRAMS += %D%/network_bits_test
 TESTS += %D%/network_bits_test
 %C%_network_bits_test_SOURCES = %D%/network_bits_test.cpp %D%/training_bits_test.cpp
 %C%_network_bits_test_CPPFLAGS = $(TREE_CPPFLAGS) $(AM_CPPFLAGS)
-%C%_network_bits_test_LDFLAGS = -no-install
+%C%_network_bits_test_LDFLAGS = $(TREE_LINK_FLAGS)
 %C%_network_bits_test_LDADD = $(NATIVE_LIBS) \
-  $(TEST_LIBS) $(PATCHED_LIBS)
+  $(TEST_LIBS) $(TREE_LIBS)
 $(%C%_network_bits_test_OBJECTS): $(TESSERACT_READY)
 endif

@@ -33,6 +33,16 @@ check "there are two libraries" test -f "$stock" -a -f "$patched" -a ! "$stock" 
 check "the soname is stock's" equal "$(soname "$stock")" "$(soname "$patched")"
 check "stock's symbols are found" grep -qx TessBaseAPICreate <(symbols "$stock")
 check "none of them is lost" equal "" "$(comm -23 <(symbols "$stock") <(symbols "$patched") | c++filt)"
+
+added=$(comm -13 <(symbols "$stock") <(symbols "$patched") | grep -vx TESSOCL_PRIVATE)
+check "whatever is added is marked as private" equal "" "$(grep -v '@@TESSOCL_PRIVATE$' <<<"$added" | c++filt)"
+check "no template or inline function shows the glue" \
+  equal "" "$(nm -D --defined-only "$patched" | grep -v TESSOCL_PRIVATE | grep -iE 'tessocl|8shortcut$' | c++filt)"
+if [[ -x $TEST_PREFIX/bin/lstmtraining ]]; then
+  check "and Tesseract's own programs import each" equal "${added//@@/@}" \
+    "$(find "$TEST_PREFIX/bin" -type f -exec nm -D --undefined-only {} + | awk '/@TESSOCL_PRIVATE/ { print $2 }' | sort -u)"
+fi
+
 check "no OpenCL library is linked" equal "" "$(readelf -d "$patched" "$TEST_PATCHED" | grep OpenCL)"
 check "the first line of --version is stock's" \
   equal "$("$TEST_STOCK" --version | sed -n 1p)" "$("$TEST_PATCHED" --version | sed -n 1p)"

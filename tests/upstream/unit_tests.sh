@@ -19,7 +19,8 @@ data=${TEST_UPSTREAM_DATA:-$TEST_TREE/test}
 
 declare -A tree=([patched]=$TEST_TREE [stock]=$scratch/stock-tree)
 declare -A library=(
-  [patched]=$TEST_PREFIX/lib/libtesseract.so
+  # The patched headers call the glue, which the shared library hides.
+  [patched]=$TEST_TREE_BUILD/.libs/libtesseract_whole.a
   [stock]=$(ldd "$TEST_STOCK" | awk '/libtesseract/ { print $3 }')
 )
 [[ -e ${library[stock]} ]] || skip "needs a stock Tesseract with a shared library"
@@ -90,7 +91,7 @@ build() {
   [[ -d $side ]] || build_training_library "$side" || return
   read -ra libraries < <(pkg-config --libs gtest_main gmock lept icu-i18n icu-uc)
   compile "$side" -include common.h "${tree[$side]}/unittest/${program}_test.cc" \
-    -o "$side/$program" "$side/training.a" "${library[$side]}" "${libraries[@]}" \
+    -o "$side/$program" "$side/training.a" "${library[$side]}" "${libraries[@]}" -fopenmp \
     -Wl,-rpath,"$(dirname "${library[$side]}")"
 }
 

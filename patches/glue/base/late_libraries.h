@@ -9,8 +9,11 @@
 
 #include <tesseract/export.h>
 
+#include <cstdio>
+
 namespace tessocl::glue {
 
+TESS_API bool HasLateSymbol(const char* library, const char* symbol);
 // If it is missing, the process ends as it would have at its start.
 TESS_API void* LateSymbol(const char* library, const char* symbol);
 
@@ -23,11 +26,17 @@ TESS_API void* LateSymbol(const char* library, const char* symbol);
 #ifdef TESSOCL_CURL
 #undef curl_easy_setopt
 #define curl_easy_cleanup(...) TESSOCL_LATE(TESSOCL_CURL, curl_easy_cleanup)(__VA_ARGS__)
-#define curl_easy_init(...) TESSOCL_LATE(TESSOCL_CURL, curl_easy_init)(__VA_ARGS__)
 #define curl_easy_perform(...) TESSOCL_LATE(TESSOCL_CURL, curl_easy_perform)(__VA_ARGS__)
 #define curl_easy_setopt(...) TESSOCL_LATE(TESSOCL_CURL, curl_easy_setopt)(__VA_ARGS__)
 #define curl_easy_strerror(...) TESSOCL_LATE(TESSOCL_CURL, curl_easy_strerror)(__VA_ARGS__)
-#define curl_version(...) TESSOCL_LATE(TESSOCL_CURL, curl_version)(__VA_ARGS__)
+// A bundle leaves libcurl to the system, which may have none. Every use begins with one of these.
+#define TESSOCL_HAS_CURL ::tessocl::glue::HasLateSymbol(TESSOCL_CURL, "curl_version")
+#define curl_easy_init()                              \
+  (TESSOCL_HAS_CURL                                   \
+       ? TESSOCL_LATE(TESSOCL_CURL, curl_easy_init)() \
+       : (std::fputs("A URL needs " TESSOCL_CURL ", which is not installed.\n", stderr), nullptr))
+#define curl_version() \
+  (TESSOCL_HAS_CURL ? TESSOCL_LATE(TESSOCL_CURL, curl_version)() : "no libcurl")
 #endif
 
 #ifdef TESSOCL_ARCHIVE

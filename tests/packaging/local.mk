@@ -5,5 +5,5 @@ if ENABLE_OPENCL
 TESTS += %D%/install.sh
 endif
 if WITH_TESSERACT
-TESTS += %D%/abi.sh %D%/layouts.sh %D%/training.sh
+TESTS += %D%/abi.sh %D%/layouts.sh %D%/moved.sh %D%/training.sh
 endif

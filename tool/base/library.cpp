@@ -26,7 +26,10 @@ bool IsTesseractLibrary(const std::filesystem::path& file) {
 
 Library ExamineLibrary(const std::filesystem::path& file) {
   Library library;
-  library.module = (file.parent_path() / "tesseract-opencl" / "tessocl.so").string();
+  std::error_code ignored;
+  const std::filesystem::path beside =
+      std::filesystem::canonical(file, ignored).parent_path() / "tesseract-opencl" / "tessocl.so";
+  library.module = beside.string();
   std::ifstream stream(file, std::ios::binary);
   for (std::string text; std::getline(stream, text, '\0');) {
     library.tesseract = library.tesseract || text.find(kHelp) != text.npos;
@@ -40,6 +43,10 @@ Library ExamineLibrary(const std::filesystem::path& file) {
                                std::istream_iterator<std::string>());
       library.module = text.substr(0, text.rfind('\n')).substr(middle + kModule.size());
     }
+  }
+  if (!library.module.empty() && IsTesseractLibrary(file) &&
+      std::filesystem::exists(beside, ignored)) {
+    library.module = beside.string();
   }
   return library;
 }

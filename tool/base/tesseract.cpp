@@ -84,10 +84,17 @@ void AddReport(const JsonValue& report, ReportTotals& totals) {
 }  // namespace
 
 std::string DefaultTesseract(const std::string& tool) {
-  const fs::path own = os::FindProgram(tool);
-  const fs::path beside =
-      own.empty() ? own : os::FindProgram((own.parent_path() / "tesseract").string());
-  return beside.empty() ? "tesseract" : beside.lexically_normal().string();
+  const fs::path called = os::FindProgram(tool);
+  std::error_code ignored;
+  // A link to the tool may lie beside stock's program.
+  for (const fs::path& own : {fs::canonical(called, ignored), called}) {
+    const fs::path beside =
+        own.empty() ? own : os::FindProgram((own.parent_path() / "tesseract").string());
+    if (!beside.empty()) {
+      return beside.lexically_normal().string();
+    }
+  }
+  return "tesseract";
 }
 
 std::string WriteList(const std::vector<std::string>& pages, const fs::path& file) {

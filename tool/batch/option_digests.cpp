@@ -7,6 +7,7 @@
 #include <set>
 #include <sstream>
 
+#include "common/languages.h"
 #include "tool/base/run.h"
 #include "tool/batch/store/draft.h"
 
@@ -29,7 +30,7 @@ class Words {
 
   void AddModels(const TesseractOptions& passed, const std::string& folder) {
     for (const std::string& language : LanguagesOf(passed)) {
-      AddFile(Join(folder, language + ".traineddata"));
+      AddFile(ModelFile(folder, language));
     }
   }
 
@@ -116,6 +117,10 @@ std::vector<std::string> LanguagesOf(const TesseractOptions& passed) {
     languages.emplace_back("osd");
   }
   return languages;
+}
+
+std::string ModelFile(const std::string& folder, const std::string& language) {
+  return Join(FolderOfLanguage(folder, language), language + ".traineddata");
 }
 
 // Tesseract knows best which spellings mean the same. Only the differences count, since the

@@ -26,6 +26,9 @@ struct OptionDigests {
 // The models that Tesseract loads.
 std::vector<std::string> LanguagesOf(const TesseractOptions& passed);
 
+// Where Tesseract finds it, given the folder that --list-langs names.
+std::string ModelFile(const std::string& folder, const std::string& language);
+
 // As lines of NAME, a tab and VALUE: the parameters that the options make differ from what the
 // language alone gives.
 std::vector<std::string> ChangedParameters(const Options& options);

@@ -47,7 +47,7 @@ Models ListModels(const Options& options) {
 
 void CheckLanguages(const TesseractOptions& passed, const Models& models) {
   for (std::string language : LanguagesOf(passed)) {
-    if (Examine(Join(models.folder, language + ".traineddata")).error == 0) {
+    if (Examine(ModelFile(models.folder, language)).error == 0) {
       continue;
     }
     std::string message = "the language '" + language + "' is not in " + models.folder;

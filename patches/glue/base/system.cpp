@@ -11,11 +11,35 @@
 
 #include <atomic>
 #include <ctime>
+#include <filesystem>
 
 namespace tessocl::glue {
 namespace {
 
+namespace fs = std::filesystem;
+
 std::atomic<bool> in_command{false};
+
+// Empty if the glue is part of a program, of which dladdr knows only what its caller called it.
+const fs::path& LibrarysFolder() {
+  // Threads may still ask while the process ends.
+  static const fs::path& folder = *[] {
+    auto* const found = new fs::path;
+#ifndef _WIN32
+    Dl_info own{};
+    if (dladdr(&in_command, &own) != 0 &&
+        fs::path(own.dli_fname).filename().string().rfind("libtesseract.", 0) == 0) {
+      std::error_code ignored;
+      *found = fs::canonical(own.dli_fname, ignored).parent_path();
+    }
+#endif
+    return found;
+  }();
+  return folder;
+}
+
+// The loader's name for the library may be relative, and the program may change its directory.
+[[maybe_unused]] const fs::path& kFolderAtStart = LibrarysFolder();
 
 }  // namespace
 
@@ -36,6 +60,12 @@ void* LoadSymbol(const std::string& library, const char* symbol, std::string* er
   }
   return address;
 #endif
+}
+
+std::string BesideLibrary(const char* name) {
+  const fs::path path = LibrarysFolder() / "tesseract-opencl" / name;
+  std::error_code ignored;
+  return path.is_absolute() && fs::exists(path, ignored) ? path.string() : "";
 }
 
 long ProcessId() {

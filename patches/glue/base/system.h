@@ -13,6 +13,10 @@ namespace tessocl::glue {
 // Loads a library for good and finds a symbol in it. Returns null and sets `error` if it can't.
 void* LoadSymbol(const std::string& library, const char* symbol, std::string* error);
 
+// The path of `name` in the folder tesseract-opencl beside the shared libtesseract, wherever that
+// has been moved. Empty if there is no such file.
+std::string BesideLibrary(const char* name);
+
 long ProcessId();
 
 // The processor time that this thread has had.

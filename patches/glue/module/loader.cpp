@@ -46,7 +46,11 @@ void ReportNoModule(const Settings& settings, const std::string& reason) {
 
 std::string ModuleFile(const Settings& settings) {
   const std::string installed = TESSOCL_MODULE_FILE;
-  return settings.module.empty() || installed.empty() ? installed : settings.module;
+  if (installed.empty() || !settings.module.empty()) {
+    return installed.empty() ? installed : settings.module;
+  }
+  const std::string beside = BesideLibrary("tessocl.so");
+  return beside.empty() ? installed : beside;
 }
 
 // A server shares this process's limits, and must not leave Tesseract without what it needs.

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "common/languages.h"
 #include "dict.h"
 #include "pages/page_hooks.h"
 #include "pages/page_log.h"
@@ -51,8 +52,8 @@ std::vector<std::string> Loaded(Tesseract* language) {
 uint64_t BytesWhenLoaded(const std::string& directory, const std::string& language) {
   constexpr uint64_t kBufferBytes = 24 << 20;
   std::error_code missing;
-  const uint64_t file_bytes =
-      std::filesystem::file_size(directory + language + ".traineddata", missing);
+  const uint64_t file_bytes = std::filesystem::file_size(
+      FolderOfLanguage(directory, language) + language + ".traineddata", missing);
   return kBufferBytes + (missing ? 0 : 4 * file_bytes);
 }
 

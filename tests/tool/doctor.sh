@@ -37,6 +37,18 @@ PATH=${TEST_STOCK%/*}:$PATH "our tool's/bin/tesseract-opencl" doctor --json >out
 check "its advice is a command that leads to ours" \
   equal "$scratch/our tool's/bin/tesseract" "$(eval "$(jq -r .next out)" && command -v tesseract)"
 
+# advice_for VERSION: for a program that has that stock Tesseract in it.
+advice_for() {
+  printf "Page seg mode: 0=osd only\0<meta name='ocr-system' content='tesseract %s' />\0" "$1" >client
+  "our tool's/bin/tesseract-opencl" doctor --json ./client | jq -r .next
+}
+for version in 5.0.0 v5.2.10-12-gabc "$("$TEST_PATCHED" --version | sed -n '1s/.* //p')"; do
+  check "our library may stand in for $version" grep -q LD_LIBRARY_PATH <(advice_for "$version")
+done
+for version in 5.10.0 v5.99.1.20990101 6.0.0 4.1.1; do
+  check "but not for $version" grep -q "^It uses Tesseract $version, .* Build " <(advice_for "$version")
+done
+
 if ! readelf -d "$TEST_STOCK" | grep -q RPATH; then
   LD_LIBRARY_PATH=${ours%/*} check "stock's program on our library" \
     finds 0 ".library == \"$ours\"" "$TEST_STOCK"
@@ -45,6 +57,16 @@ python=${TEST_PYTHON:-/usr/bin/python3}
 if [[ $TEST_STOCK == /usr/bin/* ]] && "$python" -c 'import tesserocr' 2>/dev/null; then
   check "Python's tesserocr on stock" finds 1 '.library != null and .patched == false' "$python"
   LD_PRELOAD=$ours check "and on ours" finds 0 ".library == \"$(realpath "$ours")\"" "$python"
+fi
+if [[ -x $python ]]; then
+  printf '#!/bin/sh\nexec "%s" -S "$@"\n' "$python" >python-bare && chmod +x python-bare
+  check "a Python without tesserocr" \
+    finds 1 '.library == null and (.next | test("Install tesserocr"))' ./python-bare
+  echo 'raise ImportError("undefined symbol: Newer")' >tesserocr.py
+  "$TEST_TOOL" doctor ./python-bare >out 2>&1
+  check "one whose tesserocr does not load: the cause, and no traceback" \
+    equal "1 0" "$(grep -c 'cannot import.*undefined symbol: Newer' out) $(grep -c Traceback out)"
+  rm tesserocr.py
 fi
 
 echo "no library" >broken.so

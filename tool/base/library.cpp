@@ -17,6 +17,8 @@ constexpr std::string_view kHelp = "Page seg mode: 0=osd only";
 constexpr std::string_view kVariable = "TESSERACT_OPENCL_MODULE";
 constexpr std::string_view kLeftOut = "tesseract-opencl: patches left out:";
 constexpr std::string_view kModule = "; installed module: ";
+// In the head of its hOCR.
+constexpr std::string_view kVersion = "name='ocr-system' content='tesseract ";
 
 }  // namespace
 
@@ -33,6 +35,10 @@ Library ExamineLibrary(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
   for (std::string text; std::getline(stream, text, '\0');) {
     library.tesseract = library.tesseract || text.find(kHelp) != text.npos;
+    if (const size_t at = text.find(kVersion); at != text.npos) {
+      const size_t first = at + kVersion.size();
+      library.version = text.substr(first, text.find('\'', first) - first);
+    }
     library.patched = library.patched || text.find(kVariable) != text.npos;
     library.same_interface =
         library.same_interface || text.find(TESSOCL_VERSION_TEXT "\n") != text.npos;

@@ -15,6 +15,7 @@ namespace tessocl {
 
 struct Library {
   bool tesseract = false;
+  std::string version;  // Tesseract's. Empty if it is not found.
   bool patched = false;
   bool same_interface = false;  // Whether it has this release's version of the C interface.
   std::optional<std::vector<std::string>> left_out;  // Release 1.0.0 does not say.

@@ -56,6 +56,7 @@ class Child {
 std::filesystem::path FindProgram(const std::string& name);
 
 // The files of the shared libraries that a program, or a Python's tesserocr, would load here.
+// Throws if that Python cannot import it, with Python's words for the cause.
 std::vector<std::string> LibrariesOf(const std::string& program);
 
 // Loads the library for good. Throws, with the cause, if it can't.

@@ -28,6 +28,8 @@ constexpr double kPeakUnitsInMegabyte = 1 << 20;
 constexpr double kPeakUnitsInMegabyte = 1 << 10;
 #endif
 
+constexpr const char* kImportTesserocr = "import tesserocr; print(open('/proc/self/maps').read())";
+
 double Seconds(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
@@ -130,14 +132,20 @@ std::vector<std::string> LibrariesOf(const std::string& program) {
   const Scratch scratch;
   Command command{{"ldd", program}, {}, scratch / "output", scratch / "messages"};
   if (python) {
-    command.arguments = {program, "-c", "import tesserocr; print(open('/proc/self/maps').read())"};
+    command.arguments = {program, "-c", kImportTesserocr};
   }
   try {
     Child(command).Wait();
   } catch (const std::runtime_error&) {
     // A static program, a script, or one that lacks a library.
     if (python) {
-      throw;
+      std::string cause = ReadFile(command.messages);
+      cause.erase(cause.find_last_not_of('\n') + 1);
+      if (cause.empty()) {
+        throw;
+      }
+      // The last line of a traceback.
+      throw std::runtime_error(cause.substr(cause.rfind('\n') + 1));
     }
   }
   std::vector<std::string> libraries;

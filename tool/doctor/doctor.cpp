@@ -3,8 +3,10 @@
 #include "tool/doctor/doctor.h"
 
 #include <algorithm>
+#include <array>
 #include <iomanip>
 #include <iostream>
+#include <sstream>
 
 #include "common/settings.h"
 #include "opencl_device_selection.h"
@@ -40,6 +42,22 @@ fs::path LibraryOf(const fs::path& program) {
     return fs::absolute(*library).lexically_normal();
   }
   return ExamineLibrary(program).tesseract ? program : fs::path();
+}
+
+// Of texts like "5.3.0", "v5.5.0.20241111" and "5.3.4-12-g1a2b".
+std::array<int, 3> Numbers(const std::string& version) {
+  std::array<int, 3> numbers{};
+  std::istringstream text(version.substr(version.rfind('v', 0) == 0 ? 1 : 0));
+  for (int& number : numbers) {
+    (text >> number).ignore();
+  }
+  return numbers;
+}
+
+// A later release has more functions, and another major one has another soname.
+bool CanStandIn(const Library& ours, const Library& theirs) {
+  return theirs.version.empty() || (Numbers(ours.version)[0] == Numbers(theirs.version)[0] &&
+                                    Numbers(ours.version) >= Numbers(theirs.version));
 }
 
 constexpr const char* kOtherVersion =
@@ -111,11 +129,24 @@ class Doctor {
     program_ = Locate(options_.program);
     if (program_.empty()) {
       Note("program", nullptr, "there is no " + options_.program);
-      Advise(options_.program == "tesseract" ? HowToGetOurs() : "Name a program that exists.");
+      Advise(options_.program == "tesseract" ? HowToGetOurs({}) : "Name a program that exists.");
       return {};
     }
     Note("program", program_.string(), program_.string());
-    fs::path library = LibraryOf(program_);
+    fs::path library;
+    try {
+      library = LibraryOf(program_);
+    } catch (const std::runtime_error& error) {
+      const std::string cause = error.what();
+      const bool absent = cause.find("No module named 'tesserocr'") != cause.npos;
+      Note("library", nullptr,
+           absent ? "this Python has no tesserocr" : "it cannot import tesserocr: " + cause);
+      Advise(absent ? "Install tesserocr in this Python. For pytesseract or OCRmyPDF, which run "
+                      "`tesseract`, call the doctor without a program."
+                    : "Mend tesserocr. If it lacks a symbol, the libtesseract that it finds is "
+                      "older than the one it was built for.");
+      return {};
+    }
     if (library.empty()) {
       Note("library", nullptr, "it finds no libtesseract, or needs none");
       Advise("If this program runs `tesseract`, call the doctor without it.");
@@ -125,14 +156,22 @@ class Doctor {
     return library;
   }
 
-  std::string HowToGetOurs() const {
+  std::string HowToGetOurs(const Library& present) const {
     const fs::path own = Locate(options_.own_tesseract);
     const fs::path library = own.empty() ? own : LibraryOf(own);
-    if (library.empty() || !ExamineLibrary(library).patched) {
+    const Library ours = library.empty() ? Library() : ExamineLibrary(library);
+    if (!ours.patched) {
       return "Install the patched Tesseract, with ./quickstart --install in the project's source.";
     }
     if (program_.empty() || program_.stem() == "tesseract") {
       return "export PATH=" + Quoted(own.parent_path()) + ":\"$PATH\"";
+    }
+    if (!CanStandIn(ours, present)) {
+      return "It uses Tesseract " + present.version + ", for which our " + ours.version +
+             " cannot stand in. " +
+             (Numbers(present.version)[0] < Numbers(ours.version)[0]
+                  ? "Build the program again, against ours."
+                  : "Build ours from that release, with ./quickstart --tesseract=SOURCE.");
     }
     // A program's own search path may come before that variable.
     const std::string folder = library.parent_path().string();
@@ -153,7 +192,7 @@ class Doctor {
          : left_out.empty()  ? "yes, with the whole series"
                              : left_out);
     if (!library.patched) {
-      Advise(HowToGetOurs());
+      Advise(HowToGetOurs(library));
       return;
     }
     findings_["left_out"] = library.left_out ? JsonValue(*library.left_out) : JsonValue();

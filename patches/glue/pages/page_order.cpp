@@ -24,8 +24,9 @@ using tesseract::TessBaseAPI;
 using tesseract::Tesseract;
 
 // The switches and whole numbers that only change how one page is read or rendered. They include
-// all that Debian's models set. Any other may open a window, write a file or keep state, and so may
-// one that a later release adds. No fraction or text does.
+// all that Debian's models set, and what detecting the orientation leaves set. Any other may open a
+// window, write a file or keep state, and so may one that a later release adds. No fraction or text
+// does.
 constexpr std::string_view kHarmless =
     " allow_blob_division applybox_page assume_fixed_pitch_char_segment bland_unrej chop_enable"
     " classify_bln_numeric_mode classify_enable_adaptive_matcher classify_enable_learning"
@@ -38,15 +39,15 @@ constexpr std::string_view kHarmless =
     " min_characters_to_try noise_maxperblob noise_maxperword ocr_devanagari_split_strategy"
     " page_xml_level page_xml_polygon pageseg_apply_music_mask pageseg_devanagari_split_strategy"
     " paragraph_text_based preserve_interword_spaces save_alt_choices"
-    " segment_nonalphabetic_script suspect_level tessedit_create_alto tessedit_create_boxfile"
-    " tessedit_create_hocr tessedit_create_lstmbox tessedit_create_page_xml tessedit_create_pdf"
-    " tessedit_create_tsv tessedit_create_txt tessedit_create_wordstrbox tessedit_do_invert"
-    " tessedit_enable_dict_correction tessedit_enable_doc_dict tessedit_minimal_rejection"
-    " tessedit_ocr_engine_mode tessedit_pageseg_mode tessedit_write_rep_codes"
-    " tessedit_write_unlv tessedit_zero_rejection textonly_pdf textord_disable_pitch_test"
-    " textord_fast_pitch_test textord_force_make_prop_words textord_heavy_nr"
-    " textord_max_noise_size textord_min_xheight textord_no_rejects textord_noise_rejrows"
-    " textord_noise_rejwords textord_old_baselines textord_old_xheight"
+    " segment_nonalphabetic_script suspect_level tess_cn_matching tessedit_create_alto"
+    " tessedit_create_boxfile tessedit_create_hocr tessedit_create_lstmbox tessedit_create_page_xml"
+    " tessedit_create_pdf tessedit_create_tsv tessedit_create_txt tessedit_create_wordstrbox"
+    " tessedit_do_invert tessedit_enable_dict_correction tessedit_enable_doc_dict"
+    " tessedit_minimal_rejection tessedit_ocr_engine_mode tessedit_pageseg_mode"
+    " tessedit_write_rep_codes tessedit_write_unlv tessedit_zero_rejection textonly_pdf"
+    " textord_disable_pitch_test textord_fast_pitch_test textord_force_make_prop_words"
+    " textord_heavy_nr textord_max_noise_size textord_min_xheight textord_no_rejects"
+    " textord_noise_rejrows textord_noise_rejwords textord_old_baselines textord_old_xheight"
     " textord_really_old_xheight textord_single_height_mode textord_skewsmooth_offset"
     " textord_skewsmooth_offset2 textord_space_size_is_variable textord_straight_baselines"
     " textord_tabfind_find_tables textord_tabfind_force_vertical_text"

@@ -20,11 +20,14 @@ from typing import Any
 from ocrmypdf import Executor, PageContext
 from ocrmypdf.builtin_plugins.tesseract_ocr import TesseractOcrEngine
 from ocrmypdf.helpers import available_cpu_count
+from PIL import Image
 
 from .resident import Residents
 
 # A page has up to six raw pictures at once, and OCRmyPDF needs room for its own files.
 _PICTURES_OF_ROOM = 12
+# One more copy of a picture may be in memory.
+_LARGEST_PICTURE = 256 << 20
 
 
 @dataclass
@@ -32,7 +35,7 @@ class Job:
     residents: Residents = field(default_factory=Residents)
     rendered: Counter[Hashable] = field(default_factory=Counter)  # Pages, by their kind of scan.
     drawn_as_is: dict[Hashable, bool] = field(default_factory=dict)  # By that kind too.
-    profiles: dict[str, bytes | None] = field(default_factory=dict)  # By Ghostscript's device.
+    dots: dict[str, Image.Image | None] = field(default_factory=dict)  # By Ghostscript's device.
 
 
 @dataclass
@@ -43,12 +46,18 @@ class Page:
     deskewed: tuple[Path, Path] | None = None  # The last input and its result.
     tesseract_failed: bool = False
 
+    @property
+    def keeps_files(self) -> bool:
+        """The API's separate step to hOCR works in a folder of the caller's."""
+        options = self.context.options
+        return options.keep_temporary_files or bool(getattr(options, "output_folder", None))
+
     def has_room_for(self, size: float) -> bool:
         """Whether uncompressed pictures of that many bytes may lie in the job's folder."""
         options = self.context.options
         needed = size * _PICTURES_OF_ROOM * (options.jobs or available_cpu_count())
         free = shutil.disk_usage(self.context.work_folder).free
-        return not options.keep_temporary_files and needed < free
+        return not self.keeps_files and size <= _LARGEST_PICTURE and needed < free
 
 
 current_page: ContextVar[Page | None] = ContextVar("current_page", default=None)

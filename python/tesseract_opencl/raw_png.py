@@ -76,12 +76,14 @@ def save(usual: Callable[..., None], image: Any, file: IO[bytes], name: str | by
     if unread and path.suffix == ".png" and path.parent.resolve() == unread.resolve():
         return
     page = current_page.get()
-    if page and image.mode in _BITS:
-        for step in map(page.context.get_path, _STEPS):
-            if step.name == path.name and page.has_room_for(_row_size(image) * image.height):
-                page.raw_files[step] = dict(image.encoderinfo)
-                write(image, file, **image.encoderinfo)
-                return
+    steps = map(page.context.get_path, _STEPS) if page else ()
+    step = next((step for step in steps if step.name == path.name), None)
+    if page and step:
+        page.raw_files.pop(step, None)
+        if image.mode in _BITS and page.has_room_for(_row_size(image) * image.height):
+            page.raw_files[step] = dict(image.encoderinfo)
+            write(image, file, **image.encoderinfo)
+            return
     usual(image, file, name)
 
 

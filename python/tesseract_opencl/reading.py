@@ -22,8 +22,8 @@ Run = Callable[..., CompletedProcess[Any]]
 
 
 def _ask_resident(page: Page, arguments: list[str], settings: dict[str, Any]) -> bytes | None:
-    folder = page.context.work_folder
-    place = next((i for i, word in enumerate(arguments[:-1]) if Path(word).parent == folder), None)
+    stem = os.fspath(page.context.get_path(""))
+    place = next((i for i, word in enumerate(arguments[:-1]) if word.startswith(stem)), None)
     # In this mode, which gives the skew, the program never stays.
     layout_only = ("--psm", "2") in zip(arguments, arguments[1:], strict=False)
     if place is None or layout_only or settings.get("timeout") == 0:

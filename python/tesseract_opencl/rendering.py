@@ -100,23 +100,26 @@ class _Rendering:
         job.rendered[kind] += picture is not None
         return picture
 
-    def _profile(self) -> bytes | None:
-        """The colour profile in this Ghostscript's PNG files, which may go on into the PDF."""
-        profiles = self._page.job.profiles
-        if self._device not in profiles:
-            dot = self._draw(self._device, "-g1x1", "-c", "showpage")
-            profiles[self._device] = dot.info.get("icc_profile") if dot else None
-        return profiles[self._device]
+    def _dot(self) -> Image.Image | None:
+        """Shows which colour profile this Ghostscript puts into its PNG files."""
+        dots = self._page.job.dots
+        if self._device not in dots:
+            dots[self._device] = self._draw(self._device, "-g1x1", "-c", "showpage")
+        return dots[self._device]
 
     def picture(self) -> Image.Image | None:
         context = self._page.context
         inches = float(context.pageinfo.width_inches * context.pageinfo.height_inches)
         if not self._page.has_room_for(3 * inches * self._resolution**2):
             return None
-        picture = self._pixels()
-        if picture is not None:
-            shown = not context.options.lossless_reconstruction
-            picture.info = {"icc_profile": self._profile()} if shown else {}
+        info = {}
+        # Otherwise only Tesseract sees the picture, and it knows no profiles.
+        if not context.options.lossless_reconstruction:
+            if (dot := self._dot()) is None:
+                return None
+            info = {"icc_profile": dot.info.get("icc_profile")}
+        if (picture := self._pixels()) is not None:
+            picture.info = info
         return picture
 
 

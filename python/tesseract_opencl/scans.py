@@ -51,7 +51,6 @@ class Scan:
             picture.load()
         except OSError:
             return None
-        picture.info = {}
         return picture
 
     def write_probe(self, file: Path) -> Scan:

@@ -60,8 +60,8 @@ if [[ $TEST_STOCK == /usr/bin/* ]] && "$python" -c 'import tesserocr' 2>/dev/nul
 fi
 if [[ -x $python ]]; then
   printf '#!/bin/sh\nexec "%s" -S "$@"\n' "$python" >python-bare && chmod +x python-bare
-  check "a Python without tesserocr" \
-    finds 1 '.library == null and (.next | test("Install tesserocr"))' ./python-bare
+  "$TEST_TOOL" doctor ./python-bare >out 2>&1
+  check "a Python without tesserocr" equal "1 1" "$? $(grep -c '^Next: Install tesserocr' out)"
   echo 'raise ImportError("undefined symbol: Newer")' >tesserocr.py
   "$TEST_TOOL" doctor ./python-bare >out 2>&1
   check "one whose tesserocr does not load: the cause, and no traceback" \

@@ -77,7 +77,7 @@ kill $! && wait $!
 follow docs/clients.md 'tesseract-opencl serve'
 until [[ -S $XDG_RUNTIME_DIR/tesseract-opencl.sock ]]; do kill -0 $! && sleep 1; done
 export TESSERACT_OPENCL_REPORT=$PWD/report.json
-follow docs/clients.md 'ocrmypdf --jobs'
+follow docs/clients.md 'ocrmypdf --plugin'
 test -s scan.txt
 # That package alone, since the others there are for another Python.
 mkdir -p python

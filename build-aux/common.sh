@@ -59,6 +59,10 @@ provide_pytesseract() {
     micromamba create --yes --quiet --prefix "$PYTHONPATH" -c conda-forge --no-deps pytesseract
 }
 
+project_version() {
+  sed -n 's/^AC_INIT(.*, \[\(.*\)\])$/\1/p' "$top/configure.ac"
+}
+
 make_configure() {
   [[ -x $top/configure ]] || autoreconf --install "$top"
 }
@@ -81,6 +85,21 @@ private_apt() {
     -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture"
   echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $3 main" >"$1/sources.list"
   "${apt[@]}" --error-on=any update
+}
+
+# own_archive STATE: such a command that sees the system's own sources, in either of apt's layouts,
+# as sources of source packages.
+own_archive() {
+  local list parts file
+  eval "$(apt-config shell list Dir::Etc::SourceList/f parts Dir::Etc::SourceParts/d)"
+  mkdir -p "$1/parts"
+  for file in "$list" "$parts"/*.{list,sources}; do
+    [[ ! -r $file ]] ||
+      sed -E '/^\s*deb-src\s/d; s/^\s*deb\s/deb-src /; s/^Types:.*/Types: deb-src/I' "$file" >"$1/parts/${file##*/}"
+  done
+  apt_with_state "$1" -o Dir::Etc::SourceList=- -o "Dir::Etc::SourceParts=$1/parts"
+  # Third parties often have no sources.
+  "${apt[@]}" update 2>"$1/messages" || :
 }
 
 debian_mirror() {

@@ -46,6 +46,24 @@ PKG_CONFIG_LIBDIR=$scratch/libraries check "nothing is missing" "$aux/check-need
 
 [[ -x /usr/lib/apt/apt-helper ]] || { echo "skipped: the rest is for systems with apt" && exit; }
 
+# The package manager knows of nothing, and is never asked to install.
+mkdir bare
+printf '#!/bin/sh\n' >bare/dpkg-query
+printf '#!/bin/sh\ntouch "%s/called"\n' "$scratch" | tee bare/{sudo,apt-get} >/dev/null
+chmod +x bare/*
+mkdir clone && cp -r "$TEST_SOURCE"/{quickstart,packaging} clone && mkdir clone/build-aux
+find "$aux" -maxdepth 1 -type f -exec cp -t clone/build-aux {} +
+if command -v python3 >/dev/null; then
+  PATH=$scratch/bare:$PATH PYTHONPATH=clone/packaging/bundle check "pip's build names what is missing" \
+    refuses "apt-get install --no-install-recommends autoconf" python3 -c 'import wheel_backend as b; b.build_wheel(".")'
+  check "also for the wheel, but no driver" equal "1 0" "$(grep -c patchelf stderr) $(grep -c pocl stderr)"
+  check "and installs nothing" test ! -e called
+fi
+check "a bundle takes no library of an unknown licence" \
+  refuses "may not hold /usr/lib/libjbig.so.0" "$TEST_SOURCE/packaging/bundle/write-notice" 5.3.0 /usr/lib/libjbig.so.0
+check "and allows none under the GPL" equal "" \
+  "$(grep -E '^[^#]* A?GPL' "$TEST_SOURCE/packaging/bundle/licences.txt" | grep -v 'WITH GCC-exception')"
+
 # archive VERSION: an archive like Ubuntu's, whose sources name only binary packages.
 archive() {
   local name=tesseract_$1.orig.tar.gz index=archive/dists/noble/universe/source/Sources

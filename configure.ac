@@ -46,6 +46,7 @@ AS_IF([test "$enable_opencl" = yes], [
   TESSOCL_LIBRARY([EXIF], [libexif], [libexif-dev])
 ])
 TESSOCL_QPDF
+TESSOCL_OPTIONAL_LIBRARY([ICU], [icu-uc >= 60])
 TESSOCL_LIBRARY([LEPTONICA], [lept >= 1.74], [libleptonica-dev])
 TESSOCL_MODULE_FLAGS
 
@@ -74,6 +75,7 @@ AC_OUTPUT
 AC_MSG_NOTICE([summary:
   module and tool     $enable_opencl
   PDFs in batch       $have_QPDF
+  train               $have_ICU
   server              $enable_server
   unit tests          $have_GTEST
   public API tests    $have_LIBTESSERACT

@@ -28,6 +28,7 @@ requirements:
   host:
     - cli11
     - clhpp
+    - icu
     - leptonica
     - libdeflate
     - libexif

@@ -10,7 +10,7 @@ Source0:        %{name}-%{version}.tar.xz
 BuildRequires:  gcc-c++ make
 BuildRequires:  pkgconfig(CLI11) pkgconfig(lept) pkgconfig(libhwy) pkgconfig(libxxhash)
 BuildRequires:  pkgconfig(nlohmann_json) pkgconfig(OpenCL) opencl-headers
-BuildRequires:  pkgconfig(libexif) pkgconfig(libjpeg) pkgconfig(libqpdf) pkgconfig(libtiff-4)
+BuildRequires:  pkgconfig(icu-uc) pkgconfig(libexif) pkgconfig(libjpeg) pkgconfig(libqpdf) pkgconfig(libtiff-4)
 BuildRequires:  pkgconfig(libdeflate) pkgconfig(libpng) pkgconfig(libuv)
 # For the tests.
 BuildRequires:  clinfo jq pkgconfig(gmock) pocl

@@ -12,11 +12,14 @@ noinst_LTLIBRARIES += %D%/libbase.la
 
 bin_PROGRAMS += %D%/tesseract-opencl
 %C%_tesseract_opencl_SOURCES = \
+  %D%/base/command.cpp \
   %D%/base/common.cpp \
   %D%/base/library.cpp \
   %D%/base/output_digest.cpp \
   %D%/base/printing.cpp \
   %D%/base/stage_times.cpp \
+  %D%/base/status_line.cpp \
+  %D%/base/svg.cpp \
   %D%/base/tesseract.cpp \
   %D%/base/tesseract_options.cpp \
   %D%/batch/batch.cpp \
@@ -93,6 +96,25 @@ if HAVE_QPDF
 %C%_tesseract_opencl_LDADD += $(QPDF_LIBS)
 else
 %C%_tesseract_opencl_SOURCES += %D%/batch/pdf/absent.cpp
+endif
+if HAVE_ICU
+%C%_tesseract_opencl_SOURCES += \
+  %D%/train/alphabet.cpp \
+  %D%/train/course.cpp \
+  %D%/train/lstmf.cpp \
+  %D%/train/outputs.cpp \
+  %D%/train/programs.cpp \
+  %D%/train/recipe.cpp \
+  %D%/train/schedule.cpp \
+  %D%/train/state.cpp \
+  %D%/train/summary.cpp \
+  %D%/train/train.cpp \
+  %D%/train/traineddata.cpp \
+  %D%/train/truth.cpp \
+  %D%/train/unicode.cpp
+%C%_tesseract_opencl_LDADD += $(ICU_LIBS)
+else
+%C%_tesseract_opencl_SOURCES += %D%/train/absent.cpp
 endif
 if ENABLE_SERVER
 %C%_tesseract_opencl_SOURCES += %D%/serve/serve.cpp

@@ -14,6 +14,7 @@
 #include "common/settings.h"
 #include "runtime/log.h"
 #include "server/private_server.h"
+#include "tool/base/command.h"
 #include "tool/base/tesseract.h"
 #include "tool/batch/batch.h"
 #include "tool/bench/bench.h"
@@ -24,6 +25,7 @@
 #include "tool/profile/profile.h"
 #include "tool/sample/sample.h"
 #include "tool/selftest/selftest.h"
+#include "tool/train/train.h"
 #ifdef TESSOCL_WITH_SERVER
 #include "tool/serve/serve.h"
 #endif
@@ -198,6 +200,32 @@ void AddBatch(CLI::App& app, const std::string& tool) {
   }
 }
 
+void AddTrain(CLI::App& app, const std::string& tool) {
+  auto [command, options] =
+      AddCommand(app, "train", "Train a model on a folder of lines", train::RunTrain);
+  command.footer(
+      "The same command again goes on where it stopped.\n"
+      "The status is 0 if all lines were used, 1 if some were not, and 2 for a wrong call.\n\n"
+      "Example:\n  tesseract-opencl train truth --from fra.traineddata -o mine.traineddata");
+  const auto add = [&train = command](const char* name, auto& value, const char* type,
+                                      const char* purpose) {
+    return train.add_option(name, value, purpose)->type_name(type)->default_str("");
+  };
+  add("truth", options.truth, "DIR", "Images of lines, each beside its NAME.gt.txt")->required();
+  add("-o,--output", options.output, "FILE", "The new NAME.traineddata")->required();
+  CLI::Option* const from = add("--from", options.base, "FILE", "The float model to start from");
+  add("--net-spec", options.net_spec, "SPEC", "Train this network from nothing")->excludes(from);
+  add("--iterations", options.iterations, "N",
+      "Lines to train on; by default, until the error stops falling")
+      ->check(CLI::Range(1, train::kMostIterations).description(""));
+  command.add_flag("--integer", options.integer, "Write an integer model, which reads faster");
+  add("--keep", options.keep, "DIR", "Write the files and commands for stock's tools there");
+  command.add_flag("--force", options.force, "Replace outputs that were edited");
+  command.add_flag("--overwrite", options.overwrite, "Replace any file in the way, but no input");
+  AddJson(command, options.json);
+  AddTesseract(command, options.tesseract, tool);
+}
+
 std::string BenchFooter() {
   std::string text =
       "Words after -- go to both Tesseracts as they are. Every file that they write is compared.\n"
@@ -319,7 +347,7 @@ void AddSample(CLI::App& app) {
 }
 
 int Main(int argc, char** argv) {
-  CLI::App app("Reads folders of scans with Tesseract, and looks after its OpenCL devices.",
+  CLI::App app("Reads folders of scans with Tesseract, trains it, and looks after its devices.",
                "tesseract-opencl");
   app.option_defaults()->always_capture_default();
   app.set_version_flag("--version", "tesseract-opencl " PACKAGE_VERSION);
@@ -335,6 +363,7 @@ int Main(int argc, char** argv) {
     argc = static_cast<int>(dashes - argv);
   }
   AddBatch(app, tool);
+  AddTrain(app, tool);
   AddDoctor(app, tool);
   AddDevices(app);
   AddSelftest(app);
@@ -351,7 +380,8 @@ int Main(int argc, char** argv) {
     return error.get_exit_code();
   } catch (const CLI::ParseError& error) {
     const int status = app.exit(error);
-    return status != 0 && app.got_subcommand("batch") ? batch::kWrongCall : status;
+    const bool tells_wrong_calls = app.got_subcommand("batch") || app.got_subcommand("train");
+    return status != 0 && tells_wrong_calls ? kWrongCall : status;
   }
   return 0;
 }

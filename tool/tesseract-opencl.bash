@@ -7,7 +7,8 @@
 _tesseract_opencl() {
   local tool=${COMP_WORDS[0]} word=${COMP_WORDS[COMP_CWORD]} before='' words=''
   case ${COMP_WORDS[COMP_CWORD - 1]} in
-    -o | --output | --tessdata-dir) compopt -o dirnames 2>/dev/null ;;
+    -o | --output) [[ ${COMP_WORDS[1]} == train ]] || compopt -o dirnames 2>/dev/null ;;
+    --keep | --tessdata-dir) compopt -o dirnames 2>/dev/null ;;
     --device | --devices) words='auto gpu cpu' ;;
     --depth) words='1 8 32' ;;
     --oem) words='0 1 2 3' ;;

@@ -65,7 +65,7 @@ if [[ -f ${TEST_CORPUS-}/models/fra_best.traineddata ]]; then
     for seed in {1..10}; do
       tesseract-opencl sample "truth/$seed.png" --lines 1 --seed "$seed" --text >"truth/$seed.gt.txt"
     done
-    follow docs/training.md lstmtraining
+    follow docs/training.md 'train truth'
     test -s page.txt
   )
 fi

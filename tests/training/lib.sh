@@ -6,7 +6,7 @@
 # shellcheck source=tests/e2e/lib.sh
 . "$TEST_SOURCE/tests/e2e/lib.sh"
 need TEST_MODULE
-[[ -x ${TEST_PATCHED%/*}/lstmtraining ]] || skip "needs --enable-training-tools"
+[[ -x ${TEST_PATCHED%/*}/lstmtraining ]] || skip "needs the patched lstmtraining"
 [[ -x ${TEST_STOCK%/*}/lstmtraining ]] || skip "needs stock's training tools"
 ! has_double_precision || skip "needs single precision"
 

@@ -2,6 +2,7 @@
 
 check_PROGRAMS += %D%/training_test
 TESTS += %D%/training_test %D%/checkpoints.sh %D%/evaluation.sh %D%/long_runs.sh
+TESTS += %D%/command.sh %D%/truth.sh
 OCLGRIND_TESTS += %D%/training_test
 UNIT_TESTS += %D%/training_test
 %C%_training_test_SOURCES = %D%/trainer_test.cpp %D%/training_test.cpp

@@ -83,6 +83,16 @@ void AddReport(const JsonValue& report, ReportTotals& totals) {
 
 }  // namespace
 
+std::string Beside(const std::string& tesseract, const char* name) {
+  const fs::path program =
+      os::FindProgram((os::FindProgram(tesseract).parent_path() / name).string());
+  if (program.empty()) {
+    throw std::runtime_error(std::string("there is no ") + name + " beside " + tesseract +
+                             "; it is one of Tesseract's training tools");
+  }
+  return program.string();
+}
+
 std::string DefaultTesseract(const std::string& tool) {
   const fs::path called = os::FindProgram(tool);
   std::error_code ignored;

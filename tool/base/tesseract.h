@@ -22,6 +22,9 @@ using Variables = std::map<std::string, std::string>;
 // The `tesseract` beside the tool, else the one in PATH. `tool` is the tool's argv[0].
 std::string DefaultTesseract(const std::string& tool);
 
+// Another of that Tesseract's programs. Throws if it is missing.
+std::string Beside(const std::string& tesseract, const char* name);
+
 struct TesseractJob {
   std::string program;
   std::vector<std::string> options;

@@ -2,18 +2,14 @@
 
 #include "tool/batch/batch.h"
 
-#include <allheaders.h>
-
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <future>
 #include <numeric>
 #include <set>
 
-#include "common/resources.h"
-#include "common/settings.h"
 #include "runtime/log.h"
+#include "tool/base/command.h"
 #include "tool/base/errors.h"
 #include "tool/base/letters.h"
 #include "tool/base/run.h"
@@ -26,27 +22,9 @@
 namespace tessocl::batch {
 namespace {
 
-constexpr uint64_t kBytesPerJob = uint64_t{256} << 20;
 // The others look into the next files and wait for the disk, which takes longer than to read a
 // line.
 constexpr int kThreadsPerJob = 5;
-constexpr std::chrono::milliseconds kBetweenFrames{200};
-
-int JobsFor(const Options& options) {
-  if (const int named = options.jobs > 0 ? options.jobs : GetSettings().threads; named > 0) {
-    return named;
-  }
-  return static_cast<int>(std::clamp<uint64_t>(MemoryLeft() / kBytesPerJob, 1, UsableCores()));
-}
-
-bool IsFullDisk(const std::exception& error) {
-  const auto* const system = dynamic_cast<const std::system_error*>(&error);
-  return system != nullptr && MeansFullDisk(system->code());
-}
-
-std::string Explanation(const std::exception& error) {
-  return (IsFullDisk(error) ? "the disk is full: " : "") + std::string(error.what());
-}
 
 // Returns false if an error stopped the job.
 bool PerformAll(const Job& job, Spool& tasks, uint64_t threads) {
@@ -70,22 +48,7 @@ bool PerformAll(const Job& job, Spool& tasks, uint64_t threads) {
       }
     }
   };
-  std::vector<std::future<void>> workers;
-  try {
-    while (workers.size() < threads) {
-      workers.push_back(std::async(std::launch::async, work));
-    }
-  } catch (const std::system_error&) {
-    // Fewer threads do the work.
-    if (workers.empty()) {
-      throw;
-    }
-  }
-  for (const std::future<void>& worker : workers) {
-    while (worker.wait_for(kBetweenFrames) != std::future_status::ready) {
-      job.progress.Show();
-    }
-  }
+  RunOnThreads(threads, work, [&] { job.progress.Show(); });
   return !failed;
 }
 
@@ -103,12 +66,8 @@ bool WriteReport(const Job& job) {
     }
   }
   const uint64_t inputs = Digest(std::accumulate(named.begin(), named.end(), std::string())) | 1;
-  const std::filesystem::path path = std::filesystem::u8path(Resolved(options.report));
-  const std::string name =
-      path.lexically_proximate(std::filesystem::u8path(Resolved(options.output)))
-          .generic_u8string();
   const Findings& findings = job.review.findings();
-  Draft draft(job.drafts, name, options.report);
+  Draft draft(job.drafts, NameInJournal(options.report, options.output), options.report);
   draft.Write(ReportOn(findings, job.temporary, options.timeout_seconds));
   const std::string reason =
       job.publisher.Publish({{draft, true}}, {inputs, inputs}, findings.readers, {}).at(0);
@@ -129,14 +88,8 @@ int Batch(const Options& options) {
   if (Examine(options.report).kind == FileFacts::Kind::kFolder) {
     throw WrongCall("--report needs a file's name, and " + options.report + " is a folder");
   }
-#ifdef _WIN32
-  // No process is left there to tidy up after a kill, so the next run does.
-  const Workspace temporary_space(std::filesystem::temp_directory_path().generic_u8string(),
-                                  "tesseract-opencl-batch");
-  const Folder& temporary = temporary_space.folder();
-#else
-  const os::Scratch temporary;
-#endif
+  const TemporaryFolder own_folder;
+  const Folder& temporary = own_folder.folder();
   const Supervision supervision(temporary);
 
   auto trial = std::async(std::launch::async, [&] { return TryOptions(options, temporary); });
@@ -148,7 +101,7 @@ int Batch(const Options& options) {
   Spool tasks(temporary);
   const Workload workload = Plan(options, recipe, journal, found, tasks);
 
-  const auto jobs = static_cast<uint64_t>(JobsFor(options));
+  const auto jobs = static_cast<uint64_t>(options.jobs > 0 ? options.jobs : UsualJobs());
   Progress progress(workload.files, workload.bytes, options.json);
   const Sink log = [&](std::string_view line) { progress.Print(line); };
   Servers servers(options, temporary, recipe.accelerated ? workload.files : 0, jobs, log);
@@ -163,7 +116,7 @@ int Batch(const Options& options) {
     return std::binary_search(workload.inputs.begin(), workload.inputs.end(), file.identity);
   };
   Publisher publisher(options.output, journal,
-                      {options.force, options.overwrite, is_input, ArePdfsAlike});
+                      {"batch", options.force, options.overwrite, is_input, ArePdfsAlike});
   Workers workers(options, recipe, temporary, servers, log);
   Review review(options.report);
   const Job job{options, recipe,  temporary, drafts.folder(), journal, publisher,
@@ -188,17 +141,7 @@ int Batch(const Options& options) {
 }  // namespace
 
 int RunBatch(const Options& options) {
-  setMsgSeverity(L_SEVERITY_NONE);
-  int status = kSomeFileFailed;
-  try {
-    status = Batch(options);
-  } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): nothing had begun.
-  } catch (const std::exception& error) {
-    Warn(Shown(Explanation(error)));
-    status = IsFullDisk(error) ? kSomeFileFailed : kWrongCall;
-  }
-  ObeySignal();
-  return status;
+  return RunCommand([&] { return Batch(options); });
 }
 
 }  // namespace tessocl::batch

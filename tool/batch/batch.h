@@ -9,9 +9,6 @@
 
 namespace tessocl::batch {
 
-constexpr int kSomeFileFailed = 1;
-constexpr int kWrongCall = 2;
-
 int RunBatch(const Options& options);
 
 }  // namespace tessocl::batch

@@ -36,9 +36,14 @@ std::string Confined(const std::string& path) {
   return name;
 }
 
+bool HasDocumentExtension(const std::string& path) {
+  return HasImageExtension(path) || Normalize(ExtensionOf(path)) == ".pdf";
+}
+
 class Walk {
  public:
-  Walk(const std::string& output, const Take& take) : output_(output), take_(take) {}
+  Walk(std::string output, NameTest wanted, const Take& take)
+      : output_(std::move(output)), wanted_(wanted), take_(take) {}
 
   uint64_t passed_over() const { return passed_over_; }
 
@@ -92,8 +97,7 @@ class Walk {
   }
 
   void Found(const Input& input) {
-    const bool known =
-        HasImageExtension(input.name) || Normalize(ExtensionOf(input.name)) == ".pdf";
+    const bool known = wanted_(input.name);
     // Whatever cannot be looked at may be a folder of scans, such as a share that is not mounted.
     const bool hidden =
         input.facts.error != 0 && (input.facts.error != ENOENT || IsLink(input.path));
@@ -112,7 +116,8 @@ class Walk {
     }
   }
 
-  const std::string& output_;
+  const std::string output_;
+  const NameTest wanted_;
   const Take& take_;
   std::unordered_set<uint64_t> entered_;
   std::deque<Input> linked_;
@@ -131,6 +136,10 @@ bool HasImageExtension(const std::string& path) {
 std::string LastPart(const std::string& path) {
   const std::string name = Confined(fs::absolute(fs::u8path(path)).u8string());
   return name.substr(name.find_last_of('/') + 1);
+}
+
+void FindFiles(const std::string& folder, NameTest wanted, const Take& take) {
+  Walk("", wanted, take).Named(folder, "");
 }
 
 uint64_t FindInputs(const Options& options, const Take& take) {
@@ -153,7 +162,7 @@ uint64_t FindInputs(const Options& options, const Take& take) {
       take(input);
     }
   };
-  Walk walk(options.output, gather);
+  Walk walk(options.output, HasDocumentExtension, gather);
   for (const std::string& path : options.inputs) {
     if (path != "-") {
       walk.Named(path, several || Examine(path).kind != Kind::kFolder ? LastPart(path) : "");

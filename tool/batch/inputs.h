@@ -28,6 +28,12 @@ bool HasImageExtension(const std::string& path);
 // The name of the file or folder that the path leads to.
 std::string LastPart(const std::string& path);
 
+using NameTest = bool (*)(const std::string&);
+
+// At any depth, and with whatever cannot be looked at.
+void FindFiles(const std::string& folder, NameTest wanted,
+               const std::function<void(const Input&)>& take);
+
 // Returns how many other files it passed over. Throws WrongCall.
 uint64_t FindInputs(const Options& options, const std::function<void(const Input&)>& take);
 

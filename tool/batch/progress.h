@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/stopwatch.h"
+#include "tool/base/status_line.h"
 #include "tool/batch/outcome.h"
 
 namespace tessocl::batch {
@@ -35,12 +35,10 @@ class Progress {
 
  private:
   std::string Status() const;
-  void ClearBar();
 
   const uint64_t files_;
   const double work_;
   const bool json_;
-  const Stopwatch stopwatch_;
 
   std::mutex mutex_;
   double work_done_ = 0;
@@ -50,8 +48,7 @@ class Progress {
   uint64_t read_ = 0;
   uint64_t failed_ = 0;
   uint64_t unchanged_ = 0;
-  size_t bar_length_ = 0;
-  double next_line_seconds_;
+  StatusLine line_;
 };
 
 }  // namespace tessocl::batch

@@ -16,16 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string Beside(const std::string& tesseract, const char* name) {
-  const fs::path program =
-      os::FindProgram((os::FindProgram(tesseract).parent_path() / name).string());
-  if (program.empty()) {
-    throw std::runtime_error(std::string("there is no ") + name + " beside " + tesseract +
-                             "; './quickstart --training' builds the training tools");
-  }
-  return program.string();
-}
-
 }  // namespace
 
 BenchTraining::BenchTraining(const BenchOptions& options, std::string device)

@@ -8,18 +8,16 @@
 #include <iostream>
 #include <set>
 
-#include "tool/base/letters.h"
 #include "tool/base/printing.h"
+#include "tool/base/svg.h"
 #include "tool/bench/bench_modes.h"
 
 namespace tessocl {
 namespace {
 
 constexpr double kWidth = 760;
-constexpr double kMargin = 16;
 constexpr double kBarsLeft = 310;
 constexpr double kLongestBar = 380;
-constexpr double kBarsTop = 64;
 constexpr double kRowHeight = 28;
 constexpr double kBarHeight = 20;
 
@@ -59,20 +57,6 @@ void AddResults(const JsonValue& results, const std::vector<std::string>& modes,
   }
 }
 
-std::string Attribute(const char* name, double value) {
-  return std::string(" ") + name + "=\"" + Decimal(value, 0) + "\"";
-}
-
-void Text(double x, double y, const char* style, const std::string& text) {
-  std::cout << "<text" << Attribute("x", x) << Attribute("y", y) << style << '>'
-            << XmlText(Printable(text)) << "</text>\n";
-}
-
-void Box(double x, double y, double width, double height, const char* colour) {
-  std::cout << "<rect" << Attribute("x", x) << Attribute("y", y) << Attribute("width", width)
-            << Attribute("height", height) << " fill=\"" << colour << "\"/>\n";
-}
-
 void Draw(Chart chart) {
   chart.bars.insert(chart.bars.begin(), {"stock", 1, "#999"});
   double longest = 0;
@@ -83,25 +67,18 @@ void Draw(Chart chart) {
   for (const std::string& host : chart.hosts) {
     hosts += (hosts.empty() ? "" : "; ") + host;
   }
-  const double height = kBarsTop + kRowHeight * static_cast<double>(chart.bars.size()) + kMargin;
-  // Its own background keeps it readable on a dark page.
-  std::cout << R"(<svg xmlns="http://www.w3.org/2000/svg")" << Attribute("width", kWidth)
-            << Attribute("height", height)
-            << R"( font-family="sans-serif" font-size="14" fill="#222">)" << '\n';
-  Box(0, 0, kWidth, height, "#fff");
-  Text(kMargin, 26, R"( font-size="16" font-weight="bold")",
-       "Speed against stock Tesseract, with the same output");
-  Text(kMargin, 46, R"( font-size="12" fill="#666")", hosts);
-  double top = kBarsTop;
+  double top = Svg::kHeadingHeight;
+  Svg svg(kWidth, top + kRowHeight * static_cast<double>(chart.bars.size()) + Svg::kMargin,
+          "Speed against stock Tesseract, with the same output", hosts);
   for (const Bar& bar : chart.bars) {
     const double length = kLongestBar * bar.ratio / longest;
     const double baseline = top + kBarHeight * 3 / 4;
-    Text(kBarsLeft - 8, baseline, R"( text-anchor="end")", bar.title);
-    Box(kBarsLeft, top, length, kBarHeight, bar.colour);
-    Text(kBarsLeft + length + 6, baseline, "", Decimal(bar.ratio, 1) + "\xc3\x97");
+    svg.Text(kBarsLeft - 8, baseline, R"( text-anchor="end")", bar.title);
+    svg.Box(kBarsLeft, top, length, kBarHeight, bar.colour);
+    svg.Text(kBarsLeft + length + 6, baseline, "", Decimal(bar.ratio, 1) + "\xc3\x97");
     top += kRowHeight;
   }
-  std::cout << "</svg>\n";
+  std::cout << svg.Finish();
 }
 
 }  // namespace

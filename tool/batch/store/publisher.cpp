@@ -30,9 +30,9 @@ void NarrowByFile(Readers& readers, const std::string& path) {
 
 // Why a file with that content must stay. Empty if it is ours to replace.
 std::string ReasonToKeep(const History& history, const Source& source, uint64_t content,
-                         uint64_t size, bool replace_edited) {
+                         uint64_t size, const Publisher::Rules& rules) {
   if (history.empty()) {
-    return "batch has no record of writing it; --overwrite replaces it";
+    return std::string(rules.command) + " has no record of writing it; --overwrite replaces it";
   }
   const auto written = std::find_if(history.begin(), history.end(), [&](const auto& record) {
     return record.input != 0 && record.content == content;
@@ -44,7 +44,7 @@ std::string ReasonToKeep(const History& history, const Source& source, uint64_t 
                        "edited; --overwrite replaces it"
                      : "it is the output of another input; --overwrite replaces it";
   }
-  if (written != history.end() || size == 0 || replace_edited) {
+  if (written != history.end() || size == 0 || rules.replace_edited) {
     return "";
   }
   return version_1 ? "release 1.1.0 wrote it, and it may have been edited; --force replaces it"
@@ -103,50 +103,74 @@ std::vector<std::string> Publisher::Publish(const std::vector<Output>& outputs,
   return reasons;
 }
 
+Publisher::Occupant Publisher::Judge(const std::string& name, const std::string& path,
+                                     const Source& source) {
+  Occupant present{Examine(path)};
+  const bool link = IsLink(path);
+  const auto untouchable = [&](std::string obstacle) {
+    return Occupant{present.facts, 0, {}, std::move(obstacle), true};
+  };
+  std::string reason = link ? "it is a link; --overwrite replaces it" : "";
+  if (present.facts.kind == FileFacts::Kind::kFile) {
+    if (rules_.is_input(present.facts)) {
+      return untouchable(path + " was kept: it is an input");
+    }
+    if (published_.count(present.facts.identity) != 0) {
+      return untouchable(path + " was kept: this run wrote it for another input");
+    }
+    present.content = DigestOfFile(path);
+    present.history = journal_.History(name);
+    if (present.history.empty() || present.history[0].content != present.content) {
+      journal_.Refresh();
+      present.history = journal_.History(name);
+    }
+    if (!link) {
+      reason = ReasonToKeep(present.history, source, present.content, present.facts.size, rules_);
+    }
+  } else if (present.facts.error == 0 && !link) {
+    return untouchable("cannot write " + path + ": what has that name is no file");
+  }
+  if (!reason.empty()) {
+    present.obstacle = path + " was kept: " + reason;
+  }
+  return present;
+}
+
+std::string Publisher::Obstacle(const std::string& name, const std::string& path,
+                                const Source& source) {
+  const std::lock_guard among_threads(mutex_);
+  const Occupant present = Judge(name, path, source);
+  return present.untouchable || !rules_.replace_any ? present.obstacle : "";
+}
+
 std::string Publisher::PublishOne(const Output& output, const Source& source, Readers readers,
                                   const Scores& scores) {
   Draft& draft = output.draft;
   const std::string& path = draft.path();
-  const FileFacts present = Examine(path);
-  const bool link = IsLink(path);
+  const Occupant present = Judge(draft.name(), path, source);
+  if (present.untouchable) {
+    return present.obstacle;
+  }
   const auto record_of = [&](uint64_t content, uint64_t size) {
     return Journal::Record{Digest(draft.name()), source.input, source.origin, content,
                            static_cast<uint32_t>(size)};
   };
-  std::string reason = link ? "it is a link; --overwrite replaces it" : "";
-  if (present.kind == FileFacts::Kind::kFile) {
-    if (rules_.is_input(present)) {
-      return path + " was kept: it is an input";
-    }
-    if (published_.count(present.identity) != 0) {
-      return path + " was kept: this run wrote it for another input";
-    }
-    const uint64_t content = DigestOfFile(path);
-    History history = journal_.History(draft.name());
-    if (history.empty() || history[0].content != content) {
-      journal_.Refresh();
-      history = journal_.History(draft.name());
-    }
-    if (!link) {
-      reason = ReasonToKeep(history, source, content, present.size, rules_.replace_edited);
-    }
-    const bool stays = !output.due && source.IsCurrent(history, present);
-    const bool adopted =
-        content == draft.content() || (!reason.empty() && ExtensionOf(path) == ".pdf" &&
-                                       rules_.same_pdf(path, draft.hidden_path()));
+  if (present.facts.kind == FileFacts::Kind::kFile) {
+    const bool stays = !output.due && source.IsCurrent(present.history, present.facts);
+    const bool adopted = present.content == draft.content() ||
+                         (!present.obstacle.empty() && ExtensionOf(path) == ".pdf" &&
+                          rules_.same_pdf(path, draft.hidden_path()));
     if (adopted) {
-      journal_.Finish(record_of(content, present.size), scores);
+      journal_.Finish(record_of(present.content, present.facts.size), scores);
     }
     if (adopted || stays) {
       Protect(path, readers);
       return "";
     }
     NarrowByFile(readers, path);
-  } else if (present.error == 0 && !link) {
-    return "cannot write " + path + ": what has that name is no file";
   }
-  if (!reason.empty() && !rules_.replace_any) {
-    return path + " was kept: " + reason;
+  if (!present.obstacle.empty() && !rules_.replace_any) {
+    return present.obstacle;
   }
   const Journal::Record record = record_of(draft.content(), draft.size());
   journal_.Begin(record);
@@ -156,6 +180,12 @@ std::string Publisher::PublishOne(const Output& output, const Source& source, Re
     published_.insert(Examine(path).identity);
   }
   return "";
+}
+
+std::string NameInJournal(const std::string& path, const std::string& output_folder) {
+  return std::filesystem::u8path(Resolved(path))
+      .lexically_proximate(std::filesystem::u8path(Resolved(output_folder)))
+      .generic_u8string();
 }
 
 void Protect(const std::string& path, Readers readers) {

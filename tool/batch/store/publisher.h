@@ -36,6 +36,7 @@ struct Source {
 class Publisher {
  public:
   struct Rules {
+    const char* command;
     bool replace_edited = false;
     bool replace_any = false;
     std::function<bool(const FileFacts&)> is_input;
@@ -56,7 +57,20 @@ class Publisher {
   std::vector<std::string> Publish(const std::vector<Output>& outputs, const Source& source,
                                    const Readers& readers, const Scores& scores);
 
+  // Why a new content would not take that name now, or an empty text. It spares a long job.
+  std::string Obstacle(const std::string& name, const std::string& path, const Source& source);
+
  private:
+  // What has an output's name.
+  struct Occupant {
+    FileFacts facts;
+    uint64_t content = 0;
+    std::vector<Journal::Record> history = {};
+    std::string obstacle = {};  // Whatever `replace_any` says.
+    bool untouchable = false;   // It is not even adopted.
+  };
+
+  Occupant Judge(const std::string& name, const std::string& path, const Source& source);
   std::string PublishOne(const Output& output, const Source& source, Readers readers,
                          const Scores& scores);
 
@@ -66,6 +80,9 @@ class Publisher {
   std::optional<File> lock_;
   std::set<uint64_t> published_;  // By identity, and only under `replace_any`.
 };
+
+// For an output that need not lie in the output folder.
+std::string NameInJournal(const std::string& path, const std::string& output_folder);
 
 // For an output that stays as it is, whose input may have become more private.
 void Protect(const std::string& path, Readers readers);

@@ -28,6 +28,28 @@ class Workspace {
   std::optional<Folder> folder_;
 };
 
+// For a run's temporary files.
+class TemporaryFolder {
+ public:
+#ifdef _WIN32
+  const Folder& folder() const {
+    return space_.folder();
+  }
+
+ private:
+  // No process is left there to tidy up after a kill, so the next run does.
+  const Workspace space_{std::filesystem::temp_directory_path().generic_u8string(),
+                         "tesseract-opencl-batch"};
+#else
+  const Folder& folder() const {
+    return scratch_;
+  }
+
+ private:
+  const os::Scratch scratch_;
+#endif
+};
+
 // Throws std::system_error.
 void CreateFolders(const std::string& path);
 

@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: Apache-2.0
+# shellcheck shell=bash
+#
+# What the tests of `tesseract-opencl train` share.
+
+# shellcheck source=tests/training/lib.sh
+. "$TEST_SOURCE/tests/training/lib.sh"
+need TEST_TOOL
+need_program jq
+[[ $TEST_HAVE_ICU == yes ]] || skip "needs ICU"
+
+export TMPDIR=$scratch/tmp TESSERACT_OPENCL_DEVICE=off OMP_THREAD_LIMIT=1
+mkdir "$TMPDIR"
+tiny='[1,32,0,1 Ct3,3,4 Mp4,2 Lfys8 Lfx16 O1c###]'
+programs=${TEST_PATCHED%/*}
+
+# draw FOLDER SEED...
+draw() {
+  local seed
+  mkdir -p "$1"
+  for seed in "${@:2}"; do
+    "$TEST_TOOL" sample "$1/$seed.png" --seed "$seed" --lines 1 --width 400 --text >"$1/$seed.gt.txt"
+  done
+}
+
+# ends STATUS ARGUMENT...: runs the command, with its output in the files `json` and `err`.
+ends() {
+  "$TEST_TOOL" train --tesseract "$programs/tesseract" --json "${@:2}" >json 2>err
+  equal "$1" "$?" || { cat err && return 1; }
+}
+
+# anew STATUS TRUTH NAME ITERATIONS [OPTION...]: from nothing, into NAME.traineddata.
+anew() {
+  ends "$1" "$2" --net-spec "$tiny" -o "$3.traineddata" --iterations "${@:4}"
+}
+
+says() {
+  grep -qF -- "$1" err || { cat err && return 1; }
+}
+
+holds() {
+  jq -e "$1" json >/dev/null || { cat json && return 1; }
+}
+
+# stock_repeats KEPT MODEL
+stock_repeats() {
+  PATH=${TEST_STOCK%/*}:$PATH sh "$1/train.sh" 2>err || { cat err && return 1; }
+  cmp "$1/again.traineddata" "$2"
+}
+
+# killed_before ITERATIONS COMMAND...: the tool is killed as it sets out for that many lines.
+killed_before() {
+  mkdir -p deadly && ln -sf "$programs"/{tesseract,lstmeval} deadly
+  cat >deadly/lstmtraining <<END
+#!/bin/bash
+[[ " \$* " != *" --max_iterations $1 "* ]] || kill -KILL \$PPID
+exec "$programs/lstmtraining" "\$@"
+END
+  chmod +x deadly/lstmtraining
+  programs=$scratch/deadly "${@:2}"
+} 2>/dev/null

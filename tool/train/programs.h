@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Runs `lstmtraining` and `lstmeval` in the temporary folder. Whatever fails throws BadFile.
+
+#ifndef TESSOCL_TOOL_TRAIN_PROGRAMS_H_
+#define TESSOCL_TOOL_TRAIN_PROGRAMS_H_
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tool/train/recipe.h"
+
+namespace tessocl::train {
+
+struct ProgramPaths {
+  std::string trainer;
+  std::string tester;
+};
+
+class Programs {
+ public:
+  // `show` is called several times a second, with the lines done and the error on the latest.
+  using Show = std::function<void(int, std::optional<double>)>;
+
+  Programs(ProgramPaths paths, const Recipe& recipe, const Truth& truth, const Folder& temporary,
+           StatusLine& status);
+
+  // Takes the checkpoint, which is empty at first, on to that many lines. Returns the error rate on
+  // the latest of them.
+  std::optional<double> Train(std::string& checkpoint, int iterations, const Show& show);
+  // A whole .traineddata, from a checkpoint or a network.
+  std::string ModelOf(const std::string& checkpoint, bool integer);
+  // What the model reads in each line, from left to right.
+  std::vector<std::string> Read(const std::string& model, const Lines& lines, const Show& show);
+
+ private:
+  void Run(const std::string& program, Arguments arguments, const Sink& listen,
+           const std::function<void()>& show);
+
+  const ProgramPaths paths_;
+  const Recipe& recipe_;
+  const Truth& truth_;
+  const Folder& temporary_;
+  StatusLine& status_;
+};
+
+}  // namespace tessocl::train
+
+#endif  // TESSOCL_TOOL_TRAIN_PROGRAMS_H_

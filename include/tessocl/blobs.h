@@ -35,8 +35,8 @@ enum TessOclBlobFlag {
   TESSOCL_ALIKE = 32  // The first of four, for the neighbour on each side.
 };
 
-// The stage "neighbours" takes a "search" and the "blobs" in the order of a full search of the
-// grid. It gives their "links".
+// The stage "neighbours" takes a "search" and the "blobs", for their flows in the order of a full
+// search of the grid. It gives their "links".
 enum TessOclNeighbourStep {
   TESSOCL_FOR_LEADERS = 1,  // Any overlap will do.
   TESSOCL_FIND_RULES = 2,   // A rule among text gets no neighbours.
@@ -80,6 +80,30 @@ struct TessOclTabBlob {
 
 // For the left side. The right side's is four times as much.
 enum TessOclTabSide { TESSOCL_NO_TAB, TESSOCL_RAGGED_TAB, TESSOCL_ALIGNED_TAB };
+
+// The stage "rule_edges" takes a "page", its vertical "lines" in the order of their keys, and
+// "boxes". It gives their "edges".
+struct TessOclRuledPage {
+  struct TessOclBox box;
+  short vertical_x;
+  short vertical_y;
+};
+
+struct TessOclLine {
+  short start_x;  // Its lower end.
+  short start_y;
+  short end_x;
+  short end_y;
+  int key;
+};
+
+// Where the nearest line is beyond each side, and beyond the middle.
+struct TessOclEdges {
+  int left;
+  int right;
+  int left_crossing;
+  int right_crossing;
+};
 
 // The stage "projection" takes a "frame", the "covers" to pile up, and "boxes". It gives the
 // smoothed "image", with 8 bits a pixel in Leptonica's words, and the boxes' "gradients".

@@ -71,14 +71,6 @@ CellLists::CellLists(const TessOclGrid& grid, const TessOclBox* boxes, size_t st
   }
 }
 
-int CellLists::LongestList() const {
-  int longest = 0;
-  for (size_t cell = 1; cell < firsts_.size(); ++cell) {
-    longest = max(longest, firsts_[cell] - firsts_[cell - 1]);
-  }
-  return longest;
-}
-
 std::vector<TessOclBox> SampleBoxes(std::minstd_rand& random, const TessOclGrid& grid, int count) {
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
   const int size = grid.cell_size;

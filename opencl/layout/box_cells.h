@@ -13,6 +13,7 @@
 #include <random>
 #include <vector>
 
+#include "layout/records.h"
 #include "stages/stage_work.h"
 #include "tessocl/blobs.h"
 
@@ -30,35 +31,6 @@ using ulong = uint64_t;
 
 // A work-item gives up after so many rows and entries, and the host then does its work.
 constexpr int kMostTurns = 4096;
-
-template <typename Record>
-struct Records {
-  Records(const Call& call, std::string_view name) {
-    const Input& input = call.Get(name, TESSOCL_INTS);
-    Require(input.bytes % sizeof(Record) == 0 && input.bytes / sizeof(Record) < 1 << 28,
-            "an array of the call has no whole number of records, or too many");
-    data = static_cast<const Record*>(input.data);
-    count = static_cast<int>(input.bytes / sizeof(Record));
-  }
-  const Record* begin() const { return data; }
-  const Record* end() const { return data + count; }
-  Bytes bytes() const { return {data, count * sizeof(Record)}; }
-
-  const Record* data;
-  int count;
-};
-
-template <typename Record>
-Record OnlyRecord(const Call& call, std::string_view name) {
-  return *static_cast<const Record*>(call.Get(name, TESSOCL_INTS, sizeof(Record)).data);
-}
-
-template <typename Record>
-Record* MakeRecords(Call& call, std::string_view name, int32_t type, size_t count) {
-  auto* const room = static_cast<Record*>(call.Make(name, type, count * sizeof(Record)));
-  Require(room != nullptr || count == 0, "the caller does not read a result");
-  return room;
-}
 
 // Whether it has an area, and sides that Tesseract can measure.
 inline bool IsProper(const TessOclBox& box) {
@@ -79,7 +51,6 @@ class CellLists {
   BoxCells view() const { return CellsOf(grid_, firsts_.data(), entries_.data()); }
   Bytes firsts() const { return BytesOf(firsts_); }
   Bytes entries() const { return BytesOf(entries_); }
-  int LongestList() const;
 
  private:
   TessOclGrid grid_;

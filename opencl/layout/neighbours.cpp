@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "layout/box_cells.h"
+#include "layout/vector_routines.h"
 #include "oclkernels/embedded.h"
 
 namespace tessocl {
@@ -191,16 +192,147 @@ void Finish(Job& job, Call& call, bool voted) {
   }
 }
 
-[[gnu::noinline]] void Link(Job& job, int first, int end) {
-  for (int blob = first; blob < end; ++blob) {
-    job.links[blob] = LinksOf(&job.view, blob, INT_MAX);
+[[gnu::noinline]] void Link(Job& job, int blob) {
+  job.links[blob] = LinksOf(&job.view, blob, INT_MAX);
+}
+
+// Links blobs that follow each other in a row of cells by one search.
+class Groups {
+ public:
+  Groups(Job& job, const LayoutRoutines& routines)
+      : job_(job),
+        routines_(routines),
+        own_(job.links.size() + 1),
+        candidates_(own_.size()),
+        scratch_(own_.size()) {
+    const auto known = [](float width) { return width != 0 ? width : NAN; };
+    const auto exactly = [](int coordinate) { return static_cast<float>(coordinate); };
+    shapes_.reserve(job.blobs.count);
+    for (const TessOclBlob& blob : job.blobs) {
+      const TessOclBox box = blob.box;
+      shapes_.push_back({{exactly(box.left), exactly(box.bottom)},
+                         {exactly(box.right), exactly(box.top)},
+                         exactly((box.left + box.right) / 2),
+                         {known(blob.strokes[0]), known(blob.strokes[1]), blob.strokes[2]}});
+    }
   }
+
+  void LinkAll() {
+    const BoxCells& cells = job_.view.cells;
+    for (int row = 0; row < cells.grid.rows; ++row) {
+      const int count = ListIn({0, row, cells.grid.columns - 1, row}, kLowestCell, own_);
+      std::for_each_n(own_.begin(), count, [this](int blob) { Add(blob); });
+      Flush();
+    }
+  }
+
+ private:
+  // A larger blob would widen the search for the others, and so would a longer gap.
+  static constexpr int kMostCells = 4;
+
+  struct Area {
+    int left;
+    int bottom;
+    int right;
+    int top;
+  };
+
+  // Each blob in a range of cells, once. In its lowest row, only those whose entries have that
+  // flag.
+  int ListIn(Area range, int flag, std::vector<int32_t>& list) const {
+    const BoxCells& cells = job_.view.cells;
+    int32_t* next = list.data();
+    for (int row = range.bottom; row <= range.top; ++row, flag = kLowestCell) {
+      const int second = FirstIn(&cells, range.left + 1, row);
+      const int end = FirstIn(&cells, range.right + 1, row);
+      for (int at = FirstIn(&cells, range.left, row); at < end; ++at) {
+        const int tag = cells.entries[at].tag;
+        *next = tag >> kTagShift;
+        next += (~tag & (flag | (at >= second ? kLeftmostCell : 0))) == 0 ? 1 : 0;
+      }
+    }
+    return static_cast<int>(next - list.data());
+  }
+
+  void Add(int number) {
+    const TessOclBlob& blob = job_.blobs.data[number];
+    const TessOclBox box = blob.box;
+    const int reach = ReachOf(&job_.view, box);
+    const int longest = kMostCells * job_.view.cells.grid.cell_size;
+    const Area own = {box.left - reach, box.bottom - reach, box.right + reach, box.top + reach};
+    if (max(box.right - box.left, box.top - box.bottom) > longest || MayBeRule(&job_.view, box) ||
+        min(own.left, own.bottom) < INT16_MIN || max(own.right, own.top) > INT16_MAX) {
+      return Link(job_, number);
+    }
+    if (group_.size == BlobGroup::kMost || own.left > area_.right + longest) {
+      Flush();
+    }
+    area_ = {min(area_.left, own.left), min(area_.bottom, own.bottom), max(area_.right, own.right),
+             max(area_.top, own.top)};
+    group_.numbers[group_.size] = number;
+    group_.reaches[group_.size] = static_cast<float>(reach);
+    group_.left_rules[group_.size] = blob.left_rule;
+    group_.right_rules[group_.size++] = blob.right_rule;
+  }
+
+  void Flush() {
+    if (group_.size == 0) {
+      return;
+    }
+    const BoxCells& cells = job_.view.cells;
+    const auto fill_up = [&](auto& values) {
+      std::fill(values.begin() + group_.size, values.end(), values[0]);
+    };
+    fill_up(group_.numbers);
+    fill_up(group_.reaches);
+    fill_up(group_.left_rules);
+    fill_up(group_.right_rules);
+    group_.candidates = candidates_.data();
+    group_.candidate_count = ListIn({ColumnAt(&cells, area_.left), RowAt(&cells, area_.bottom),
+                                     ColumnAt(&cells, area_.right), RowAt(&cells, area_.top)},
+                                    0, candidates_);
+    const uint32_t undecided = routines_.link_group(
+        {shapes_.data(), job_.blobs.count, (job_.search.steps & TESSOCL_FOR_LEADERS) != 0,
+         scratch_.data(), job_.links.data()},
+        group_);
+    for (size_t i = 0; i < group_.size; ++i) {
+      const int blob = group_.numbers[i];
+      if ((undecided >> i & 1) != 0) {
+        Link(job_, blob);
+      } else if ((job_.search.steps & TESSOCL_CUT_LINKS) != 0) {
+        JudgeGaps(&job_.view, blob, &job_.links[blob]);
+      }
+    }
+    group_.size = 0;
+    area_ = kNowhere;
+  }
+
+  static constexpr Area kNowhere = {INT16_MAX, INT16_MAX, INT16_MIN, INT16_MIN};
+
+  Job& job_;
+  const LayoutRoutines& routines_;
+  std::vector<BlobShape> shapes_;
+  std::vector<int32_t> own_;
+  std::vector<int32_t> candidates_;
+  std::vector<int32_t> scratch_;
+  BlobGroup group_{};
+  Area area_ = kNowhere;  // All that the group's blobs reach.
+};
+
+void WithRoutines(Call& call, const LayoutRoutines* routines) {
+  Job job(call);
+  if (routines != nullptr) {
+    Groups(job, *routines).LinkAll();
+  } else {
+    for (int blob = 0; blob < job.blobs.count; ++blob) {
+      Link(job, blob);
+    }
+  }
+  Finish(job, call, false);
 }
 
 void Native(Call& call) {
-  Job job(call);
-  Link(job, 0, job.blobs.count);
-  Finish(job, call, false);
+  WithRoutines(call, nullptr);
 }
 
 void Run(StageWork& work) {
@@ -227,7 +359,7 @@ void Run(StageWork& work) {
   bool voted = true;
   for (int blob = 0; blob < count; ++blob) {
     if (const TessOclLinks& found = job.links[blob]; (found.flags & kUnfinished) != 0) {
-      Link(job, blob, blob + 1);
+      Link(job, blob);
       voted = false;
     } else if (std::any_of(found.to, found.to + 4,
                            [&](uint to) { return to > job.links.size(); })) {
@@ -264,10 +396,11 @@ void Sample(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
 }  // namespace
 }  // namespace boxes
 
-extern const ArrayStage kNeighbours = {{"neighbours", false, nullptr, 6e-6},
+extern const ArrayStage kNeighbours = {{"neighbours", false, nullptr, 9e-6},
                                        boxes::Native,
                                        boxes::Sample,
                                        boxes::Run,
-                                       {kernels::kBlobs, kernels::kBoxCells, kernels::kNeighbours}};
+                                       {kernels::kBlobs, kernels::kBoxCells, kernels::kNeighbours},
+                                       boxes::WithRoutines};
 
 }  // namespace tessocl

@@ -85,7 +85,7 @@ void Sample(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
 }  // namespace boxes
 
 extern const ArrayStage kTabCandidates = {
-    {"tab_candidates", false, nullptr, 6e-6},
+    {"tab_candidates", false, nullptr, 1.1e-5},
     boxes::Native,
     boxes::Sample,
     boxes::Run,

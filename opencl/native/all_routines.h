@@ -10,6 +10,8 @@
 #include "native/convolution.h"
 #include "native/learning.h"
 #include "native/legacy.h"
+#include "native/neighbours.h"
+#include "native/pitch.h"
 #include "native/products.h"
 #include "native/softmax.h"
 #include "native/tiles.h"
@@ -30,7 +32,8 @@ Routines RoutinesWith() {
           Softmax,
           ChooseTile,
           {kLearning<false>, kLearning<true>},
-          {Match, AddRows}};
+          {Match, AddRows},
+          {LinkGroup, ExtendChains}};
 }
 
 }  // namespace tessocl::native::HWY_NAMESPACE

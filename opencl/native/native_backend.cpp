@@ -55,7 +55,13 @@ void NativeBackend::Run(Call& call) {
       throw SourceLost();
     }
     const ArrayStage* const stage = FindArrayStage(call.stage);
-    stage != nullptr ? stage->native(call) : RunOnHost(ImageCallOf(call));
+    if (stage == nullptr) {
+      RunOnHost(ImageCallOf(call));
+    } else if (stage->with_routines != nullptr && set_) {
+      stage->with_routines(call, &set_->routines.layout);
+    } else {
+      stage->native(call);
+    }
   }
 }
 

@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "layout/vector_routines.h"
 #include "network/model.h"
 #include "training/job.h"
 
@@ -145,6 +146,7 @@ struct Routines {
   TileShape (*choose_tile)(size_t rows, size_t columns);
   std::array<Learning, 2> learning;  // Unfused and fused.
   TessOclLegacy legacy;
+  LayoutRoutines layout;
 };
 
 // Only a processor that has the instructions may call what these return.

@@ -45,13 +45,18 @@ static inline int Differ(int a, int b, int factor) {
   return max(a, b) > factor * min(a, b);
 }
 
-// Two and a half times the side of a square of the same area.
-static inline int ReachOf(struct TessOclBox box) {
+// Two and a half times the side of a square of the same area, but at least a cell.
+static inline int ReachOf(const struct NeighbourJob* job, struct TessOclBox box) {
   const long square = (long)((box.right - box.left) * (box.top - box.bottom)) * 25;
   long reach = (long)(sqrt((float)square) * 0.5F);
   reach -= 4 * reach * reach > square;
   reach += 4 * (reach + 1) * (reach + 1) <= square;
-  return (int)reach;
+  return max((int)reach, job->search.grid.cell_size);
+}
+
+static inline int MayBeRule(const struct NeighbourJob* job, struct TessOclBox box) {
+  return (job->search.steps & TESSOCL_FIND_RULES) != 0 &&
+         Differ(box.right - box.left, box.top - box.bottom, 8);
 }
 
 // The widths must agree within an eighth and 1.5 pixels in each direction that both blobs have.
@@ -167,8 +172,7 @@ static TESSOCL_INLINE void SearchStrip(const struct NeighbourJob* job, int self,
   const int right = ColumnAt(cells, vertical ? own.high : end);
   const int bottom = RowAt(cells, vertical ? start : own.low);
   const int top = RowAt(cells, vertical ? end : own.high);
-  const int may_be_rule = (job->search.steps & TESSOCL_FIND_RULES) != 0 &&
-                          Differ(own.end - own.start, own.high - own.low, 8);
+  const int may_be_rule = MayBeRule(job, blob->box);
   struct Choice before = {job->count, 0, 1, 0};
   struct Choice after = before;
   int batch[kBatch];
@@ -261,7 +265,7 @@ static inline void JudgeGaps(const struct NeighbourJob* job, int self, struct Te
 
 static inline struct TessOclLinks LinksOf(const struct NeighbourJob* job, int self, int turns) {
   const int count = job->count;
-  const int reach = max(ReachOf(job->blobs[self].box), job->search.grid.cell_size);
+  const int reach = ReachOf(job, job->blobs[self].box);
   struct TessOclLinks links = {{count, count, count, count}, 0};
   SearchStrip(job, self, 0, reach, &turns, &links);
   SearchStrip(job, self, 1, reach, &turns, &links);

@@ -11,7 +11,8 @@ extern const ArrayStage kLineMasksStage, kFindRulesStage, kEraseRulesStage, kPic
     kComponentsStage, kOutlinesStage;
 }  // namespace shapes
 
-extern const ArrayStage kNeighbours, kTabCandidates, kProjection;
+extern const ArrayStage kNeighbours, kTabCandidates, kProjection, kRuleEdges, kRowProjection,
+    kPitchCells, kPitchVotes;
 
 std::vector<const ArrayStage*>& ArrayStages() {
   // Never destroyed: detached threads may outlive exit().
@@ -28,6 +29,10 @@ std::vector<const ArrayStage*>& ArrayStages() {
       &kNeighbours,
       &kTabCandidates,
       &kProjection,
+      &kRuleEdges,
+      &kRowProjection,
+      &kPitchCells,
+      &kPitchVotes,
 
       // Its text lines.
       &lines::kCutLines,

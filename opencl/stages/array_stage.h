@@ -20,6 +20,7 @@
 namespace tessocl {
 
 class StageWork;
+struct LayoutRoutines;
 
 // A call that owns its arrays.
 class StageSample {
@@ -62,6 +63,9 @@ struct ArrayStage : Stage {
   void (*run)(StageWork& work) = nullptr;
   // Texts of oclkernels/embedded.h. They make a program of the stage's own.
   std::vector<std::string_view> kernels = {};
+  // The native form once more, if the native back end has vector code for it. Null routines mean
+  // none.
+  void (*with_routines)(Call& call, const LayoutRoutines* routines) = nullptr;
 };
 
 // A test may add one of its own.

@@ -100,6 +100,12 @@ std::vector<int> SearchesOfAGrid(int seed) {
       }
     }
     seen.push_back(-1);
+    search.SetUniqueMode(true);
+    search.StartRectSearch(
+        {box.left(), box.bottom(), box.right(), static_cast<tess::TDimension>(end)});
+    while (const tess::BLOBNBOX* const blob = search.NextOfStillRect()) {
+      seen.push_back(static_cast<int>(blob - blobs.data()));
+    }
   }
   return seen;
 }
@@ -131,7 +137,7 @@ std::vector<int> FlowsOfAPage(int seed, bool ours) {
     tess::BLOBNBOX_IT(&block.blobs).add_to_end(blob);
   }
   tess::StrokeWidth grid(dice.Between(1, 4) * grain, {0, 0}, {side, side});
-  TESSOCL_SHORTCUT("hooks/neighbours").Set(ours);
+  TESSOCL_SHORTCUT("hooks/grading").Set(ours);
   if (ours) {
     grid.InsertBlobList(&block.blobs);
     EXPECT_TRUE(glue::FindFlows(grid, false, false, false));

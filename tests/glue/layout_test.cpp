@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The glue's pitch cells, rule edges and scaling against the code that they stand in for.
+// The glue's rows and rule edges against the code that they stand in for.
 
-#include <allheaders.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 #include <tuple>
 #include <vector>
 
-#include "base/pix_ptr.h"
-#include "layout/pitch_cells_hook.h"
-#include "layout/rule_edges.h"
+#include "common/settings.h"
+#include "layout/outline_limits.h"
+#include "layout/pitch.h"
+#include "layout/tab_stops.h"
 #include "register/shortcut.h"
 #include "tabfind.h"
 #include "topitch.h"
@@ -21,24 +22,15 @@ namespace tessocl {
 namespace {
 
 namespace tess = tesseract;
-using glue::PixPtr;
 
 class Bulk : public testing::Test {
  protected:
-  int16_t Between(int least, int most) {
-    return static_cast<int16_t>(least + random_() % (most - least + 1));
+  static void SetUpTestSuite() {
+    setenv("TESSERACT_OPENCL_MODULE", Getenv("TEST_MODULE").c_str(), 1);
   }
 
-  PixPtr Noise(int width, int height, int depth, int thinning) {
-    PixPtr pix(pixCreate(width, height, depth));
-    for (int i = pixGetWpl(pix.get()) * height; i-- > 0;) {
-      uint32_t& word = pixGetData(pix.get())[i];
-      word = random_();
-      for (int more = 0; more < std::abs(thinning); ++more) {
-        word = thinning > 0 ? word & random_() : word | random_();
-      }
-    }
-    return pix;
+  int16_t Between(int least, int most) {
+    return static_cast<int16_t>(least + random_() % (most - least + 1));
   }
 
  private:
@@ -62,7 +54,6 @@ struct Cells {
 };
 
 TEST_F(Bulk, PitchCellsAreTesseracts) {
-  TESSOCL_SHORTCUT("hooks/pitch").Set(false);
   tess::C_BLOB blob;
   tess::TO_ROW row;
   tess::BLOBNBOX_IT(row.blob_list()).add_to_end(new tess::BLOBNBOX(&blob));
@@ -78,18 +69,83 @@ TEST_F(Bulk, PitchCellsAreTesseracts) {
       gap = Between(0, static_cast<int>(pitch));
     }
     row.xheight = Between(2, 50);
+    TESSOCL_SHORTCUT("hooks/rows").Set(false);
     Cells theirs;
     theirs.deviation =
         tess::compute_pitch_sd2(&row, &projection, left, right, pitch, theirs.occupied,
                                 theirs.through_ink, &theirs.cuts, false, 0, 0);
-    for (const bool wide : {false, true}) {
-      Cells ours;
-      const auto scale = static_cast<float>(row.xheight * tess::textord_projection_scale);
-      ours.deviation = glue::CutIntoCells({projection, left, right, pitch, scale, 0.75,
-                                           tess::textord_balance_factor, wide},
-                                          &ours.occupied, &ours.through_ink, &ours.cuts)
-                           .value_or(-1);
-      ASSERT_EQ(ours.All(), theirs.All()) << "round " << round;
+    TESSOCL_SHORTCUT("hooks/rows").Set(true);
+    Cells ours;
+    const auto fit = glue::CutIntoCells(projection, left, right, pitch, row.xheight, &ours.cuts)
+                         .value_or(TessOclPitchFit{-1, 0, 0});
+    ours.deviation = fit.deviation;
+    ours.occupied = fit.occupied_cells;
+    ours.through_ink = fit.cuts_through_ink;
+    ASSERT_EQ(ours.All(), theirs.All()) << "round " << round;
+  }
+}
+
+TEST_F(Bulk, RowProjectionsAreTesseracts) {
+  for (int round = 0; round < 100; ++round) {
+    tess::TO_ROW row;
+    for (int left = Between(1, 9); left > 0; --left) {
+      // A staircase, and the same turned around. Its length need not fill its bytes.
+      const int turn = 32 * Between(0, 3);
+      std::vector<tess::DIR128> steps(Between(1, 9), tess::DIR128(turn));
+      for (int i = Between(0, 30); i > 0; --i) {
+        steps.emplace_back(turn + 32 * Between(0, 1));
+      }
+      steps.insert(steps.end(), Between(1, 9), tess::DIR128(turn + 32));
+      std::vector<tess::DIR128> back(steps.size());
+      std::transform(steps.begin(), steps.end(), back.begin(),
+                     [](tess::DIR128 step) { return step + 64; });
+      steps.insert(steps.end(), back.begin(), back.end());
+      auto* const blob = new tess::BLOBNBOX(new tess::C_BLOB(new tess::C_OUTLINE(
+          {Between(-50, 50), Between(-50, 50)}, steps.data(), static_cast<int16_t>(steps.size()))));
+      blob->set_owns_cblob(true);
+      tess::BLOBNBOX_IT(row.blob_list()).add_to_end(blob);
+    }
+    const auto piles = [&] {
+      std::vector<int> all;
+      for (int x = row.projection_left; x < row.projection_right; ++x) {
+        all.push_back(row.projection.pile_count(x));
+      }
+      return all;
+    };
+    TESSOCL_SHORTCUT("hooks/rows").Set(false);
+    row.compute_vertical_projection();
+    const std::vector<int> theirs = piles();
+    row.projection.clear();
+    ASSERT_TRUE(glue::ProjectRow(&row));
+    ASSERT_EQ(piles(), theirs) << "round " << round;
+  }
+}
+
+TEST_F(Bulk, OnlyRowsThatGetAFixedPitchAskTheOthers) {
+  TESSOCL_SHORTCUT("hooks/rows").Set(true);
+  for (int round = 0; round < 200; ++round) {
+    tess::BLOCK text;
+    tess::TO_BLOCK_LIST blocks;
+    std::vector<std::tuple<tess::TO_ROW*, tess::TO_BLOCK*, int>> rows;
+    for (int number = 1, count = Between(1, 6); number <= count; ++number) {
+      auto* const block = new tess::TO_BLOCK(&text);
+      tess::TO_BLOCK_IT(&blocks).add_to_end(block);
+      for (int left = Between(0, 20); left > 0; --left) {
+        auto* const row = new tess::TO_ROW;
+        row->xheight = Between(22, 28);
+        row->ascrise = Between(0, 9);
+        row->all_caps = Between(0, 3) == 0;
+        row->fixed_pitch = 20;
+        row->pitch_decision = static_cast<tess::PITCH_TYPE>(Between(0, 6));
+        tess::TO_ROW_IT(block->get_rows()).add_to_end(row);
+        rows.emplace_back(row, block, number);
+      }
+    }
+    glue::PitchVotes votes(&blocks);
+    for (const auto& [row, block, number] : rows) {
+      tess::fix_row_pitch(row, block, &blocks, 0, number);
+      ASSERT_EQ(votes.BlocksToAsk() == &blocks, row->pitch_decision == tess::PITCH_CORR_FIXED)
+          << "round " << round;
     }
   }
 }
@@ -119,12 +175,16 @@ TEST_F(Bulk, RuleEdgesAreTesseracts) {
     for (line.mark_cycle_pt(); !line.cycled_list(); line.forward()) {
       line.data()->set_endpt(line.data()->endpt() + tess::ICOORD(Between(-40, 40), 0));
     }
-    const glue::RuleEdges edges(finder, finder.vertical_skew_, finder.vectors());
+    tess::BLOBNBOX_LIST asked;
+    tess::BLOBNBOX_IT next(&asked);
     for (int i = 0; i < 200; ++i) {
-      tess::BLOBNBOX blob;
-      const tess::TBOX where = box(64);
-      blob.set_bounding_box(where);
-      ASSERT_TRUE(edges.Set(&blob));
+      next.add_after_then_move(new tess::BLOBNBOX);
+      next.data()->set_bounding_box(box(i % 8 == 0 ? 500 : 64));
+    }
+    ASSERT_TRUE(glue::SetRuleEdges(finder, finder.vertical_skew_, finder.vectors(), &asked));
+    for (next.mark_cycle_pt(); !next.cycled_list(); next.forward()) {
+      const tess::BLOBNBOX& blob = *next.data();
+      const tess::TBOX& where = blob.bounding_box();
       for (const bool crossing : {false, true}) {
         ASSERT_EQ(crossing ? blob.left_crossing_rule() : blob.left_rule(),
                   finder.LeftEdgeForBox(where, crossing, false));

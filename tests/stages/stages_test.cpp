@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "engine.h"
+#include "native/instruction_sets.h"
 #include "runtime/watch.h"
 #include "stages/greys.h"
 #include "support/device.h"
@@ -40,6 +41,21 @@ TEST_P(EachArrayStage, RunsOnOclgrind) {
 
 INSTANTIATE_TEST_SUITE_P(Stages, EachArrayStage, testing::ValuesIn(StagesWithKernels()),
                          [](const auto& named) { return std::string(named.param->name); });
+
+TEST(VectorForms, GiveThePlainFormsBytes) {
+  for (const native::InstructionSet& set : native::InstructionSets()) {
+    for (const ArrayStage* const stage : ArrayStages()) {
+      const uint32_t seeds = stage->with_routines == nullptr ? 0 : SlowTests() ? 5000 : 100;
+      for (uint32_t seed = 0; seed < seeds; ++seed) {
+        StageSample sample(stage->name);
+        stage->sample(sample, seed, SamplePurpose::kTest);
+        stage->with_routines(sample.call, &set.routines.layout);
+        ASSERT_TRUE(sample.results == NativeResults(*stage, seed, SamplePurpose::kTest))
+            << stage->name << " in " << set.name << ", seed " << seed;
+      }
+    }
+  }
+}
 
 class ArraysOfAPage : public DeviceTest {
  protected:

@@ -6,6 +6,7 @@
 #define TESSOCL_GLUE_LAYOUT_BLOB_ARRAYS_H_
 
 #include <array>
+#include <cfloat>
 #include <vector>
 
 #include "alignedblob.h"
@@ -15,14 +16,15 @@
 
 namespace tessocl::glue {
 
-// The stages print nothing, and have coordinates of 16 bits.
-inline bool StagesOnBlobsApply() {
-  return tesseract::textord_debug_tabfind == 0 && sizeof(tesseract::TDimension) == 2;
+// The stages print nothing, and have coordinates of 16 bits and floats without excess precision.
+inline bool StagesApply() {
+  return tesseract::textord_debug_tabfind == 0 && sizeof(tesseract::TDimension) == 2 &&
+         FLT_EVAL_METHOD == 0;
 }
 
 // For fewer, a call to a device takes the host longer than the work.
 inline int PlacesFor(size_t blobs) {
-  return blobs < 256 ? TESSOCL_NATIVE : TESSOCL_ON_DEVICE | TESSOCL_NATIVE;
+  return blobs < 512 ? TESSOCL_NATIVE : TESSOCL_ON_DEVICE | TESSOCL_NATIVE;
 }
 
 inline TessOclBox RecordOf(const tesseract::TBOX& box) {
@@ -54,6 +56,12 @@ inline std::vector<tesseract::BLOBNBOX*> BlobsIn(tesseract::BlobGrid& grid) {
     blobs.push_back(blob);
   }
   return blobs;
+}
+
+inline void AddBoxes(tesseract::BLOBNBOX_IT list, std::vector<TessOclBox>& boxes) {
+  for (list.mark_cycle_pt(); !list.cycled_list(); list.forward()) {
+    boxes.push_back(RecordOf(list.data()->bounding_box()));
+  }
 }
 
 }  // namespace tessocl::glue

@@ -196,6 +196,39 @@ void GridIndex::Clear() {
   }
 }
 
+std::vector<void*> GridIndex::Overlapping(const TBOX& area) const {
+  std::vector<void*> found(64);
+  size_t count = 0;
+  const auto add = [&](const Cell& cell, uint32_t flags) {
+    if (count + cell.size > found.size()) {
+      found.resize(2 * (count + cell.size));
+    }
+    for (uint32_t place = 0; place < cell.size; ++place) {
+      const uint32_t entry = entries_[cell.first + place];
+      const TBOX& box = *ItemOf(entry).box;
+      found[count] = ItemOf(entry).address;
+      // Branches would be unpredictable.
+      count += ((entry & flags) == flags) & (box.left() <= area.right()) &
+               (box.right() >= area.left()) & (box.bottom() <= area.top()) &
+               (box.top() >= area.bottom());
+    }
+  };
+  const int left = ColumnOf(area.left());
+  const int right = ColumnOf(area.right());
+  const int top = RowOf(area.top());
+  for (int row = top, bottom = std::min(RowOf(area.bottom()), top); row >= bottom; --row) {
+    const uint32_t flags = row < top ? kNotAbove : 0;
+    const int end = row * width_ + right + 1;
+    int cell = row * width_ + left;
+    add(cells_[cell], flags);
+    while ((cell = NextStart(cell + 1, end)) < end) {
+      add(cells_[cell], flags | kNotLeft);
+    }
+  }
+  found.resize(count);
+  return found;
+}
+
 bool GridIndex::AnyCellRepeatsAnItem() const {
   for (const Cell& cell : cells_) {
     const uint32_t* const entries = &entries_[cell.first];

@@ -42,6 +42,9 @@ class TESS_API GridIndex {
   void Remove(Item item);
   void Clear();
 
+  // The addresses of the items whose boxes meet the area, in the order of a search of it. One that
+  // has moved may come again.
+  std::vector<void*> Overlapping(const tesseract::TBOX& area) const;
   int SizeOf(int cell) const { return static_cast<int>(cells_[cell].size); }
   bool AnyCellRepeatsAnItem() const;
 

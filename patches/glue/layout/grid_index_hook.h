@@ -11,6 +11,7 @@
 #include <memory>
 #include <unordered_set>
 #include <utility>
+#include <vector>
 
 #include "grid_index.h"
 
@@ -95,7 +96,21 @@ class ReturnedItems {
     return {item, more_->insert(item).second};
   }
 
+  // The next that it has not returned of those that met the area at its first call, or null.
+  void* NextIn(const GridIndex& index, const tesseract::TBOX& area) {
+    if (next_ == 0) {
+      listed_ = index.Overlapping(area);
+    }
+    while (next_ < listed_.size()) {
+      if (void* const item = listed_[next_++]; insert(item).second) {
+        return item;
+      }
+    }
+    return nullptr;
+  }
+
   void clear() {
+    next_ = 0;
     count_ = 0;
     taken_.reset();
     more_.reset();
@@ -104,6 +119,8 @@ class ReturnedItems {
  private:
   static constexpr size_t kSlots = 256;
 
+  std::vector<void*> listed_;
+  size_t next_ = 0;
   size_t count_ = 0;
   std::bitset<kSlots> taken_;
   std::unique_ptr<std::unordered_set<const void*>> more_;

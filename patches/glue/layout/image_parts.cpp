@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "colpartition.h"
 #include "register/shortcut.h"
@@ -19,8 +20,8 @@ using tesseract::ColPartition;
 using tesseract::ColPartition_IT;
 using tesseract::TBOX;
 
-bool IsText(const ColPartition& part) {
-  return part.flow() == tesseract::BTFT_CHAIN || part.flow() == tesseract::BTFT_STRONG_CHAIN;
+bool IsText(const ColPartition* part) {
+  return part->flow() == tesseract::BTFT_CHAIN || part->flow() == tesseract::BTFT_STRONG_CHAIN;
 }
 
 bool IsImage(const ColPartition& part) {
@@ -70,35 +71,38 @@ bool ListTidyGrid(tesseract::ColPartitionGrid* grid, std::vector<ColPartition*>*
   return cells_unseen == 0;
 }
 
-// The side of a box that faces that way, as a distance that way.
-int Reach(const TBOX& box, int direction) {
-  static_assert(tesseract::BND_LEFT == 0 && tesseract::BND_BELOW == 1 && tesseract::BND_RIGHT == 2);
-  return std::array<int, 4>{-box.left(), -box.bottom(), box.right(), box.top()}[direction];
+// For about four partitions to a cell.
+int CellSizeFor(const tesseract::GridBase& page, size_t parts) {
+  const double area = TBOX(page.bleft(), page.tright()).area();
+  return std::max(static_cast<int>(2 * std::sqrt(area / static_cast<double>(parts + 4))), 16);
 }
 
 }  // namespace
 
 ImageParts::ImageParts(tesseract::ColPartitionGrid* grid, tesseract::ColPartition_LIST* big_parts,
                        Rules rules, bool wanted)
-    : grid_(*grid),
-      big_parts_(*big_parts),
-      rules_(rules),
-      page_(grid->bleft(), grid->tright()),
-      active_(
-          wanted && sizeof(page_.left()) == sizeof(int16_t) &&
-          TESSOCL_SHORTCUT("hooks/partitions").Try([&] { return ListTidyGrid(grid, &in_grid_); })),
-      text_(page_, in_grid_.size()),
-      swallowable_(page_, in_grid_.size()),
-      weak_(page_, in_grid_.size()) {
-  if (!active_) {
+    : grid_(*grid), big_parts_(*big_parts), rules_(rules) {
+  std::vector<ColPartition*> parts;
+  if (!wanted || sizeof(tesseract::TDimension) != sizeof(int16_t) ||
+      TBOX(grid->bleft(), grid->tright()).null_box() ||
+      !TESSOCL_SHORTCUT("hooks/partitions").Try([&] { return ListTidyGrid(grid, &parts); })) {
     return;
   }
+  cell_size_ = CellSizeFor(*grid, parts.size());
+  open_.emplace(tesseract::GridBase(cell_size_, grid->bleft(), grid->tright()));
+  text_.Init(CellSizeFor(*grid, std::count_if(parts.begin(), parts.end(), IsText)), grid->bleft(),
+             grid->tright());
   ColPartition_IT big(big_parts);
   for (big.mark_cycle_pt(); !big.cycled_list(); big.forward()) {
     Add(big.data(), Origin::kBigList);
   }
-  for (ColPartition* part : in_grid_) {
-    Add(part, Origin::kGrid);
+  for (ColPartition* part : parts) {
+    if (IsText(part)) {
+      text_.InsertBBox(true, true, part);
+    }
+    if (CanBeSwallowed(*part) || part->flow() < tesseract::BTFT_STRONG_CHAIN) {
+      Add(part, Origin::kGrid);
+    }
   }
 }
 
@@ -117,13 +121,14 @@ void ImageParts::Finish() {
 }
 
 void ImageParts::Place(TBOX image, tesseract::ColPartition_LIST* pieces) {
-  if (!active_ || pieces->empty()) {
+  if (!open_ || pieces->empty()) {
     return;
   }
   ColPartition_IT piece(pieces);
   if (pieces->singleton()) {
     const TBOX own = piece.data()->bounding_box();
-    const TBOX grown = Swallow(own, RoomAround(image));
+    rules_.stretch_to_text(&text_, &image);
+    const TBOX grown = Swallow(own, image);
     if (!(grown == own)) {
       rules_.delete_part(piece.extract());
       piece.set_to_list(pieces);
@@ -144,74 +149,47 @@ void ImageParts::Place(TBOX image, tesseract::ColPartition_LIST* pieces) {
 }
 
 void ImageParts::Add(ColPartition* part, Origin origin) {
-  const int number = static_cast<int>(items_.size());
-  items_.push_back({part, origin, false});
-  if (origin != Origin::kBigList && IsText(*part)) {
-    text_.Insert(part->bounding_box(), number);
-  }
-  if (origin != Origin::kBigList && CanBeSwallowed(*part)) {
-    swallowable_.Insert(part->bounding_box(), number);
-  }
-  if (part->flow() < tesseract::BTFT_STRONG_CHAIN) {
-    weak_.Insert(part->bounding_box(), number);
+  const TBOX& box = part->bounding_box();
+  const int reach = static_cast<int>(std::sqrt(box.area())) + 1;
+  const auto at = [](int place) {
+    return static_cast<tesseract::TDimension>(std::clamp<int>(place, INT16_MIN, INT16_MAX));
+  };
+  Item& item = items_.emplace_back(Item{part,
+                                        origin,
+                                        {at(box.left() - reach), at(box.bottom() - reach),
+                                         at(box.right() + reach), at(box.top() + reach)}});
+  IsLarge(item) ? large_.push_back(&item) : open_->Insert({&item, &item.reach}, true, true);
+}
+
+bool ImageParts::IsLarge(const Item& item) const {
+  return std::min(item.reach.right() - item.reach.left(), item.reach.top() - item.reach.bottom()) >
+         16 * cell_size_;
+}
+
+std::vector<void*> ImageParts::ItemsNear(const TBOX& box) const {
+  std::vector<void*> items = open_->Overlapping(box);
+  items.insert(items.end(), large_.begin(), large_.end());
+  return items;
+}
+
+void ImageParts::Settle(Item& item) {
+  if (IsLarge(item)) {
+    large_.erase(std::find(large_.begin(), large_.end(), &item));
+  } else {
+    open_->Remove({&item, &item.reach});
   }
 }
 
 void ImageParts::Remove(Item& item) {
+  Settle(item);
   item.gone = true;
   if (item.origin == Origin::kGrid) {
     grid_.RemoveBBox(item.part);
+    text_.RemoveBBox(item.part);
   }
   if (item.origin != Origin::kBigList) {
     rules_.delete_part(item.part);
   }
-}
-
-// As ExpandImageDir: up to the nearest text that lies wholly beyond that side.
-TBOX ImageParts::StretchToText(TBOX box, tesseract::BlobNeighbourDir direction) {
-  const int from = Reach(box, direction);
-  int limit = Reach(page_, direction);
-  const auto near_side = [&](const TBOX& other) { return -Reach(other, direction ^ 2); };
-  text_.Search(
-      [&](const BoxTree::Summary& some) {
-        return (direction % 2 == 0 ? box.y_gap(some.bounds) : box.x_gap(some.bounds)) < 0 &&
-               near_side(some.bounds) < limit && Reach(some.bounds, direction) > from;
-      },
-      [&](int number) {
-        const Item& item = items_[number];
-        if (item.gone || !IsText(*item.part)) {
-          return true;
-        }
-        const int side = near_side(item.part->bounding_box());
-        limit = side > from ? side : limit;
-        return false;
-      },
-      direction < 2);
-  std::array<int, 4> sides{Reach(box, 0), Reach(box, 1), Reach(box, 2), Reach(box, 3)};
-  sides[direction] = limit;
-  box.set_to_given_coords(-sides[0], -sides[1], sides[2], sides[3]);
-  return box;
-}
-
-// As MaximalImageBoundingBox: one side at a time, the one that gains least first.
-TBOX ImageParts::RoomAround(TBOX box) {
-  std::vector<tesseract::BlobNeighbourDir> open{tesseract::BND_LEFT, tesseract::BND_BELOW,
-                                                tesseract::BND_RIGHT, tesseract::BND_ABOVE};
-  while (!open.empty()) {
-    auto chosen = open.end();
-    TBOX best;
-    for (auto side = open.begin(); side != open.end(); ++side) {
-      const TBOX stretched = StretchToText(box, *side);
-      // Stock never keeps a loss, which a box outside the page can make.
-      if (chosen == open.end() || best.area() < box.area() || stretched.area() < best.area()) {
-        chosen = side;
-        best = stretched;
-      }
-    }
-    open.erase(chosen);
-    box = best;
-  }
-  return box;
 }
 
 // As ExpandImageIntoParts, repeated. It takes the nearest partition first, but one that is near
@@ -219,45 +197,37 @@ TBOX ImageParts::RoomAround(TBOX box) {
 TBOX ImageParts::Swallow(TBOX box, const TBOX& room) {
   for (TBOX before; !(before == box);) {
     before = box;
-    swallowable_.Search(
-        [&](const BoxTree::Summary& some) {
-          const int64_t x = std::max(box.x_gap(some.bounds), 0);
-          const int64_t y = std::max(box.y_gap(some.bounds), 0);
-          return x * x + y * y <= std::min(some.largest_area, box.area()) &&
-                 room.overlap(some.bounds);
-        },
-        [&](int number) {
-          Item& item = items_[number];
-          if (item.gone || !CanBeSwallowed(*item.part)) {
-            return true;
-          }
-          if (room.contains(item.part->bounding_box())) {
-            box += item.part->bounding_box();
-            Remove(item);
-          }
-          return item.gone;
-        });
+    for (void* const address : ItemsNear(box)) {
+      Item& item = *static_cast<Item*>(address);
+      const TBOX& other = item.part->bounding_box();
+      const int64_t x = std::max(box.x_gap(other), 0);
+      const int64_t y = std::max(box.y_gap(other), 0);
+      if (x * x + y * y <= std::min(other.area(), box.area()) && room.contains(other) &&
+          item.origin != Origin::kBigList && CanBeSwallowed(*item.part)) {
+        box += other;
+        Remove(item);
+      }
+    }
   }
   return box;
 }
 
 // As EliminateWeakParts. Making noise of a partition a second time would change nothing.
 void ImageParts::WeakenCovered(const TBOX& image, tesseract::ColPartition_LIST* pieces) {
-  weak_.Search([&](const BoxTree::Summary& some) { return image.overlap(some.bounds); },
-               [&](int number) {
-                 Item& item = items_[number];
-                 if (item.gone || !rules_.is_covered(image, pieces, item.part)) {
-                   return item.gone;
-                 }
-                 if (item.origin == Origin::kBigList || IsImage(*item.part)) {
-                   Remove(item);
-                 } else {
-                   item.part->set_blob_type(tesseract::BRT_NOISE);
-                   item.part->set_flow(tesseract::BTFT_NONTEXT);
-                   item.part->SetBlobTypes();
-                 }
-                 return true;
-               });
+  for (void* const address : ItemsNear(image)) {
+    Item& item = *static_cast<Item*>(address);
+    if (!rules_.is_covered(image, pieces, item.part)) {
+      continue;
+    }
+    if (item.origin == Origin::kBigList || IsImage(*item.part)) {
+      Remove(item);
+    } else {
+      item.part->set_blob_type(tesseract::BRT_NOISE);
+      item.part->set_flow(tesseract::BTFT_NONTEXT);
+      item.part->SetBlobTypes();
+      Settle(item);
+    }
+  }
 }
 
 }  // namespace tessocl::glue

@@ -3,16 +3,19 @@
 // Fits a page's images among its partitions, as the loop of ImageFind::FindImagePartitions does.
 //
 // A speckled page has thousands of images, each of which swallows the last, and each time Tesseract
-// walks a large part of its grid. Here the partitions are looked up in trees, and only the images
-// that remain go into the grid. No result depends on the order of a search.
+// walks a large part of its grid. Here the text and the partitions that can still change each have
+// an index of their own, and only the images that remain go into the grid. No result depends on the
+// order of a search.
 
 #ifndef TESSOCL_GLUE_LAYOUT_IMAGE_PARTS_H_
 #define TESSOCL_GLUE_LAYOUT_IMAGE_PARTS_H_
 
+#include <deque>
+#include <optional>
 #include <vector>
 
 #include "colpartitiongrid.h"
-#include "layout/box_tree.h"
+#include "layout/grid_index.h"
 
 namespace tessocl::glue {
 
@@ -23,6 +26,7 @@ class ImageParts {
     void (*delete_part)(tesseract::ColPartition*);
     bool (*is_covered)(const tesseract::TBOX&, tesseract::ColPartition_LIST*,
                        tesseract::ColPartition*);
+    void (*stretch_to_text)(tesseract::ColPartitionGrid*, tesseract::TBOX*);
   };
 
   ImageParts(tesseract::ColPartitionGrid* grid, tesseract::ColPartition_LIST* big_parts,
@@ -38,27 +42,27 @@ class ImageParts {
   struct Item {
     tesseract::ColPartition* part;
     Origin origin;
-    bool gone;
+    tesseract::TBOX reach;  // No image outside it can swallow the partition.
+    bool gone = false;
   };
 
   void Add(tesseract::ColPartition* part, Origin origin);
+  bool IsLarge(const Item& item) const;
+  std::vector<void*> ItemsNear(const tesseract::TBOX& box) const;
+  void Settle(Item& item);
   void Remove(Item& item);
-  tesseract::TBOX StretchToText(tesseract::TBOX box, tesseract::BlobNeighbourDir direction);
-  tesseract::TBOX RoomAround(tesseract::TBOX box);
   tesseract::TBOX Swallow(tesseract::TBOX box, const tesseract::TBOX& room);
   void WeakenCovered(const tesseract::TBOX& image, tesseract::ColPartition_LIST* pieces);
 
   tesseract::ColPartitionGrid& grid_;
   tesseract::ColPartition_LIST& big_parts_;
   const Rules rules_;
-  const tesseract::TBOX page_;
-  std::vector<tesseract::ColPartition*> in_grid_;
-  const bool active_;
-  std::vector<Item> items_;
-  // A partition can cease to belong in a tree, and is then dropped when a search meets it.
-  BoxTree text_;
-  BoxTree swallowable_;
-  BoxTree weak_;
+  tesseract::ColPartitionGrid text_;
+  std::deque<Item> items_;
+  // Of those that can still change. Without it, all is left to Tesseract's code.
+  std::optional<GridIndex> open_;
+  int cell_size_ = 0;
+  std::vector<Item*> large_;  // They would be in too many of its cells.
 };
 
 }  // namespace tessocl::glue

@@ -6,8 +6,6 @@
 
 #include "layout/neighbours.h"
 
-#include <cfloat>
-
 #include "layout/blob_arrays.h"
 #include "register/shortcut.h"
 
@@ -19,8 +17,7 @@ using tesseract::BLOBNBOX;
 static_assert(tesseract::BND_LEFT == 0 && tesseract::BND_BELOW == 1 && tesseract::BND_RIGHT == 2);
 
 bool Wanted() {
-  // The stage compares stroke widths as floats without excess precision.
-  return FLT_EVAL_METHOD == 0 && StagesOnBlobsApply() && TESSOCL_SHORTCUT("hooks/neighbours").On();
+  return StagesApply() && TESSOCL_SHORTCUT("hooks/grading").On();
 }
 
 // Unless the stage finds the flows, each blob gets `flows`, or keeps its own if that is 0.
@@ -66,18 +63,20 @@ bool Link(tesseract::BlobGrid& grid, std::vector<BLOBNBOX*> blobs, int steps, in
       blob.set_vert_possible((flags & TESSOCL_DOWN) != 0);
     }
   }
-  TESSOCL_SHORTCUT("hooks/neighbours").Take();
+  TESSOCL_SHORTCUT("hooks/grading").Take();
   return true;
 }
 
 }  // namespace
 
 bool FindNeighbours(tesseract::BlobGrid& grid, tesseract::BLOBNBOX_LIST* blobs) {
-  if (!Wanted()) {
-    return false;
+  // Without flows, the order counts only between equal boxes, which a grid leaves as they come.
+  std::vector<BLOBNBOX*> listed;
+  tesseract::BLOBNBOX_IT blob(blobs);
+  for (blob.mark_cycle_pt(); !blob.cycled_list(); blob.forward()) {
+    listed.push_back(blob.data());
   }
-  std::vector<BLOBNBOX*> held = BlobsIn(grid);
-  return held.size() == static_cast<size_t>(blobs->length()) && Link(grid, std::move(held), 0, 0);
+  return Wanted() && BlobsIn(grid).empty() && Link(grid, std::move(listed), 0, 0);
 }
 
 bool FindLeaderNeighbours(tesseract::BlobGrid& grid) {

@@ -10,7 +10,7 @@
 
 namespace tessocl::glue {
 
-// As StrokeWidth::SetNeighbours for each blob of the list, which the grid holds.
+// As StrokeWidth::SetNeighbours for each blob of the list, if the empty grid were to take them.
 bool FindNeighbours(tesseract::BlobGrid& grid, tesseract::BLOBNBOX_LIST* blobs);
 // The same for all in the grid, as dots of a leader.
 bool FindLeaderNeighbours(tesseract::BlobGrid& grid);

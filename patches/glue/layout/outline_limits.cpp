@@ -12,16 +12,14 @@
 #include <cmath>
 #include <vector>
 
-#include "register/shortcut.h"
+#include "module/array_call.h"
+#include "tessocl/rows.h"
 
 namespace tessocl::glue {
 namespace {
 
 using tesseract::C_OUTLINE;
 using tesseract::C_OUTLINE_IT;
-
-// For the rounding of the places where a blob is chopped.
-constexpr int kMargin = 8;
 
 // By chain code, for x and for y.
 constexpr std::array<std::array<int, 4>, 2> kMoves = {{{-1, 0, 1, 0}, {0, -1, 0, 1}}};
@@ -89,36 +87,22 @@ void Widen(const C_OUTLINE& outline, int from, int to, int& least, int& most) {
   take_singly(length / 4 * 4, length);
 }
 
-// A step to the left adds its height to the column that it crosses, and one to the right takes it
-// away. Add returns false if a step lies outside the columns.
-struct Heights {
-  int left;
-  std::vector<int> columns;
-
-  bool Add(C_OUTLINE_IT outlines) {
+// Closed outlines as the stage "row_projection" takes them.
+struct Paths {
+  void Add(C_OUTLINE_IT outlines, int left) {
     for (outlines.mark_cycle_pt(); !outlines.cycled_list(); outlines.forward()) {
       C_OUTLINE& outline = *outlines.data();
-      const auto width = static_cast<unsigned>(columns.size());
-      unsigned x = outline.start_pos().x() - left;
-      int y = outline.start_pos().y();
-      const int length = outline.pathlength();
-      int* const heights = columns.data();
-      for (int step = 0; step < length; ++step) {
-        const int code = outline.chain_code(step);
-        const unsigned column = x - (code == 0 ? 1 : 0);
-        if (column >= width) {
-          return false;
-        }
-        heights[column] -= kMoves[0][code] * y;
-        x += kMoves[0][code];
-        y += kMoves[1][code];
-      }
-      if (!Add(outline.child())) {
-        return false;
-      }
+      records.push_back({outline.start_pos().x() - left, outline.pathlength()});
+      const int groups = (outline.pathlength() + 3) / 4;
+      steps.resize(steps.size() + groups);
+      std::generate(steps.end() - groups, steps.end(),
+                    [&outline, group = 0]() mutable { return FourCodes(outline, group++); });
+      Add(outline.child(), left);
     }
-    return true;
   }
+
+  std::vector<TessOclPath> records;
+  std::vector<uint8_t> steps;
 };
 
 }  // namespace
@@ -135,10 +119,11 @@ void WidenToPoints(tesseract::C_BLOB* blob, Axis axis, float from, float to, flo
   int high = INT_MIN;
   C_OUTLINE_IT outline(blob->out_list());
   for (outline.mark_cycle_pt(); !outline.cycled_list(); outline.forward()) {
-    // A turned outline's box can be larger than its steps, so it is of no use here.
-    if (axis == Axis::kX) {
+    // A turned outline's box can be larger than its steps, so it only shows where they are not.
+    const tesseract::TBOX& box = outline.data()->bounding_box();
+    if (axis == Axis::kX && box.top() >= first && box.bottom() <= last) {
       Widen<0>(*outline.data(), first, last, low, high);
-    } else {
+    } else if (axis == Axis::kY) {
       Widen<1>(*outline.data(), first, last, low, high);
     }
   }
@@ -148,60 +133,27 @@ void WidenToPoints(tesseract::C_BLOB* blob, Axis axis, float from, float to, flo
   }
 }
 
-ColumnLimits::ColumnLimits(tesseract::BLOBNBOX_IT first, tesseract::BLOBNBOX_IT last,
-                           const tesseract::TBOX& box)
-    : left_(box.left() - kMargin) {
-  if (!TESSOCL_SHORTCUT("hooks/outline-limits").Take()) {
-    return;
-  }
-  columns_.assign(box.width() + 2 * kMargin, {INT_MAX, INT_MIN});
-  for (const tesseract::BLOBNBOX* blob = nullptr; blob != last.data(); first.forward()) {
-    blob = first.data();
-    C_OUTLINE_IT outline(blob->cblob()->out_list());
-    for (outline.mark_cycle_pt(); !outline.cycled_list(); outline.forward()) {
-      tesseract::ICOORD point = outline.data()->start_pos();
-      for (int step = 0; step < outline.data()->pathlength();
-           point += outline.data()->step(step++)) {
-        if (const auto x = static_cast<size_t>(point.x() - left_); x < columns_.size()) {
-          columns_[x] = {std::min<int>(columns_[x].first, point.y()),
-                         std::max<int>(columns_[x].second, point.y())};
-        }
-      }
-    }
-  }
-}
-
-bool ColumnLimits::Widen(float from, float to, float* least, float* most) const {
-  const double first = std::ceil(double{from}) - left_;
-  const double last = std::floor(double{to}) - left_;
-  if (columns_.empty() || !(first >= 0 && last < static_cast<double>(columns_.size()))) {
-    return false;
-  }
-  for (auto x = static_cast<int>(first); x <= last; ++x) {
-    if (const auto [low, high] = columns_[x]; low <= high) {
-      *least = std::min(*least, static_cast<float>(low));
-      *most = std::max(*most, static_cast<float>(high));
-    }
-  }
-  return true;
-}
-
 bool ProjectRow(tesseract::TO_ROW* row) {
-  if (row->projection_right <= row->projection_left) {
-    return false;
-  }
-  Heights heights{row->projection_left,
-                  std::vector<int>(row->projection_right - row->projection_left)};
+  Paths paths;
   tesseract::BLOBNBOX_IT blob(row->blob_list());
   for (blob.mark_cycle_pt(); !blob.cycled_list(); blob.forward()) {
-    if (blob.data()->cblob() != nullptr && !heights.Add(blob.data()->cblob()->out_list())) {
-      return false;
+    if (blob.data()->cblob() != nullptr) {
+      paths.Add(blob.data()->cblob()->out_list(), row->projection_left);
     }
   }
-  for (size_t x = 0; x < heights.columns.size(); ++x) {
-    row->projection.add(heights.left + static_cast<int>(x), heights.columns[x]);
+  const std::array<int32_t, 1> width = {row->projection_right - row->projection_left};
+  std::vector<int32_t> piles;
+  if (!RunArrays(
+          "row_projection",
+          {ArrayIn("width", TESSOCL_INTS, width), ArrayIn("outlines", TESSOCL_INTS, paths.records),
+           ArrayIn("steps", TESSOCL_BYTES, paths.steps)},
+          {ArrayOut("piles", TESSOCL_INTS, piles)})) {
+    return false;
   }
-  return true;
+  for (size_t x = 0; x < piles.size(); ++x) {
+    row->projection.add(row->projection_left + static_cast<int>(x), piles[x]);
+  }
+  return !piles.empty();
 }
 
 }  // namespace tessocl::glue

@@ -5,9 +5,6 @@
 #ifndef TESSOCL_GLUE_LAYOUT_OUTLINE_LIMITS_H_
 #define TESSOCL_GLUE_LAYOUT_OUTLINE_LIMITS_H_
 
-#include <utility>
-#include <vector>
-
 #include "blobbox.h"
 
 namespace tessocl::glue {
@@ -22,21 +19,6 @@ void WidenToPoints(tesseract::C_BLOB* blob, Axis axis, float from, float to, flo
 // Adds the height of the ink in each column to the row's projection, which has its range. Returns
 // false if it leaves that to Tesseract.
 bool ProjectRow(tesseract::TO_ROW* row);
-
-// The lowest and the highest point in each column of a run of blobs, about the box.
-class ColumnLimits {
- public:
-  // The run includes both ends.
-  ColumnLimits(tesseract::BLOBNBOX_IT first, tesseract::BLOBNBOX_IT last,
-               const tesseract::TBOX& box);
-
-  // To the points from x = `from` to `to`. Returns false if it leaves that to Tesseract.
-  bool Widen(float from, float to, float* least, float* most) const;
-
- private:
-  const int left_;
-  std::vector<std::pair<int, int>> columns_;
-};
 
 }  // namespace tessocl::glue
 

@@ -33,7 +33,7 @@ thread_local BulkProjection* taker = nullptr;
 thread_local Measured measured;
 
 bool Project(Pix* image, int scale, int page_top, const std::vector<TessOclBox>& covers,
-             Measured& boxes, int places) {
+             Measured& boxes) {
   const auto room = [](void* context, uint64_t bytes) -> void* {
     Pix* const pix = static_cast<Pix*>(context);
     return bytes == uint64_t{4} * pixGetWpl(pix) * pixGetHeight(pix) ? pixGetData(pix) : nullptr;
@@ -44,8 +44,7 @@ bool Project(Pix* image, int scale, int page_top, const std::vector<TessOclBox>&
                    {ArrayIn("frame", TESSOCL_INTS, frame), ArrayIn("covers", TESSOCL_INTS, covers),
                     ArrayIn("boxes", TESSOCL_INTS, boxes.boxes)},
                    {{"image", TESSOCL_WORDS, room, image, 0},
-                    ArrayOut("gradients", TESSOCL_INTS, boxes.gradients)},
-                   places) &&
+                    ArrayOut("gradients", TESSOCL_INTS, boxes.gradients)}) &&
          boxes.gradients.size() == boxes.boxes.size();
 }
 
@@ -68,7 +67,7 @@ bool SmoothsAsLeptonica() {
   }
   Measured none;
   l_int32 same = 0;
-  return Project(ours.get(), 2, 2 * kSide, covers, none, TESSOCL_NATIVE) &&
+  return Project(ours.get(), 2, 2 * kSide, covers, none) &&
          pixEqual(ours.get(), PixPtr(pixBlockconv(piles.get(), 1, 1)).get(), &same) == 0 &&
          same != 0;
 }
@@ -77,8 +76,7 @@ bool SmoothsAsLeptonica() {
 
 BulkProjection::BulkProjection() {
   measured = {};
-  const bool wanted =
-      StagesOnBlobsApply() && TESSOCL_SHORTCUT("hooks/projection").Take(SmoothsAsLeptonica);
+  const bool wanted = StagesApply() && TESSOCL_SHORTCUT("hooks/grading").Take(SmoothsAsLeptonica);
   taker = wanted ? this : nullptr;
 }
 
@@ -103,13 +101,9 @@ bool BulkProjection::Draw(Pix* image, int scale, int page_top, tesseract::TO_BLO
   for (const TBOX& cover : covers_) {
     covers.push_back(RecordOf(cover));
   }
-  for (tesseract::BLOBNBOX_LIST* const list : {&block->blobs, &block->small_blobs}) {
-    tesseract::BLOBNBOX_IT blob(list);
-    for (blob.mark_cycle_pt(); !blob.cycled_list(); blob.forward()) {
-      measured.boxes.push_back(RecordOf(blob.data()->bounding_box()));
-    }
-  }
-  if (!Project(image, scale, page_top, covers, measured, PlacesFor(covers.size()))) {
+  AddBoxes(&block->blobs, measured.boxes);
+  AddBoxes(&block->small_blobs, measured.boxes);
+  if (!Project(image, scale, page_top, covers, measured)) {
     pixClearAll(image);
     return false;
   }

@@ -72,19 +72,4 @@ void AbsorbCells(ColPartition* table, const std::vector<ColPartition*>& cells,
   }
 }
 
-bool CopyImages(tesseract::ColPartitionGrid* grid, tesseract::ColPartitionGrid* images) {
-  if (!TESSOCL_SHORTCUT("hooks/tables").Take()) {
-    return false;
-  }
-  images->Init(grid->gridsize(), grid->bleft(), grid->tright());
-  tesseract::ColPartitionGridSearch search(grid);
-  search.StartFullSearch();
-  while (ColPartition* const part = search.NextFullSearch()) {
-    if (part->IsImageType()) {
-      images->InsertBBox(true, true, part);
-    }
-  }
-  return true;
-}
-
 }  // namespace tessocl::glue

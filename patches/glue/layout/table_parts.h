@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Serves the table finder with its partitions.
+// Joins a table's cells into one partition.
 
 #ifndef TESSOCL_GLUE_LAYOUT_TABLE_PARTS_H_
 #define TESSOCL_GLUE_LAYOUT_TABLE_PARTS_H_
 
 #include <vector>
 
-#include "colpartitiongrid.h"
+#include "colpartition.h"
 
 namespace tessocl::glue {
 
@@ -15,9 +15,6 @@ namespace tessocl::glue {
 // and measure all the blobs so far.
 void AbsorbCells(tesseract::ColPartition* table, const std::vector<tesseract::ColPartition*>& cells,
                  const tesseract::WidthCallback& width_test);
-
-// Enters the grid's images in one of their own. Returns false if the shortcut is off.
-bool CopyImages(tesseract::ColPartitionGrid* grid, tesseract::ColPartitionGrid* images);
 
 }  // namespace tessocl::glue
 

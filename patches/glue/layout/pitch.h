@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The search for a fixed pitch, by the stages of tessocl/rows.h.
+
+#ifndef TESSOCL_GLUE_LAYOUT_PITCH_H_
+#define TESSOCL_GLUE_LAYOUT_PITCH_H_
+
+#include <optional>
+#include <vector>
+
+#include "blobbox.h"
+#include "tessocl/rows.h"
+
+namespace tessocl::glue {
+
+// What compute_pitch_sd2 finds, unless it is left to that. The projection ends at `left` and
+// `right`.
+std::optional<TessOclPitchFit> CutIntoCells(const tesseract::STATS& projection, int left, int right,
+                                            float pitch, float x_height,
+                                            tesseract::ICOORDELT_LIST* cuts);
+
+// For each row of the text blocks in turn, the blocks that fix_row_pitch must ask about it. Those
+// are none if they would only say that it is proportional, which is what it takes their silence
+// for.
+class PitchVotes {
+ public:
+  explicit PitchVotes(tesseract::TO_BLOCK_LIST* blocks);
+
+  tesseract::TO_BLOCK_LIST* BlocksToAsk() {
+    return next_ < fixed_.size() && fixed_[next_++] == 0 ? &none_ : blocks_;
+  }
+
+ private:
+  tesseract::TO_BLOCK_LIST* const blocks_;
+  tesseract::TO_BLOCK_LIST none_;
+  std::vector<uint8_t> fixed_;
+  size_t next_ = 0;
+};
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_LAYOUT_PITCH_H_

@@ -51,12 +51,12 @@ check "the glue's rooms depend one way" equal "" \
 
 "$apply_series" --without pages --quilt no-pages 5.3.0
 check "the page threads can be left out" equal "" "$(grep -rl 'openclglue/pages/' no-pages)"
-"$apply_series" --without=host/edge-offsets --quilt fewer 5.3.0 2>message
+"$apply_series" --without=host/word-setup --quilt fewer 5.3.0 2>message
 check "a patch takes its dependants with it" \
-  equal "host-edge-offsets.patch host-word-setup.patch host-defer-ambigs.patch host-unused-grey.patch hooks-page.patch" \
+  equal "host-word-setup.patch host-defer-ambigs.patch host-unused-grey.patch hooks-page.patch" \
   "$(grep -vxFf fewer/series 5.3.0/series | xargs)"
-check "the library will know" grep -q '^+#define TESSOCL_LEFT_OUT " host/edge-offsets host/word-setup .* hooks/page"$' fewer/glue.patch
-check "which are named" grep -q 'host/word-setup is left out: it needs host/edge-offsets' message
+check "the library will know" grep -q '^+#define TESSOCL_LEFT_OUT " host/word-setup host/defer-ambigs .* hooks/page"$' fewer/glue.patch
+check "which are named" grep -q 'host/defer-ambigs is left out: it needs host/word-setup' message
 "$apply_series" --without hooks/outlines --quilt no-outlines 5.3.0
 check "and its own glue" equal "" "$(grep -r 'model/blobs.cpp' no-outlines)"
 "$apply_series" --without hooks --quilt no-hooks 5.3.0 2>/dev/null

@@ -67,8 +67,8 @@ fi
 
 TESSERACT_OPENCL_DEVICE=off TESSERACT_THREADS=3 check "seeds ${seeds[*]} with no device" same_cases "${seeds[@]}"
 if [[ -z ${TEST_SEEDS-} ]]; then
-  TESSERACT_OPENCL_DEVICE=off TESSERACT_THREADS=3 TESSERACT_OPENCL_WATCH=pages/blocks cases 2 2 >watched
-  check "one of them has its blocks on several threads" grep -q '"pages/blocks".*"uses":[1-9]' watched
+  TESSERACT_OPENCL_DEVICE=off TESSERACT_THREADS=3 TESSERACT_OPENCL_WATCH=pages/spare-threads cases 2 2 >watched
+  check "one of them has its blocks on several threads" grep -q '"pages/spare-threads".*"uses":[1-9]' watched
 fi
 if ((device_seeds[0] <= device_seeds[1])); then
   need_device

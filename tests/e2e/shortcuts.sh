@@ -35,6 +35,11 @@ compare() {
   done
 }
 
+# again NAME: the next job reaches another part of that shortcut.
+again() {
+  sed -i "\|^$1\$|d" compared
+}
+
 : >compared
 colour=$(page 32 3 2 png table)
 line=$(page 8 1 1 png)
@@ -44,8 +49,8 @@ run_stock "$colour" out tsv hocr
 check "with no shortcut, the output is stock's" same_results
 check "and none is used" equal 0 "$(jq -s 'map(.uses) | add' all)"
 check "each phase is timed" equal "" "$(jq 'select((.name | test("^phase/")) and .microseconds == 0)' all)"
-watched some " Hooks/Beam,host/case-rivals phase" hooks,host/nothing "$line" out
-check "the variables take names and parts" equal "host/case-rivals true,hooks/beam false,phase/decoding true" \
+watched some " Hooks/Beam,host/path-walk phase" hooks,host/nothing "$line" out
+check "the variables take names and parts" equal "host/path-walk true,hooks/beam false,phase/decoding true" \
   "$(jq -r '"\(.name) \(.on)"' some | head -n 3 | paste -sd,)"
 check "an unknown one is named" grep -q "WITHOUT: .* 'host/nothing'" patched/stderr
 check "the series has each name that its code uses" equal "" "$(
@@ -69,16 +74,17 @@ if has_language osd && ! grep -qs '^#define DISABLED_LEGACY' "$TEST_TREE_BUILD/i
   compare "$line" out -l osd --oem 0 tsv
   # Only a model with a table of shapes has the limit.
   if xz --decompress 2>/dev/null <"$TEST_CORPUS/models/eng_combined.traineddata.xz" >both.traineddata; then
+    again host/path-walk
     TESSDATA_PREFIX=$scratch compare "$line" out -l both --oem 0 \
       -c language_model_viterbi_list_max_num_prunable=1
   else
-    unreachable+=(host/{match-limit,path-walk} hooks/ambiguities)
+    unreachable+=(host/match-limit hooks/ambiguities)
   fi
 else
-  unreachable+=(host/{pruner-candidates,case-rivals,path-walk,match-limit,osd-once,defer-ambigs} hooks/{matcher,pruner,ambiguities})
+  unreachable+=(host/{pruner-candidates,path-walk,match-limit,osd-once,defer-ambigs} hooks/{classifier,ambiguities})
 fi
 ! has_double_precision || unreachable+=(hooks/training)
-[[ -n $(instruction_sets) ]] || unreachable+=(hooks/{training,evaluation,matcher,pruner})
+[[ -n $(instruction_sets) ]] || unreachable+=(hooks/{training,evaluation,classifier})
 
 if [[ -x ${TEST_PATCHED%/*}/lstmtraining ]]; then
   cp "$line" line.png
@@ -96,13 +102,14 @@ else
 fi
 
 unset TESSERACT_OPENCL_DEVICE
+again hooks/threshold
 compare "$colour" out tsv
+again hooks/threshold
 compare "$colour" out -c thresholding_method=2 tsv
 head -n 8 list >short
 TESSERACT_THREADS=1 compare "$scratch/short" out tsv
 TEST_PATCHED=$TEST_BUILD/tests/e2e/api_caller compare buffers "$colour"
 
 ((${#unreachable[@]} == 0)) || echo "skipped: this build or machine cannot reach ${unreachable[*]}"
-# The pages here are too small for pages/blocks, which random.sh reaches and compares.
 check "every shortcut was reached" equal "" \
-  "$(jq -r .name all | grep -v '^phase/\|^pages/blocks' | grep -vxFf <(cat compared && printf '%s\n' "${unreachable[@]}"))"
+  "$(jq -r .name all | grep -v '^phase/' | grep -vxFf <(cat compared && printf '%s\n' "${unreachable[@]}"))"

@@ -173,7 +173,7 @@ TEST_F(Legacy, TheVectorMatcherRatesLikeTesseracts) {
     std::generate(configs.begin(), configs.end(), mask);
 
     const auto rate = [&](bool vectors) {
-      TESSOCL_SHORTCUT("hooks/matcher").Set(vectors);
+      TESSOCL_SHORTCUT("hooks/classifier").Set(vectors);
       tess::UnicharRating result;
       matcher.Match(shape, protos.data(), configs.data(), static_cast<int16_t>(features.size()),
                     features.data(), &result, 230, 0, false);

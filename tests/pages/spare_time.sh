@@ -19,13 +19,13 @@ used() {
 }
 
 for file in "$(page 1 1 1 tif)" "$(page 8 1 1 tif)" "$(page 32 1 1 bmp)"; do
-  check "the image of ${file##*/}" used pages/pdf-image "== 1" "$file" out -c jpg_quality=60 pdf
+  check "the image of ${file##*/}" used pages/spare-threads "== 1" "$file" out -c jpg_quality=60 pdf
 done
-check "a JPEG is copied" used pages/pdf-image "== 0" "$(page 8 1 1 jpg)" out pdf
-check "no image is wanted" used pages/pdf-image "== 0" "$(page 1 1 1 tif)" out -c textonly_pdf=1 pdf
-TESSERACT_THREADS=1 check "no thread is spare" used pages/pdf-image "== 0" "$(page 1 1 1 tif)" out pdf
+check "a JPEG is copied" used pages/spare-threads "== 0" "$(page 8 1 1 jpg)" out pdf
+check "no image is wanted" used pages/spare-threads "== 0" "$(page 1 1 1 tif)" out -c textonly_pdf=1 pdf
+TESSERACT_THREADS=1 check "no thread is spare" used pages/spare-threads "== 0" "$(page 1 1 1 tif)" out pdf
 list two "$(page 1 1 1 tif)" "$(page 1 1 2 tif)"
-TESSERACT_THREADS=8 PROBE_MEET=2 check "the images of a short list" used pages/pdf-image "== 2" "$scratch/two" out pdf
+TESSERACT_THREADS=8 PROBE_MEET=2 check "the images of a short list" used pages/spare-threads "== 2" "$scratch/two" out pdf
 
 check "an image is decoded while the model loads" used pages/first-image "== 1" "$(small 1)" out tsv
 # The words come from a pipe, whose writer first replaces the image.

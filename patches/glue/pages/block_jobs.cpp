@@ -52,7 +52,7 @@ void PrintUpTo(std::deque<Outcome>& outcomes, size_t last, PageLog* page_log) {
 }  // namespace
 
 BlockJobs::BlockJobs(tesseract::TO_BLOCK_LIST* blocks) {
-  if (PageThreads() == 1 || !TESSOCL_SHORTCUT("pages/blocks").On()) {
+  if (PageThreads() == 1 || !TESSOCL_SHORTCUT("pages/spare-threads").On()) {
     return;
   }
   double squares = 0;
@@ -76,7 +76,7 @@ void BlockJobs::Finish() {
   if (jobs.empty()) {
     return;
   }
-  TESSOCL_SHORTCUT("pages/blocks").Take();
+  TESSOCL_SHORTCUT("pages/spare-threads").Take();
   Reservation memory;
   std::deque<Outcome> outcomes(jobs.size());
   PageLog* const page_log = PageLog::OfThisThread();

@@ -104,13 +104,13 @@ PdfImageScope::PdfImageScope(tesseract::TessResultRenderer* renderers)
 PdfImageScope::~PdfImageScope() = default;
 
 void PdfImageScope::Begin(tesseract::TessBaseAPI* api) {
-  if (current != nullptr && TESSOCL_SHORTCUT("pages/pdf-image").On()) {
+  if (current != nullptr && TESSOCL_SHORTCUT("pages/spare-threads").On()) {
     current->Begin(*api);
   }
 }
 
 L_Compressed_Data* TakeCompressedImage(const char* filename, Pix* image, int quality) {
-  return TESSOCL_SHORTCUT("pages/pdf-image").Try([&] {
+  return TESSOCL_SHORTCUT("pages/spare-threads").Try([&] {
     return current != nullptr ? current->Take(filename, image, quality) : nullptr;
   });
 }

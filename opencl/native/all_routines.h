@@ -21,6 +21,7 @@ namespace tessocl::native::HWY_NAMESPACE {
 template <typename Tile>
 Routines RoutinesWith() {
   return {kPanel,
+          Tile::kWordsTogether,
           Tile::kByteOffset,
           kFuses,
           Tile::kSurvey,

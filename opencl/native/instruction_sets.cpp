@@ -58,8 +58,19 @@ static bool HasDotProduct() {
 #endif
 }
 
+static bool HasMatrixProduct() {
+#if defined(HWCAP2_I8MM)
+  return (getauxval(AT_HWCAP2) & HWCAP2_I8MM) != 0;
+#else
+  return false;
+#endif
+}
+
 std::vector<InstructionSet> InstructionSets() {
   std::vector<InstructionSet> sets;
+  if (HasMatrixProduct()) {
+    sets.push_back({"neon-i8mm", NeonMatrixRoutines()});
+  }
   if (HasDotProduct()) {
     sets.push_back({"neon-dot", NeonDotRoutines()});
   }

@@ -110,11 +110,14 @@ Matrix PackMatrix(const Model& model, const TessOclLayer& layer, const Routines&
     if (short_sums) {
       LowerLimits(words, &packed.limits[output / width * stretches]);
     }
-    float* next = reinterpret_cast<float*>(packed.panels.data()) +
-                  output / width * width * words.size() + output % width;
-    for (size_t i = 0; i < words.size(); ++i, next += width) {
+    float* const panel =
+        reinterpret_cast<float*>(packed.panels.data()) + output / width * width * words.size();
+    for (size_t i = 0; i < words.size(); ++i) {
+      const size_t together = model.integer() && i >= 2 ? routines.words_together : 1;
+      const size_t within = i & (together - 1);
       const uint32_t word = short_sums && i >= 2 ? words[i] ^ 0x80808080 : words[i];
-      std::memcpy(next, &word, sizeof word);
+      std::memcpy(panel + (i - within) * width + output % width * together + within, &word,
+                  sizeof word);
     }
   };
 

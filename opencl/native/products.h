@@ -53,6 +53,7 @@ template <typename Dot>
 struct ByteTile {
   static constexpr size_t kFullHeight = Dot::kTileHeight;
   static constexpr uint8_t kByteOffset = Dot::kByteOffset;
+  static constexpr size_t kWordsTogether = 1;
   static constexpr std::nullptr_t kSurvey = nullptr;
 
   template <size_t kHeight>

@@ -125,6 +125,8 @@ struct Learning {
 
 struct Routines {
   size_t panel;
+  // With 2, two lines of an integer panel are one, in which each output has its two words together.
+  size_t words_together;
   uint8_t byte_offset;
   // Whether a fused multiply-add is one instruction.
   bool fuses;
@@ -157,6 +159,7 @@ Routines Avx512Routines();
 Routines Avx512VnniRoutines();
 Routines NeonRoutines();
 Routines NeonDotRoutines();
+Routines NeonMatrixRoutines();
 
 }  // namespace tessocl::native
 

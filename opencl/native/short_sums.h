@@ -62,6 +62,7 @@ template <typename Pairs>
 struct ShortTile {
   static constexpr size_t kFullHeight = kRows;
   static constexpr uint8_t kByteOffset = 0;
+  static constexpr size_t kWordsTogether = 1;
   static constexpr auto kSurvey = Survey;
 
   using Weights = IntVector[kStretchWords][kTileVectors];

@@ -23,7 +23,7 @@ launcher patched "$PWD/prefix/bin/tesseract" "$PWD/prefix/lib"
 
 export TEST_MODULE=$PWD/opencl/.libs/tessocl.so TEST_CACHE=$PWD/cache
 export PAGES='bw-typewriter.png colour-huckfinn.jpg grey-book-lucasta.jpg'
-compare_by reads_every_way "$PWD"/{patched,stock} neon-dot off
+compare_by reads_every_way "$PWD"/{patched,stock} neon-i8mm off
 # A core without the dot product.
 QEMU_CPU=cortex-a53 compare_by reads_every_way "$PWD"/{patched,stock} auto
 

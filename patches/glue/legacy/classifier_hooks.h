@@ -23,9 +23,6 @@ bool SumWeights(const tesseract::INT_TEMPLATES_STRUCT& templates, bool fixed,
 // Other templates may now come to have the same address.
 void NoteTemplatesDestroyed();
 
-// Call it whenever any list of ambiguities gets an entry.
-void NoteNewAmbiguity();
-
 // One class against one blob's features, as IntegerMatcher::Match is given them.
 struct MatchJob {
   const tesseract::INT_CLASS_STRUCT* shape;

@@ -41,7 +41,7 @@ void Search::Run(const TessOclSearchCall& given) {
     }
     call.ranks = ranks_.data();
   }
-  bool bounded = call.free_ratio >= 1;
+  bool bounded = call.free_ratio >= 1 && call.stretch_count == 0;
   float doubt = 0;
   std::for_each_n(call.ranks, call.steps, [&](const TessOclRank& rank) {
     Require(rank.best < language_.codes && rank.second < language_.codes,
@@ -98,6 +98,7 @@ Search::Outcome Search::Pass(const TessOclSearchCall& call, float slack) {
     Enter(kWordBeams);
   }
 
+  int stretch = 0;
   for (int step = 0; step < call.steps; ++step) {
     std::swap(past, now_);
     if (const size_t most = node_count_ + kBeams * (Beam::kMostPaths + 1); nodes_.size() < most) {
@@ -120,8 +121,17 @@ Search::Outcome Search::Pass(const TessOclSearchCall& call, float slack) {
     if (best_ <= floor_) {
       return tied_ ? Outcome::kTied : Outcome::kSunk;
     }
+    for (; stretch < call.stretch_count && call.stretches[stretch].end == step + 1; ++stretch) {
+      const Beam& beam = now_->all[0];
+      call.stretches[stretch].paths = beam.size();
+      for (int entry = 0; entry < beam.size(); ++entry) {
+        Trace(&nodes_[beam[entry].node], stretch > 0 ? call.stretches[stretch - 1].end : 0,
+              step + 1, call.path + ptrdiff_t{entry} * call.steps);
+      }
+    }
   }
-  return Deliver(call);
+  Require(stretch == call.stretch_count, "the stretches are out of order");
+  return call.stretch_count > 0 ? Outcome::kFound : Deliver(call);
 }
 
 inline bool Search::Admits(int index, float score) {
@@ -340,10 +350,14 @@ Search::Outcome Search::Deliver(const TessOclSearchCall& call) const {
   if (!complete_ && (tied || best->doubtful)) {
     return Outcome::kTied;
   }
-  for (int step = call.steps - 1; step >= 0; --step, best = &nodes_[best->before]) {
-    call.path[step] = best->step;
-  }
+  Trace(best, 0, call.steps, call.path);
   return Outcome::kFound;
+}
+
+void Search::Trace(const Node* node, int first, int end, TessOclPathStep* path) const {
+  for (int step = end - 1; step >= first; --step, node = &nodes_[node->before]) {
+    path[step] = node->step;
+  }
 }
 
 }  // namespace tessocl::beam

@@ -75,6 +75,8 @@ class Search {
   void Open(const Node& node, Duty duty, uint8_t flags);
   void EndStep(bool first);
   Outcome Deliver(const TessOclSearchCall& call) const;
+  // Writes the steps of that path, which ends before `end`, back to `first`.
+  void Trace(const Node* node, int first, int end, TessOclPathStep* path) const;
 
   const TessOclLanguage language_;
   Moves moves_;

@@ -17,6 +17,9 @@ on_host_threads() {
 check "host threads" on_host_threads "$text"
 check "host threads, inverted lines" on_host_threads "$mixed" --psm 6
 check "host threads, choices" on_host_threads "$text" -c lstm_choice_mode=2
+TESSERACT_OPENCL_WATCH=hooks/beam run_patched "$text" out -c lstm_choice_mode=2 -c lstm_choice_iterations=3
+check "the module searches for the path, its rivals and each iteration" \
+  equal 5 "$(sed -n 's/^tesseract-opencl: {/{/p' patched/stderr | jq '.uses / .calls')"
 if has_language fra; then
   check "host threads, two languages" on_host_threads "$mixed" -l eng+fra --psm 6
 fi

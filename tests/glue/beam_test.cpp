@@ -24,6 +24,7 @@
 #include "lstmrecognizer.h"
 #include "network/ranks.h"
 #include "pageres.h"
+#include "register/shortcut.h"
 
 namespace tessocl {
 namespace {
@@ -156,6 +157,47 @@ TEST_P(Beams, FindTesseractsPath) {
   EXPECT_FALSE(glue::SearchBeams(Rules(1), outputs, &beam, &kept)) << "it has no second best path";
 }
 
+TEST_P(Beams, GiveTesseractsAlternatives) {
+  tess::NetworkIO outputs;
+  int taken = 0;
+  for (int seed = 0; seed < kSeeds / 3; ++seed) {
+    Invent(&outputs, seed);
+    // So that codes are left to rank when the likely ones are excluded.
+    std::mt19937 random(seed);
+    std::for_each_n(outputs.f(0), outputs.Width() * outputs.NumFeatures(), [&](float& probability) {
+      probability += std::ldexp(static_cast<float>(random() % 99999), -40 - seed % 20);
+    });
+    const glue::BeamRules rules = Rules(seed);
+    tess::RecodeBeamSearch search(rules.recoder, rules.null_code, rules.simple_text,
+                                  rules.dictionary != nullptr ? recognizer_.GetDict() : nullptr);
+    const auto choices = [&](bool in_module) {
+      TESSOCL_SHORTCUT("hooks/beam").Set(in_module);
+      tess::PointerVector<tess::WERD_RES> words;
+      recognizer_.DecodeLine(&search, outputs, 3, false, rules.worst_dictionary_certainty,
+                             tess::TBOX(0, 0, 999, 30), &words, 2, 4);
+      std::vector<std::vector<std::pair<const char*, float>>> all;
+      for (int i = 0; i < static_cast<int>(words.size()); ++i) {
+        for (const auto* part : {&words[i]->CTC_symbol_choices, &words[i]->timesteps}) {
+          all.insert(all.end(), part->begin(), part->end());
+        }
+      }
+      return all;
+    };
+    const auto expected = choices(false);
+    ASSERT_EQ(choices(true), expected) << "seed " << seed;
+
+    tess::RecodeHeap beam;
+    std::shared_ptr<void> kept;
+    search.excludedUnichars.assign(search.character_boundaries_.size(), {codes_[0]});
+    taken += search.character_boundaries_.size() > 1 &&
+                     glue::SearchAlternatives(
+                         rules, outputs, search, [&](int) { return &beam; }, &kept)
+                 ? 1
+                 : 0;
+  }
+  EXPECT_GT(taken, kSeeds / 4) << "the module leaves the alternatives to Tesseract";
+}
+
 TEST_P(Beams, ThePathsThatAreLeftOutNeverMatter) {
   using Outcome = beam::Search::Outcome;
   tess::NetworkIO outputs;
@@ -176,7 +218,7 @@ TEST_P(Beams, ThePathsThatAreLeftOutNeverMatter) {
     const TessOclSearchCall call = {
         outputs.Width(), ranks.data(), nullptr,
         -0.085,          2.25F,        static_cast<float>(rules.worst_dictionary_certainty),
-        path.data()};
+        path.data(),     nullptr,      0};
     ASSERT_EQ(search.Pass(call, INFINITY), Outcome::kFound);
     const std::vector<TessOclPathStep> expected = path;
     const float loss = -path.back().score - 0.085F * static_cast<float>(path.size());

@@ -5,6 +5,7 @@
 #ifndef TESSOCL_GLUE_BEAM_BEAM_HOOK_H_
 #define TESSOCL_GLUE_BEAM_BEAM_HOOK_H_
 
+#include <functional>
 #include <memory>
 
 #include "recodebeam.h"
@@ -28,6 +29,14 @@ struct BeamRules {
 // serves the next line too. Returns false if the search is left to Tesseract.
 bool SearchBeams(const BeamRules& rules, const tesseract::NetworkIO& outputs,
                  tesseract::RecodeHeap* beam, std::shared_ptr<void>* kept);
+
+// For lstm_choice_mode: searches again without each letter's excluded codes. It fills only what
+// extractSymbolChoices reads, which is the first beam at each letter's last step. The best path that
+// `kept` had is lost.
+bool SearchAlternatives(const BeamRules& rules, const tesseract::NetworkIO& outputs,
+                        const tesseract::RecodeBeamSearch& search,
+                        const std::function<tesseract::RecodeHeap*(int step)>& beam_at,
+                        std::shared_ptr<void>* kept);
 
 }  // namespace tessocl::glue
 

@@ -25,14 +25,18 @@ struct SearchedLine {
     ~Ranked() { OfThisThread().ranks = nullptr; }
   };
   struct Debugged {
-    explicit Debugged(bool debugged) { OfThisThread().debugged = debugged; }
+    explicit Debugged(bool debugged) {
+      OfThisThread().debugged = debugged;
+      OfThisThread().best_path_only = false;
+    }
     ~Debugged() { OfThisThread().debugged = false; }
   };
 
   // They stand for the network's outputs, which are then a placeholder. The search sets this to
   // null if it has used them.
   const std::vector<TessOclRank>* ranks = nullptr;
-  bool debugged = false;  // The second best path is then printed too.
+  bool debugged = false;        // The second best path is then printed too.
+  bool best_path_only = false;  // The module has searched, and no step's beams were kept.
 };
 
 }  // namespace tessocl::glue

@@ -8,7 +8,10 @@
 #include <map>
 #include <set>
 
+// ambigs.cpp has it already, and is compiled without its folder on the path.
+#ifndef TESSERACT_CCUTIL_AMBIGS_H_
 #include "ambigs.h"
+#endif
 
 namespace tessocl::glue {
 

@@ -77,6 +77,7 @@ struct MatrixTile : ByteTile<SignedDot> {
         TESSOCL_EACH(pair, kPairs) {
           sums[pair][vector] = Accumulate<kSmmla>(sums[pair][vector], values[pair], weights);
         }
+        asm("" ::: "memory");  // Or GCC loads all weights first, and runs out of registers.
       }
     }
     IntSums<kHeight> by_rows;

@@ -101,9 +101,9 @@ check "shortcuts need a register" \
   refuses "no register" bench --tesseract ./patched --mode shortcuts "${pages[0]}"
 if [[ -x $TEST_PATCHED ]]; then
   shortcuts=(bench --tesseract "$TEST_PATCHED" --mode shortcuts "${pages[0]}" --shortcuts)
-  check "shortcuts" tool "${shortcuts[@]}" hooks/beam,hooks/pack --json --runs 2
+  check "shortcuts" tool "${shortcuts[@]}" hooks/beam,hooks/classifier --json --runs 2
   check "are counted, timed and compared, if the job reaches them" holds '.shortcuts |
-    .[0] == {shortcut: "hooks/pack", uses: 0} and (.[1] | .uses == 2 and .own_ms > 0 and .ms > 0 and .same)'
+    .[0] == {shortcut: "hooks/classifier", uses: 0} and (.[1] | .uses == 2 and .own_ms > 0 and .ms > 0 and .same)'
   check "an unknown one" refuses "no shortcut 'nothing'" "${shortcuts[@]}" nothing
 fi
 

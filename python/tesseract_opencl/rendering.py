@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 import os
+import signal
 from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
@@ -64,7 +65,11 @@ class _Rendering:
                 picture = Image.open(stream)
                 picture.load()
                 return picture
-        except (CalledProcessError, OSError, Image.DecompressionBombError):
+        except CalledProcessError as error:
+            if error.returncode == -signal.SIGINT:  # The user wants no second try.
+                raise
+            return None
+        except (OSError, Image.DecompressionBombError):
             return None
         finally:
             file.unlink(missing_ok=True)

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import os
+import signal
 import socket
 import subprocess
 import tempfile
@@ -48,20 +49,27 @@ class _Resident:
                 env={**environment, "TESSERACT_OPENCL_RESIDENT": image + output},
             )
 
+    def _reply(self, request: bytes, timeout: float | None) -> bytes:
+        """Empty if the process has ended."""
+        self._channel.settimeout(timeout)
+        try:
+            if request:
+                self._channel.sendall(request, socket.MSG_NOSIGNAL)
+            return self._channel.recv(2)
+        except ConnectionError:
+            return b""
+        except TimeoutError:
+            raise subprocess.TimeoutExpired(self._command.options, timeout or 0) from None
+
     def read(self, image: str, output: str, timeout: float | None) -> bytes | None:
         first, self._started = not self._started, True
         self._idle = self.reusable = False
-        try:
-            self._channel.settimeout(timeout)
-            if not first:
-                kind = b"T" if "textonly_pdf=1" in self._command.options else b"U"
-                self._channel.sendall(kind + os.fsencode(image) + b"\0", socket.MSG_NOSIGNAL)
-            reply = self._channel.recv(2)
-            good = reply == b"0\n" if reply else self._process.wait(timeout) == 0 and first
-        except ConnectionError:
-            return None
-        except TimeoutError:
-            raise subprocess.TimeoutExpired(self._command.options, timeout or 0) from None
+        kind = b"T" if "textonly_pdf=1" in self._command.options else b"U"
+        reply = self._reply(b"" if first else kind + os.fsencode(image) + b"\0", timeout)
+        status = int(reply) if reply else self._process.wait(timeout)
+        if status == -signal.SIGINT:  # The user wants no second try.
+            raise subprocess.CalledProcessError(status, self._command.options, b"")
+        good = status == 0 and (first or bool(reply))
         self._messages.seek(0)
         messages = self._messages.read()
         self._messages.seek(0)

@@ -213,6 +213,15 @@ class Failures(JobTest):
     def test_a_resident_that_is_killed_costs_nothing(self):
         self.compare(Job(True).call("mixed.pdf"), self.disturb(signal.SIGKILL, 180))
 
+    def test_ctrl_c_gets_no_second_try(self):
+        # A job in the background would hand down that it ignores the signal.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        for call in "_ocr.png", "FirstPage":
+            job = Job(True, f"case $* in *{call}*) kill -INT $$; esac")
+            job.call("mixed.pdf", pages="1", **WITH_GHOSTSCRIPT)
+            self.assertIn("SubprocessOutputError", job.status)
+            self.assertEqual(1, len(job.starts(call)))
+
     @slow
     def test_residents_end_with_a_job_that_is_killed(self):
         job = Job(True, 'case $* in *"--psm 2"*000002_*) kill -KILL $PPID; exit; esac')

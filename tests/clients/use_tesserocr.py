@@ -11,19 +11,19 @@ import tesserocr
 from PIL import Image
 
 
-def read(path):
+def read(path: str) -> str:
     with tesserocr.PyTessBaseAPI() as api:
         api.SetImage(Image.open(path))
         return api.GetUTF8Text() + api.GetTSVText(0) + api.GetHOCRText(0)
 
 
-def read_in_child(path):
+def read_in_child(path: str) -> None:
     Path(Path(path).name + ".txt").write_text(read(path))
     # multiprocessing would end the child with _exit(), which writes no report.
     ctypes.CDLL(None).exit(0)
 
 
-def read_in_children(paths):
+def read_in_children(paths: list[str]) -> None:
     context = multiprocessing.get_context("fork")
     children = [context.Process(target=read_in_child, args=(path,)) for path in paths]
     for child in children:

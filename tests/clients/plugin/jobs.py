@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Makes PDFs, and runs OCRmyPDF on them in a way that shows which programs it starts."""
 
+from __future__ import annotations
+
 import json
 import logging
 import os
@@ -12,16 +14,20 @@ import sys
 import tempfile
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 import ocrmypdf
 import pikepdf
 from pikepdf import Name
+from PIL import Image
 
-GHOSTSCRIPT = shutil.which("gs")
+GHOSTSCRIPT = shutil.which("gs") or "gs"
 
 
-def add_scan(pdf, picture, placing=None, **saving):
+def add_scan(
+    pdf: pikepdf.Pdf, picture: Image.Image, placing: str | None = None, **saving: Any
+) -> tuple[Any, Any]:
     """Appends a page that is the picture at 300 dpi, and returns that page and its image."""
     data = BytesIO()
     if saving:
@@ -43,7 +49,7 @@ def add_scan(pdf, picture, placing=None, **saving):
     return page, image
 
 
-def is_alive(process):
+def is_alive(process: int) -> bool:
     try:
         return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0] != "Z"
     except OSError:
@@ -51,11 +57,11 @@ def is_alive(process):
 
 
 class Messages(logging.Handler):
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__(logging.INFO)
-        self.lines = []
+        self.lines: list[str] = []
 
-    def emit(self, record):
+    def emit(self, record: logging.LogRecord) -> None:
         self.lines.append(f"{record.levelname} {record.getMessage()}")
 
 
@@ -65,11 +71,12 @@ class Job:
     The shell commands `before` run whenever one of the two programs is started.
     """
 
-    def __init__(self, plugin, before="", tesseract=None):
+    def __init__(self, plugin: bool, before: str = "", tesseract: str | None = None) -> None:
         self.folder = Path(tempfile.mkdtemp(dir=".")).resolve()
         self.plugins = ["tesseract_opencl", "spy"] if plugin else ["spy"]
         self.output, self.sidecar = self.folder / "out.pdf", self.folder / "out.txt"
-        self.status, self.messages = None, []
+        self.status: Any = None
+        self.messages: list[str] = []
         tesseract = tesseract or os.environ["TEST_PATCHED" if plugin else "TEST_STOCK"]
         for name, program in ("tesseract", tesseract), ("gs", GHOSTSCRIPT):
             (self.folder / name).write_text(
@@ -83,7 +90,7 @@ class Job:
             "OMP_THREAD_LIMIT": "1",
         }
 
-    def call(self, pdf, **options):
+    def call(self, pdf: str, **options: Any) -> Job:
         """As Paperless-ngx does."""
         options = {"output_type": "pdf", "jobs": 1, "sidecar": self.sidecar, **options}
         handler, log = Messages(), logging.getLogger("ocrmypdf")
@@ -106,36 +113,36 @@ class Job:
         self.messages = handler.lines
         return self
 
-    def start(self, pdf, *options):
+    def start(self, pdf: str, *options: str) -> subprocess.Popen[str]:
         plugins = [f"--plugin={name}" for name in self.plugins]
         return subprocess.Popen(
             [sys.executable, "-m", "ocrmypdf", *plugins, *options]
-            + ["--sidecar", self.sidecar, pdf, self.output],
+            + ["--sidecar", str(self.sidecar), pdf, str(self.output)],
             env={**os.environ, **self.variables, "TMPDIR": str(self.folder)},
             stderr=subprocess.PIPE,
             text=True,
         )
 
-    def run(self, pdf, *options):
+    def run(self, pdf: str, *options: str) -> Job:
         with self.start(pdf, *options) as process:
             self.messages = process.communicate()[1].splitlines()
         self.status = process.returncode
         return self
 
-    def starts(self, pattern):
+    def starts(self, pattern: str) -> list[tuple[int, re.Match[str]]]:
         """The process and the match for each start of a program that has the pattern."""
         lines = (self.folder / "starts").read_text().splitlines()
         return [(int(line.split()[0]), m) for line in lines if (m := re.search(pattern, line))]
 
-    def survivors(self):
+    def survivors(self) -> list[int]:
         return [process for process, _ in self.starts("") if is_alive(process)]
 
-    def notes(self, pattern):
+    def notes(self, pattern: str) -> list[Any]:
         return [
             json.loads(file.read_text()) for file in sorted(self.folder.glob(pattern + ".json"))
         ]
 
-    def results(self):
+    def results(self) -> dict[str, Any]:
         # The file's size depends on the clock, and pages end in any order.
         varying = rf"{self.folder}|offset \d+|^ *\d+ (?=Opened)"
         lines = [re.sub(varying, "", line) for line in self.messages]

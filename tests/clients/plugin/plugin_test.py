@@ -12,6 +12,7 @@ import unittest
 from io import BytesIO
 from itertools import product
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 import ocrmypdf
@@ -29,7 +30,7 @@ GREY, COLOUR, BINARY = (Image.open(name + ".png") for name in ("grey", "colour",
 slow = unittest.skipUnless(os.environ["TEST_SLOW"], "needs TEST_SLOW")
 
 
-def setUpModule():
+def setUpModule() -> None:
     with pikepdf.new() as pdf:
         add_scan(pdf, GREY, quality=90)
         add_scan(pdf, COLOUR)
@@ -38,7 +39,7 @@ def setUpModule():
 
 
 class JobTest(unittest.TestCase):
-    def compare(self, stock, ours):
+    def compare(self, stock: Job, ours: Job) -> dict[str, Any]:
         expected, found = stock.results(), ours.results()
         self.assertEqual(expected.keys(), found.keys(), found["messages"])
         for key in expected:
@@ -48,17 +49,17 @@ class JobTest(unittest.TestCase):
         self.assertEqual([], ours.survivors())
         return found
 
-    def same(self, pdf, before="", **options):
+    def same(self, pdf: str, before: str = "", **options: Any) -> Job:
         stock, ours = (Job(plugin, before).call(pdf, **options) for plugin in (False, True))
         self.compare(stock, ours)
         return ours
 
-    def assert_has_words(self, job):
+    def assert_has_words(self, job: Job) -> None:
         self.assertRegex(job.sidecar.read_text(), r"[a-z]{3} [a-z]{3}")
 
 
 class WholeJobs(JobTest):
-    def test_the_command_with_default_options(self):
+    def test_the_command_with_default_options(self) -> None:
         stock, ours = (Job(plugin).run("mixed.pdf", "--jobs=2") for plugin in (False, True))
         self.assertEqual(0, self.compare(stock, ours)["status"])
         self.assert_has_words(ours)
@@ -70,13 +71,13 @@ class WholeJobs(JobTest):
         self.assertEqual([{}], ours.notes("left"))
         self.assertEqual({0}, set(ours.notes("optimiser")[0].values()))
 
-    def test_the_options_of_paperless(self):
+    def test_the_options_of_paperless(self) -> None:
         with pikepdf.new() as pdf:
             add_scan(pdf, COLOUR.rotate(1, Image.BILINEAR, fillcolor="white"))
             add_scan(pdf, GREY.rotate(180), quality=90)
             add_scan(pdf, Image.new("1", (300, 300), 1))
             pdf.save("askew.pdf")
-        options = {
+        options: dict[str, Any] = {
             "rotate_pages": True,
             "rotate_pages_threshold": 0.1,
             "deskew": True,
@@ -94,7 +95,7 @@ class WholeJobs(JobTest):
         self.assertGreater(ours.notes("files-000")[0]["000001_pp_clean.png"], len(COLOUR.tobytes()))
 
     @slow
-    def test_hocr_and_kept_files(self):
+    def test_hocr_and_kept_files(self) -> None:
         stock, ours = (
             Job(plugin).call("mixed.pdf", pdf_renderer="hocr", keep_temporary_files=True)
             for plugin in (False, True)
@@ -106,13 +107,13 @@ class WholeJobs(JobTest):
             self.assertEqual(stock.notes(note), ours.notes(note))
 
     @slow
-    def test_stock_tesseract_under_the_plugin(self):
+    def test_stock_tesseract_under_the_plugin(self) -> None:
         ours = Job(True, tesseract=os.environ["TEST_STOCK"]).call("mixed.pdf", pages="1,3")
         self.compare(Job(True).call("mixed.pdf", pages="1,3"), ours)
         self.assertEqual(2, len(ours.starts(READING)))
 
     @slow
-    def test_a_nearly_full_disk_gets_compressed_pictures(self):
+    def test_a_nearly_full_disk_gets_compressed_pictures(self) -> None:
         with mock.patch("shutil.disk_usage", return_value=mock.Mock(free=len(COLOUR.tobytes()))):
             ours = Job(True).call("mixed.pdf", pages="2")
         self.assertLess(ours.notes("files-001")[0]["000002_rasterize.png"], len(COLOUR.tobytes()))
@@ -121,20 +122,20 @@ class WholeJobs(JobTest):
 class Scans(JobTest):
     """Tesseract has no time here. The pictures that it would get are compared."""
 
-    def rendered(self, pdf):
+    def rendered(self, pdf: pikepdf.Pdf) -> list[int]:
         pdf.save("scans.pdf")
         ours = self.same("scans.pdf", tesseract_timeout=0, optimize=0, **WITH_GHOSTSCRIPT)
         self.assertEqual(len(pdf.pages), len(ours.notes("picture-*")))
         return sorted({int(m[1]) for _, m in ours.starts(r"FirstPage=(\d+) .*origin\.pdf")})
 
-    def noise(self, mode, seed):
+    def noise(self, mode: str, seed: int) -> Image.Image:
         samples = random.Random(seed).randbytes(150 * 100 * len(mode))
         return Image.frombytes(mode, (150, 100), samples)
 
-    def test_only_plain_scans_are_not_rendered(self):
+    def test_only_plain_scans_are_not_rendered(self) -> None:
         pdf = pikepdf.new()
 
-        def add(**how):
+        def add(**how: Any) -> tuple[Any, Any]:
             return add_scan(pdf, self.noise("RGB", len(pdf.pages)), quality=80, **how)
 
         for _ in range(3):
@@ -157,7 +158,7 @@ class Scans(JobTest):
         self.assertEqual([1, 2, *range(4, len(pdf.pages))], self.rendered(pdf))
 
     @slow
-    def test_the_probe_finds_pages_that_are_drawn_otherwise(self):
+    def test_the_probe_finds_pages_that_are_drawn_otherwise(self) -> None:
         pdf = pikepdf.new()
         for placing in None, "{w} 0 0 -{h} 0 {h}":
             # Blank pages look the same either way up.
@@ -167,7 +168,7 @@ class Scans(JobTest):
 
 
 class Failures(JobTest):
-    def test_a_tesseract_that_crashes(self):
+    def test_a_tesseract_that_crashes(self) -> None:
         ours = self.same(
             "mixed.pdf", "case $* in *_ocr.png*) echo Lost; kill -SEGV $$; esac", pages="1"
         )
@@ -175,21 +176,21 @@ class Failures(JobTest):
         self.assertIn("INFO [tesseract] Lost", ours.messages)
 
     @slow
-    def test_a_ghostscript_that_fails(self):
+    def test_a_ghostscript_that_fails(self) -> None:
         before = "case $* in *FirstPage*) echo Lost $SPY_FOLDER >&2; exit 1; esac"
         ours = self.same("mixed.pdf", before, pages="1", **WITH_GHOSTSCRIPT)
         self.assertIn("rasterizing failed", ours.status)
 
     @slow
-    def test_messages_from_the_start_come_for_every_page(self):
+    def test_messages_from_the_start_come_for_every_page(self) -> None:
         ours = self.same("mixed.pdf", "case $* in *_ocr.png*) echo Hello; esac", pages="1,3")
         self.assertEqual(2, ours.messages.count("INFO [tesseract] Hello"))
 
-    def disturb(self, number, timeout):
+    def disturb(self, number: int, timeout: float) -> Job:
         """Sends that signal to the resident before the second page."""
         job = Job(True)
 
-        def before_reading(page):
+        def before_reading(page: Any) -> None:
             seconds = timeout if page.pageno == 1 else 180
             if RELEASE >= 17:
                 page.options.tesseract.timeout = seconds
@@ -203,17 +204,17 @@ class Failures(JobTest):
         self.assertEqual([], job.survivors())
         return job
 
-    def test_a_timeout_costs_one_page(self):
+    def test_a_timeout_costs_one_page(self) -> None:
         job = self.disturb(signal.SIGSTOP, 0.1)
         self.assertIn("WARNING [tesseract] took too long to OCR - skipping", job.messages)
         pages = job.sidecar.read_text().split("\f")
         self.assertEqual([False, True, False], ["skipped" in page for page in pages[:3]])
 
     @slow
-    def test_a_resident_that_is_killed_costs_nothing(self):
+    def test_a_resident_that_is_killed_costs_nothing(self) -> None:
         self.compare(Job(True).call("mixed.pdf"), self.disturb(signal.SIGKILL, 180))
 
-    def test_ctrl_c_gets_no_second_try(self):
+    def test_ctrl_c_gets_no_second_try(self) -> None:
         # A job in the background would hand down that it ignores the signal.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         for call in "_ocr.png", "FirstPage":
@@ -223,7 +224,7 @@ class Failures(JobTest):
             self.assertEqual(1, len(job.starts(call)))
 
     @slow
-    def test_residents_end_with_a_job_that_is_killed(self):
+    def test_residents_end_with_a_job_that_is_killed(self) -> None:
         job = Job(True, 'case $* in *"--psm 2"*000002_*) kill -KILL $PPID; exit; esac')
         job.run("mixed.pdf", "--deskew", "--jobs=1", "--use-threads")
         self.assertEqual((-signal.SIGKILL, 1), (job.status, len(job.starts(READING))))
@@ -234,7 +235,7 @@ class Failures(JobTest):
 
 
 class Parts(unittest.TestCase):
-    def test_raw_pictures_load_like_compressed_ones(self):
+    def test_raw_pictures_load_like_compressed_ones(self) -> None:
         chance = random.Random(1)
         # The last size takes several bands, except in black and white.
         for mode, size in product(["1", "L", "RGB"], [(1, 1), (7, 2), (8, 3), (1001, 600)]):
@@ -248,7 +249,7 @@ class Parts(unittest.TestCase):
             self.assertEqual(image.tobytes(), Image.open(raw).tobytes())
 
     @unittest.skipUnless(RELEASE == 14, "the others need no help")
-    def test_the_last_check_still_finds_a_damaged_image(self):
+    def test_the_last_check_still_finds_a_damaged_image(self) -> None:
         with pikepdf.new() as pdf:
             add_scan(pdf, GREY, quality=90)[1].write(b"no JPEG", filter=Name.DCTDecode)
             pdf.save("damaged.pdf")
@@ -259,7 +260,7 @@ class Parts(unittest.TestCase):
         slow_step.assert_not_called()
 
     @slow
-    def test_the_package_prefers_its_own_tesseract_to_the_systems_alone(self):
+    def test_the_package_prefers_its_own_tesseract_to_the_systems_alone(self) -> None:
         root = Path("un packed").resolve()
         shutil.copytree(Path(tesseract_opencl.__file__).parent, root / "python/tesseract_opencl")
         for file in "bin/tesseract", "bin/tesseract-opencl", "users/tesseract":

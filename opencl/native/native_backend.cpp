@@ -46,7 +46,7 @@ void NativeBackend::Run(Call& call) {
     std::vector<NetworkLine> lines = LinesOf(call);
     RunLines(call.model, lines);
     DeliverDone(lines, call);
-  } else if (training::Stages::Has(call.stage)) {
+  } else if (training::Stages::Has(call.stage) || training::Stages::IsForTeam(call.stage)) {
     training_.Run(call);
   } else if (call.stage == kForget) {
     training_.Forget(call.owner);

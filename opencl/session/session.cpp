@@ -261,7 +261,8 @@ int Session::Train(Call& call, const TessOclModel& handle) {
   if (!fallback_.Attempt(kTraining, [&] { handle.trainer->Run(call); })) {
     return TESSOCL_LEFT;
   }
-  if (call.stage != "forward" || handle.model->rounding().host_softmax || Native().name().empty()) {
+  const bool forward = call.stage == "forward" || call.stage == "team_forward";
+  if (!forward || handle.model->rounding().host_softmax || Native().name().empty()) {
     ApplySoftmax(handle, call);
   } else {
     const Result& outputs = *call.Results("outputs", TESSOCL_FLOATS)[0];

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "training/stages.h"
+
 namespace tessocl {
 namespace {
 
@@ -128,10 +130,17 @@ void Trainer::CompareStates() {
 }
 
 void Trainer::Run(Call& call) {
-  const bool forward = call.stage == "forward";
-  Require(forward || call.stage == "backward", "the stage is unknown here");
   call.model = model_;
   call.owner = owner_;
+  if (training::Stages::IsForTeam(call.stage)) {
+    Require(!on_device(), "a step of several lines needs the native back end");
+    if (call.stage == "team_update") {
+      learnt_ = true;
+    }
+    return backends_.host.Run(call);
+  }
+  const bool forward = call.stage == "forward";
+  Require(forward || call.stage == "backward", "the stage is unknown here");
   learnt_ = learnt_ || !forward;
   if (forward && on_device()) {
     BeginLine(call);

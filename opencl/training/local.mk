@@ -7,6 +7,7 @@ noinst_LTLIBRARIES += %D%/libtraining.la
   %D%/runner.cpp \
   %D%/samples.cpp \
   %D%/stages.cpp \
+  %D%/team.cpp \
   %D%/twin.cpp
 
 KERNEL_FILES += \

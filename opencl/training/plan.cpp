@@ -305,10 +305,31 @@ Job Plan::Backward(int width, const float* deltas,
       PassBack(layer, places, job);
       FindGradients(layer, places, job);
     }
+    AddUpdate(layer, updates, job);
+  }
+  return job;
+}
+
+void Plan::AddUpdate(size_t layer, const std::vector<TessOclUpdate>& updates, Job& job) const {
+  if (!updates.empty() && matrices_[layer].size != 0) {
     const TessOclUpdate& update = updates[layer];
     job.steps.emplace_back(Update{matrices_[layer].at, matrices_[layer].size, plane_,
                                   update.adam != 0 ? 1 : 0, update.rate, update.momentum,
                                   update.beta, update.epsilon, Alarm(), Model::kMaxWeight});
+  }
+}
+
+Job Plan::Gradients(int width, const float* deltas) const {
+  Job job = Backward(width, deltas, {});
+  job.output_at = 3 * plane_;
+  job.output_count = plane_;
+  return job;
+}
+
+Job Plan::Apply(std::vector<float> gradients, const std::vector<TessOclUpdate>& updates) const {
+  Job job{0, 3 * plane_, std::move(gradients), {}, Alarm(), 1};
+  for (size_t layer = 0; layer < matrices_.size(); ++layer) {
+    AddUpdate(layer, updates, job);
   }
   return job;
 }

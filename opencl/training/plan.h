@@ -29,8 +29,14 @@ class Plan {
   // Takes that job's output, and gives the line the softmax's inputs. Returns false if the weights
   // have left the range in which our arithmetic is stock's.
   bool ReadOutput(const std::vector<float>& output, const NetworkLine& line) const;
-  // It follows the forward job of a line of that width.
+  // It follows the forward job of a line of that width. Without updates, no weight changes.
   Job Backward(int width, const float* deltas, const std::vector<TessOclUpdate>& updates) const;
+
+  // The same in two halves, for a step of several lines. The first gives the gradients. The second
+  // takes their sum, and gives a number that is 0 while the weights are in range.
+  Job Gradients(int width, const float* deltas) const;
+  Job Apply(std::vector<float> gradients, const std::vector<TessOclUpdate>& updates) const;
+  Job ReadWeights() const { return {0, 0, {}, {}, 0, static_cast<size_t>(plane_)}; }
 
  private:
   struct Matrix {
@@ -46,6 +52,7 @@ class Plan {
   Places Place(int width) const;
   void PassBack(size_t layer, const Places& places, Job& job) const;
   void FindGradients(size_t layer, const Places& places, Job& job) const;
+  void AddUpdate(size_t layer, const std::vector<TessOclUpdate>& updates, Job& job) const;
   int Alarm() const { return 4 * plane_; }
 
   ModelPtr model_;

@@ -10,50 +10,85 @@
 #include "common/settings.h"
 #include "network/arrays.h"
 #include "runtime/stopwatch.h"
+#include "training/team.h"
 
 namespace tessocl::training {
+namespace {
+
+int32_t NumberIn(const Call& call, const char* name) {
+  return *static_cast<const int32_t*>(call.Get(name, TESSOCL_INTS, sizeof(int32_t)).data);
+}
+
+}  // namespace
 
 struct Stages::State {
   void Load(const Call& call, const OpenArena& open) {
-    const int32_t first_learner =
-        *static_cast<const int32_t*>(call.Get("first_learner", TESSOCL_INTS, sizeof(int32_t)).data);
+    const int32_t first_learner = NumberIn(call, "first_learner");
     Require(call.model && !call.model->integer(), "only a float model can be trained");
-    arena.reset();
+    team.reset();
+    own = {};
     plan.emplace(call.model, first_learner);
     const Input& state = call.Get("state", TESSOCL_WORDS, plan->StateBytes());
     std::unique_ptr<Arena> fresh = open(call.model);
     fresh->Load({state.data, state.bytes});
-    arena = std::move(fresh);
-    width = 0;
+    own.arena = std::move(fresh);
   }
 
-  void Forward(Call& call) {
-    width = 0;
+  void Forward(Desk& desk, Call& call) const {
+    desk.width = 0;
     std::vector<NetworkLine> lines = LinesOf(call);
     Require(lines.size() == 1 && plan->model().Takes(lines[0]),
             "a line's width or contrast is out of range");
-    Require(plan->ReadOutput(arena->Run(plan->Forward(lines[0])), lines[0]),
+    Require(plan->ReadOutput(desk.arena->Run(plan->Forward(lines[0])), lines[0]),
             "a weight of the network is out of range");
     lines[0].done = 1;
     DeliverDone(lines, call);
-    width = lines[0].width;
+    desk.width = lines[0].width;
   }
 
-  void Backward(const Call& call) {
-    Require(width != 0, "no line has gone forward");
-    const Input& deltas = call.Get("deltas", TESSOCL_FLOATS, plan->model().OutputBytes(width));
+  const float* DeltasIn(const Call& call, const Desk& desk) const {
+    Require(desk.width != 0, "no line has gone forward");
+    return static_cast<const float*>(
+        call.Get("deltas", TESSOCL_FLOATS, plan->model().OutputBytes(desk.width)).data);
+  }
+
+  std::vector<TessOclUpdate> UpdatesIn(const Call& call) const {
     std::vector<TessOclUpdate> updates(plan->model().layers().size());
     const Input& given = call.Get("updates", TESSOCL_FLOATS, BytesOf(updates).size);
     std::memcpy(updates.data(), given.data, given.bytes);
-    arena->Run(
-        plan->Backward(std::exchange(width, 0), static_cast<const float*>(deltas.data), updates));
+    return updates;
+  }
+
+  void Backward(const Call& call) {
+    const float* const deltas = DeltasIn(call, own);
+    const std::vector<TessOclUpdate> updates = UpdatesIn(call);
+    team.reset();  // Its weights would be out of date.
+    own.arena->Run(plan->Backward(std::exchange(own.width, 0), deltas, updates));
+  }
+
+  // The workers don't hold the lock.
+  void RunInTeam(Call& call, const OpenArena& open, std::unique_lock<std::mutex> lock) {
+    if (!team) {
+      team.emplace(*plan, *own.arena, [&open, model = call.model] { return open(model); });
+    }
+    if (call.stage == "team_update") {
+      return team->Update(UpdatesIn(call));
+    }
+    lock.unlock();
+    Desk& desk = team->DeskOf(NumberIn(call, "worker"));
+    if (call.stage == "team_forward") {
+      return Forward(desk, call);
+    }
+    const float* const deltas = DeltasIn(call, desk);
+    team->Add(NumberIn(call, "place"),
+              desk.arena->Run(plan->Gradients(std::exchange(desk.width, 0), deltas)));
   }
 
   Stopwatch unused;  // Under the lock of all states.
   std::mutex mutex;
   std::optional<Plan> plan;
-  std::unique_ptr<Arena> arena;
-  int width = 0;  // Of the line that waits for its way back, or 0.
+  Desk own;
+  std::optional<Team> team;
 };
 
 std::shared_ptr<Stages::State> Stages::Find(const Call& call) {
@@ -77,22 +112,26 @@ std::shared_ptr<Stages::State> Stages::Find(const Call& call) {
 
 void Stages::Run(Call& call) {
   const std::shared_ptr<State> state = Find(call);
-  const std::lock_guard lock(state->mutex);
+  std::unique_lock lock(state->mutex);
   if (call.stage == "load") {
     return state->Load(call, open_);
   }
-  Require(state->arena && call.model && call.model->identity() == state->plan->model().identity(),
-          "no state was loaded for that model");
+  Require(
+      state->own.arena && call.model && call.model->identity() == state->plan->model().identity(),
+      "no state was loaded for that model");
+  if (IsForTeam(call.stage)) {
+    return state->RunInTeam(call, open_, std::move(lock));
+  }
   try {
     if (call.stage == "forward") {
-      state->Forward(call);
+      state->Forward(state->own, call);
     } else if (call.stage == "backward") {
       state->Backward(call);
     } else if (void* const room = call.Make("state", TESSOCL_WORDS, state->plan->StateBytes())) {
-      state->arena->Save({room, state->plan->StateBytes()});
+      state->own.arena->Save({room, state->plan->StateBytes()});
     }
   } catch (const Failure&) {
-    state->arena.reset();  // It may be half updated.
+    state->own.arena.reset();  // It may be half updated.
     throw;
   }
 }

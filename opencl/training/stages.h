@@ -9,6 +9,13 @@
 //   "backward"  "deltas", floats in the shape of the last line's outputs, and "updates", the floats
 //               of a TessOclUpdate for each layer
 //   "save"      gives "state"
+//
+// The native back end also has those of a Team. Threads may make the first two calls at once, each
+// with another int "worker".
+//
+//   "team_forward"   as "forward"
+//   "team_backward"  "deltas", and the int "place" of the line in its step
+//   "team_update"    "updates"
 
 #ifndef TESSOCL_TRAINING_STAGES_H_
 #define TESSOCL_TRAINING_STAGES_H_
@@ -33,6 +40,9 @@ class Stages {
 
   static bool Has(std::string_view stage) {
     return stage == "load" || stage == "forward" || stage == "backward" || stage == "save";
+  }
+  static bool IsForTeam(std::string_view stage) {
+    return stage == "team_forward" || stage == "team_backward" || stage == "team_update";
   }
   void Run(Call& call);
   void Forget(uint64_t owner);

@@ -52,10 +52,9 @@ Programs::Programs(ProgramPaths paths, const Recipe& recipe, const Truth& truth,
   }
 }
 
-void Programs::Run(const std::string& program, Arguments arguments, const Sink& listen,
+void Programs::Run(const std::string& program, Invocation invocation, const Sink& listen,
                    const std::function<void()>& show) {
-  arguments.insert(arguments.begin(), program);
-  Invocation invocation{std::move(arguments)};
+  invocation.arguments.insert(invocation.arguments.begin(), program);
   std::string failure;
   invocation.messages = [&](std::string_view line) {
     if (StartsWith(line, "tesseract-opencl: ")) {
@@ -94,18 +93,34 @@ std::optional<double> Programs::Train(std::string& checkpoint, int iterations, c
     Save(work / Recipe::kCheckpoint, [&](const Sink& write) { write(checkpoint); });
   }
   bool restored = false;
+  int rounds_without_steps = 0;
+  bool in_steps = false;
   int done = 0;
   std::optional<double> error;
   const auto listen = [&](std::string_view line) {
     restored = restored || StartsWith(line, "Successfully restored");
+    in_steps = in_steps || StartsWith(line, "Taking ");
     // "At iteration 93/100/100, ..., BCER train=4.5%, ..."
     if (StartsWith(line, "At iteration ")) {
       done = static_cast<int>(NumberAfter(line, "/").value_or(0));
       error = NumberAfter(line, "BCER train=");
+      rounds_without_steps += std::exchange(in_steps, false) ? 0 : 1;
     }
   };
-  Run(paths_.trainer, recipe_.Training(temporary_.path(), work.path(), iterations), listen,
-      [&] { show(done, error); });
+  const auto check_steps = [&] {
+    if (recipe_.in_steps() && rounds_without_steps > 0) {
+      throw BadFile(
+          "--lines-per-step needs the patched lstmtraining, its module, and a network that the "
+          "module trains; TESSERACT_OPENCL_LOG=info says what is lacking");
+    }
+  };
+  Run(paths_.trainer,
+      {recipe_.Training(temporary_.path(), work.path(), iterations), recipe_.Variables()}, listen,
+      [&] {
+        check_steps();
+        show(done, error);
+      });
+  check_steps();
   if (!checkpoint.empty() && !restored) {
     throw BadFile(paths_.trainer + " cannot read the checkpoint of an earlier run");
   }
@@ -118,7 +133,7 @@ std::string Programs::ModelOf(const std::string& checkpoint, bool integer) {
   Save(work / "checkpoint", [&](const Sink& write) { write(checkpoint); });
   Run(
       paths_.trainer,
-      Recipe::Conversion(temporary_.path(), work / "checkpoint", integer, work / "model"),
+      {Recipe::Conversion(temporary_.path(), work / "checkpoint", integer, work / "model")},
       [](std::string_view) {}, [] {});
   return Load(work / "model");
 }
@@ -142,7 +157,7 @@ std::vector<std::string> Programs::Read(const std::string& model, const Lines& l
       }
     };
     Run(paths_.tester,
-        {"--model", work / "model", "--eval_listfile", work / "list", "--verbosity", "2"}, listen,
+        {{"--model", work / "model", "--eval_listfile", work / "list", "--verbosity", "2"}}, listen,
         [&] { show(static_cast<int>(readings.size()), {}); });
     if (count != part.size()) {
       throw BadFile(Format("lstmeval read %zu lines of %zu", count, part.size()));

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "tool/base/process.h"
 #include "tool/train/recipe.h"
 
 namespace tessocl::train {
@@ -36,7 +37,7 @@ class Programs {
   std::vector<std::string> Read(const std::string& model, const Lines& lines, const Show& show);
 
  private:
-  void Run(const std::string& program, Arguments arguments, const Sink& listen,
+  void Run(const std::string& program, Invocation invocation, const Sink& listen,
            const std::function<void()>& show);
 
   const ProgramPaths paths_;

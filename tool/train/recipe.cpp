@@ -2,14 +2,16 @@
 
 #include "tool/train/recipe.h"
 
+#include <cmath>
+
 #include "tool/train/lstmf.h"
 
 namespace tessocl::train {
 namespace {
 
 // tesstrain's.
-constexpr const char* kRateFromNothing = "0.002";
-constexpr const char* kRateFromModel = "0.0001";
+constexpr double kRateFromNothing = 0.002;
+constexpr double kRateFromModel = 0.0001;
 
 // `name` is "train" or "eval".
 void AddLines(const std::string& name, const Lines& lines, const std::string& inputs,
@@ -74,6 +76,20 @@ Files Recipe::KeptFiles(int iterations) const {
   return files;
 }
 
+// docs/training.md has the experiment.
+std::string Recipe::LearningRate() const {
+  return Format("%.3g", (from_nothing() ? kRateFromNothing : kRateFromModel) *
+                            std::sqrt(options_.lines_per_step));
+}
+
+std::map<std::string, std::string> Recipe::Variables() const {
+  constexpr const char* kSteps = "TESSERACT_OPENCL_LINES_PER_STEP";
+  if (options_.lines_per_step == 1) {
+    return {{kSteps, ""}};
+  }
+  return {{kSteps, std::to_string(options_.lines_per_step)}, {"TESSERACT_OPENCL_DEVICE", "off"}};
+}
+
 Arguments Recipe::Training(const std::string& inputs, const std::string& work,
                            int iterations) const {
   Arguments arguments = {"--traineddata",       Join(inputs, "starter.traineddata"),
@@ -87,11 +103,11 @@ Arguments Recipe::Training(const std::string& inputs, const std::string& work,
     if (const size_t mark = spec.find("###"); mark != spec.npos) {
       spec.replace(mark, 3, std::to_string(alphabet_.codes()));
     }
-    arguments.insert(arguments.end(), {"--net_spec", spec, "--learning_rate", kRateFromNothing});
+    arguments.insert(arguments.end(), {"--net_spec", spec, "--learning_rate", LearningRate()});
     return arguments;
   }
   arguments.insert(arguments.end(), {"--continue_from", Join(inputs, "base.lstm"),
-                                     "--reset_learning_rate", "--learning_rate", kRateFromModel});
+                                     "--reset_learning_rate", "--learning_rate", LearningRate()});
   if (!alphabet_.added().empty()) {
     arguments.insert(arguments.end(), {"--old_traineddata", Join(inputs, "base.traineddata")});
   }
@@ -115,10 +131,14 @@ Arguments Recipe::Conversion(const std::string& inputs, const std::string& check
 
 std::string Recipe::Script(int iterations) const {
   const std::string work = "\"$work\"";
+  std::string variables;
+  for (const auto& [name, value] : Variables()) {
+    variables += value.empty() ? "" : Format("%s=%s ", name.c_str(), value.c_str());
+  }
   return "# Usage: sh train.sh\n#\n"
          "# Trains the model again with the lstmtraining in PATH, and writes again.traineddata.\n\n"
          "set -e\ncd \"$(dirname \"$0\")\"\nwork=$(mktemp -d)\ntrap 'rm -r \"$work\"' EXIT\n\n" +
-         ShellLine(Training("", work, iterations)) +
+         variables + ShellLine(Training("", work, iterations)) +
          ShellLine(Conversion("", Join(work, kCheckpoint), options_.integer, "again.traineddata"));
 }
 
@@ -127,7 +147,7 @@ uint64_t Recipe::Fingerprint() const {
   for (const std::string& word : Training("", "", 0)) {
     facts += '\n' + word;
   }
-  return Digest(facts);
+  return Digest(facts + '\n' + std::to_string(options_.lines_per_step));
 }
 
 }  // namespace tessocl::train

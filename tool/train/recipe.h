@@ -28,17 +28,21 @@ class Recipe {
   Files KeptFiles(int iterations) const;
 
   Arguments Training(const std::string& inputs, const std::string& work, int iterations) const;
+  // For that command.
+  std::map<std::string, std::string> Variables() const;
   static Arguments Conversion(const std::string& inputs, const std::string& checkpoint,
                               bool integer, const std::string& model);
 
   // Of all that the checkpoints depend on.
   uint64_t Fingerprint() const;
 
+  bool in_steps() const { return options_.lines_per_step > 1; }
   bool from_nothing() const { return base_.parts[Traineddata::kNetwork].empty(); }
   const Traineddata& base() const { return base_; }
   const Alphabet& alphabet() const { return alphabet_; }
 
  private:
+  std::string LearningRate() const;
   std::string Script(int iterations) const;
 
   const Options& options_;

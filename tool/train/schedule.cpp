@@ -10,9 +10,6 @@
 namespace tessocl::train {
 namespace {
 
-// Tesseract's trainer looks at its progress after every so many lines, and at its end. Pauses at
-// multiples of it leave no trace.
-constexpr int kRound = 100;
 // A kill costs at most that many lines, or that share of them.
 constexpr int kLongestStretch = 5000;
 constexpr int kStretchesPerPast = 4;
@@ -39,6 +36,7 @@ const Point* Least(const Curve& curve, Better better) {
 
 }  // namespace
 
+// A pause between two rounds leaves no trace.
 int Schedule::PauseAfter(int iterations) {
   return iterations +
          std::clamp(iterations / kStretchesPerPast / kRound * kRound, kRound, kLongestStretch);

@@ -14,6 +14,9 @@ namespace tessocl::train {
 namespace {
 
 constexpr size_t kMostNamedLetters = 100;
+constexpr int kLongTraining = 5000;
+constexpr int kLeastSuggestedLines = 4;
+constexpr int kMostSuggestedLines = 16;
 
 void CheckCall(const Options& options) {
   if (options.base.empty() && options.net_spec.empty()) {
@@ -76,6 +79,18 @@ void Announce(const Truth& truth, const Recipe& recipe, StatusLine& status) {
   }
 }
 
+// Only a long training on several cores gains enough.
+void SuggestSteps(const Options& options, const Recipe& recipe, StatusLine& status) {
+  const int cores = std::min(UsualJobs(), kMostSuggestedLines);
+  const bool is_long =
+      options.iterations > 0 ? options.iterations >= kLongTraining : recipe.from_nothing();
+  if (!recipe.in_steps() && is_long && cores >= kLeastSuggestedLines) {
+    status.Print(
+        Format("With --lines-per-step %d this would use as many cores, but not give stock's model",
+               cores));
+  }
+}
+
 // A state that is past the lines asked for is of no use, but stays until the new model is written.
 std::pair<StateFile, std::optional<State>> FindState(const Options& options, const Outputs& outputs,
                                                      uint64_t origin) {
@@ -120,12 +135,13 @@ int Train(const Options& options) {
     outputs.CheckFree(Join(options.keep, name));
   }
   Announce(truth, recipe, status);
+  SuggestSteps(options, recipe, status);
 
   auto [file, saved] = FindState(options, outputs, recipe.Fingerprint());
   if (saved) {
     status.Print("Going on after " + Counted(saved->iterations(), "line"));
   } else if (file.HasRivals()) {
-    status.Print("Starting anew, since the last training had other lines, another model or length");
+    status.Print("Starting anew, since the last training had other lines or other options");
   }
   Programs programs(std::move(paths), recipe, truth, temporary.folder(), status);
   Course course(options.iterations, truth, programs, file, status);

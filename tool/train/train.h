@@ -12,12 +12,16 @@ namespace tessocl::train {
 // Tesseract counts them in 32 bits.
 constexpr int kMostIterations = 1000000000;
 
+// Tesseract's trainer looks at its progress after every so many lines, and at its end.
+constexpr int kRound = 100;
+
 struct Options {
   std::string truth;
   std::string output;
   std::string base;
   std::string net_spec;
   int iterations = 0;  // 0: until the error stops falling.
+  int lines_per_step = 1;
   bool integer = false;
   std::string keep;
   bool force = false;

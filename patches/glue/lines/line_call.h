@@ -16,6 +16,7 @@ class LineCall {
   // All must outlive the call. `noise` is empty for the model's own.
   void Add(Pix* grey, const Levels& levels, const std::vector<float>& noise,
            tesseract::NetworkIO* outputs);
+  void Add(const TessOclInput& more) { inputs_.push_back(more); }
   // Returns a TessOclOutcome.
   int Run(const TessOclTable& table, const char* stage, TessOclModel* model, int places);
   bool done(size_t line) const { return done_[line] != 0; }

@@ -18,17 +18,6 @@ constexpr uint64_t kBatchBytes = uint64_t{96} << 20;
 constexpr uint64_t kUsualSteps = 400;
 constexpr int kMostLines = 192;
 
-// LSTMTrainer::EncodeString prints unless the model has codes for the text.
-bool HasCodesFor(const tesseract::LSTMRecognizer& trainer, const std::string& text) {
-  const std::string cleaned = tesseract::UNICHARSET::CleanupString(text.c_str());
-  std::vector<int> letters;
-  tesseract::RecodedCharID codes;
-  return trainer.GetUnicharset().encode_string(cleaned.c_str(), true, &letters, nullptr, nullptr) &&
-         !letters.empty() && std::all_of(letters.begin(), letters.end(), [&](int letter) {
-           return !trainer.IsRecoding() || trainer.GetRecoder().EncodeUnichar(letter, &codes) > 0;
-         });
-}
-
 }  // namespace
 
 Evaluation::Evaluation(tesseract::LSTMRecognizer& trainer, const tesseract::DocumentCache& samples,
@@ -75,12 +64,7 @@ int Evaluation::Take(const tesseract::ImageData& sample, tesseract::NetworkIO* o
 
 bool Evaluation::Recall(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
                         tesseract::NetworkIO* targets) {
-  if (!std::exchange(taken_, false) || lines_.front().labels != labels) {
-    return false;
-  }
-  *outputs = lines_.front().clipped;
-  *targets = lines_.front().targets;
-  return true;
+  return std::exchange(taken_, false) && lines_.front().targets.Recall(labels, outputs, targets);
 }
 
 void Evaluation::ReadAhead(const tesseract::ImageData& sample, int serial) {
@@ -123,8 +107,11 @@ void Evaluation::ReadAhead(const tesseract::ImageData& sample, int serial) {
     }
   }
   if (PageThreads() > 1 && trainer_.OutputLossType() == tesseract::LT_CTC) {
-    ParallelFor(lines_.size(), PageThreads(),
-                [&](size_t index, int /*worker*/) { AddTargets(lines_[index]); });
+    ParallelFor(lines_.size(), PageThreads(), [&](size_t index, int /*worker*/) {
+      if (Line& line = lines_[index]; line.text.state == TextLine::State::kScored) {
+        line.targets.Find(trainer_, find_targets_, *line.sample, *line.text.outputs);
+      }
+    });
   }
 }
 
@@ -142,18 +129,6 @@ void Evaluation::Score(float invert_threshold, int place) {
     }
   }
   reader_->Read(batch, place, rules);
-}
-
-void Evaluation::AddTargets(Line& line) const {
-  const std::string& text = line.sample->transcription();
-  if (line.text.state != TextLine::State::kScored || !HasCodesFor(trainer_, text)) {
-    return;
-  }
-  line.clipped = *line.text.outputs;
-  line.targets.Resize(line.clipped, line.clipped.NumFeatures());
-  if (std::vector<int> labels; find_targets_(text, &labels, &line.clipped, &line.targets)) {
-    line.labels = std::move(labels);
-  }
 }
 
 }  // namespace tessocl::glue

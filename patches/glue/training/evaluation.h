@@ -11,7 +11,7 @@
 
 #include "lines/line_reader.h"
 #include "training/lstmf.h"
-#include "training/training_hooks.h"
+#include "training/targets.h"
 
 namespace tessocl::glue {
 
@@ -32,14 +32,11 @@ class Evaluation {
     SamplePtr sample;
     int pixels = 0;
     TextLine text;
-    std::vector<int> labels;  // Empty if the next two are not known.
-    tesseract::NetworkIO clipped;
-    tesseract::NetworkIO targets;
+    Targets targets;
   };
 
   void ReadAhead(const tesseract::ImageData& sample, int serial);
   void Score(float invert_threshold, int place);
-  void AddTargets(Line& line) const;
 
   tesseract::LSTMRecognizer& trainer_;
   const tesseract::DocumentCache& samples_;

@@ -3,7 +3,6 @@
 #include "training/module_trainer.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -12,6 +11,7 @@
 
 #include "base/pix_ptr.h"
 #include "lines/line_call.h"
+#include "module/array_call.h"
 #include "plumbing.h"
 
 namespace tesseract {
@@ -149,6 +149,15 @@ void AddUpdates(Network& layer, UpdateSettings settings, bool record,
   }
 }
 
+TessOclInput NumberIn(const char* name, const int32_t& number) {
+  return {name, TESSOCL_INTS, &number, sizeof number, 0};
+}
+
+TessOclInput DeltasIn(const tesseract::NetworkIO& deltas) {
+  return {"deltas", TESSOCL_FLOATS, deltas.f(0),
+          sizeof(float) * deltas.Width() * deltas.NumFeatures(), 0};
+}
+
 // Tesseract's own code would have run out before, and have ended the process too.
 [[noreturn]] void RunOutOfMemory() {
   std::fputs("tesseract-opencl: out of memory in training\n", stderr);
@@ -239,7 +248,8 @@ ModuleTrainer::~ModuleTrainer() {
   }
 }
 
-bool ModuleTrainer::Forward(Pix* image, tesseract::TRand generator, tesseract::NetworkIO* outputs) {
+bool ModuleTrainer::Forward(Pix* image, tesseract::TRand generator, tesseract::NetworkIO* outputs,
+                            int32_t worker) {
   const PixPtr grey(pixGetDepth(image) == 8 ? pixClone(image) : pixConvertTo8(image, 0));
   if (!grey) {
     return false;
@@ -251,23 +261,26 @@ bool ModuleTrainer::Forward(Pix* image, tesseract::TRand generator, tesseract::N
   SizeOutputs(layers_, width, outputs);
   LineCall call;
   call.Add(grey.get(), levels, noise, outputs);
-  return call.Run(table_, "forward", handle_, TESSOCL_ON_DEVICE | TESSOCL_NATIVE) != TESSOCL_LEFT;
+  if (worker != kAlone) {
+    call.Add(NumberIn("worker", worker));
+  }
+  const char* const stage = worker == kAlone ? "forward" : "team_forward";
+  return call.Run(table_, stage, handle_, TESSOCL_ON_DEVICE | TESSOCL_NATIVE) != TESSOCL_LEFT;
 }
 
-bool ModuleTrainer::Backward(const tesseract::NetworkIO& deltas, const UpdateSettings& settings) {
+std::vector<TessOclUpdate> ModuleTrainer::UpdatesFor(const UpdateSettings& settings) {
   std::vector<TessOclUpdate> updates;
   AddUpdates(root_, settings, /*record=*/true, &updates);
   updates.insert(updates.begin() + kPoolLayer, TessOclUpdate{});
-  const std::array<TessOclInput, 2> inputs = {{
-      {"deltas", TESSOCL_FLOATS, deltas.f(0), sizeof(float) * deltas.Width() * deltas.NumFeatures(),
-       0},
-      {"updates", TESSOCL_FLOATS, updates.data(), updates.size() * sizeof(TessOclUpdate), 0},
-  }};
-  const TessOclCall call = {"backward",
+  return updates;
+}
+
+bool ModuleTrainer::Insist(const char* stage, std::initializer_list<TessOclInput> inputs) {
+  const TessOclCall call = {stage,
                             nullptr,
                             handle_,
-                            inputs.data(),
-                            inputs.size(),
+                            inputs.begin(),
+                            static_cast<uint32_t>(inputs.size()),
                             nullptr,
                             0,
                             TESSOCL_ON_DEVICE | TESSOCL_NATIVE,
@@ -277,6 +290,20 @@ bool ModuleTrainer::Backward(const tesseract::NetworkIO& deltas, const UpdateSet
     RunOutOfMemory();
   }
   return outcome == TESSOCL_ON_DEVICE;
+}
+
+bool ModuleTrainer::Backward(const tesseract::NetworkIO& deltas, const UpdateSettings& settings) {
+  return Insist("backward",
+                {DeltasIn(deltas), ArrayIn("updates", TESSOCL_FLOATS, UpdatesFor(settings))});
+}
+
+void ModuleTrainer::AddGradients(const tesseract::NetworkIO& deltas, int32_t worker,
+                                 int32_t place) {
+  Insist("team_backward", {DeltasIn(deltas), NumberIn("worker", worker), NumberIn("place", place)});
+}
+
+void ModuleTrainer::Update(const UpdateSettings& settings) {
+  Insist("team_update", {ArrayIn("updates", TESSOCL_FLOATS, UpdatesFor(settings))});
 }
 
 std::vector<uint32_t> LearntBits(Network& root) {

@@ -36,11 +36,23 @@ class ModuleTrainer {
   const LayerList& layers() const { return layers_; }
 
   // Pads the image with the generator's noise. Returns false if the module leaves the line.
-  bool Forward(Pix* image, tesseract::TRand generator, tesseract::NetworkIO* outputs);
+  bool Forward(Pix* image, tesseract::TRand generator, tesseract::NetworkIO* outputs,
+               int32_t worker = kAlone);
   // Returns whether a device did it.
   bool Backward(const tesseract::NetworkIO& deltas, const UpdateSettings& settings);
 
+  // For a step of several lines. Threads may call Forward and AddGradients at once, each as another
+  // worker. `place` counts the step's lines.
+  void AddGradients(const tesseract::NetworkIO& deltas, int32_t worker, int32_t place);
+  void Update(const UpdateSettings& settings);
+
  private:
+  static constexpr int32_t kAlone = -1;
+
+  std::vector<TessOclUpdate> UpdatesFor(const UpdateSettings& settings);
+  // Ends the process if the module leaves the call. Returns whether a device did it.
+  bool Insist(const char* stage, std::initializer_list<TessOclInput> inputs);
+
   const TessOclTable& table_;
   tesseract::Network& root_;
   const LayerList layers_;

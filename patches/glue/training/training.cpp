@@ -67,6 +67,8 @@ int Training::LeaveToTesseract(const char* reason) {
   if (reason != nullptr && table_ != nullptr) {
     table_->log_reason("training", reason);
   }
+  steps_.reset();
+  line_in_step_ = false;
   module_.reset();
   memory_.Release();
   line_in_module_ = false;
@@ -114,13 +116,44 @@ bool Training::RunForward(Pix* image, float invert_threshold, tesseract::Network
          (run_inverted() && (confidence > upright || run_inverted()));
 }
 
+void Training::AllowSteps(int end_iteration, FindTargets find_targets) {
+  if (LinesPerStep() > 0 && samples_ != nullptr && trainer_.OutputLossType() == tesseract::LT_CTC) {
+    end_iteration_ = end_iteration;
+    find_targets_ = std::move(find_targets);
+  }
+}
+
+UpdateSettings Training::Settings() const {
+  return {trainer_.learning_rate(), NetworkAccess::Momentum(trainer_),
+          NetworkAccess::AdamBeta(trainer_), trainer_.training_iteration() + 1};
+}
+
+bool Training::IsLineInStep() {
+  if (find_targets_ && IsUsual(root_, Settings()) && Open()) {
+    steps_.emplace(trainer_, *module_, Settings(), *samples_,
+                   end_iteration_ - trainer_.training_iteration(),
+                   std::exchange(find_targets_, nullptr));
+  }
+  return steps_ && steps_->HasLine();
+}
+
+bool Training::Recall(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
+                      tesseract::NetworkIO* targets) const {
+  return line_in_step_ && steps_->targets().Recall(labels, outputs, targets);
+}
+
 int Training::Forward(const tesseract::ImageData& sample, bool upside_down,
                       tesseract::NetworkIO* outputs) {
   if (table_ == nullptr) {
     return 0;
   }
-  if (!IsUsual(root_, {trainer_.learning_rate(), NetworkAccess::Momentum(trainer_),
-                       NetworkAccess::AdamBeta(trainer_), trainer_.training_iteration() + 1})) {
+  line_in_step_ = IsLineInStep();
+  if (line_in_step_) {
+    line_start_ = Clock::now();
+    return steps_->Take(outputs);
+  }
+  steps_.reset();
+  if (!IsUsual(root_, Settings())) {
     return LeaveToTesseract("a learning rate or the momentum is out of range");
   }
   const PixPtr image = Open() ? TakeImage(sample) : nullptr;
@@ -149,7 +182,7 @@ void Training::Learn(const tesseract::NetworkIO& deltas, const UpdateSettings& s
   if (std::exchange(line_in_module_, false)) {
     line_start_ = Clock::now() - forward_time_;
     on_device = module_->Backward(deltas, settings);
-  } else {
+  } else if (!line_in_step_) {
     own_code();
   }
   if (table_ != nullptr) {

@@ -11,8 +11,7 @@
 #include <optional>
 
 #include "base/reservation.h"
-#include "training/lstmf.h"
-#include "training/module_trainer.h"
+#include "training/steps.h"
 
 namespace tessocl::glue {
 
@@ -21,6 +20,10 @@ class Training {
   Training(tesseract::LSTMRecognizer& trainer, const tesseract::DocumentCache* samples);
 
   const tesseract::LSTMRecognizer& trainer() const { return trainer_; }
+
+  void AllowSteps(int end_iteration, FindTargets find_targets);
+  bool Recall(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
+              tesseract::NetworkIO* targets) const;
 
   // These two return the pixels that the network has read, or 0 if Tesseract must do the line.
   int Forward(const tesseract::ImageData& sample, bool upside_down, tesseract::NetworkIO* outputs);
@@ -35,6 +38,8 @@ class Training {
 
   const char* Obstacle();
   bool Open();
+  UpdateSettings Settings() const;
+  bool IsLineInStep();
   PixPtr TakeImage(const tesseract::ImageData& sample);
   bool RunForward(Pix* image, float invert_threshold, tesseract::NetworkIO* outputs);
 
@@ -46,6 +51,11 @@ class Training {
   Reservation memory_;
   std::optional<ModuleTrainer> module_;
 
+  int end_iteration_ = 0;
+  FindTargets find_targets_;  // Only until the steps begin.
+  std::optional<Steps> steps_;
+
+  bool line_in_step_ = false;
   bool line_in_module_ = false;
   Clock::time_point line_start_;
   Clock::duration forward_time_{};

@@ -48,6 +48,12 @@ TrainingScope::~TrainingScope() {
   Close();
 }
 
+void TrainingScope::AllowSteps(int end_iteration, FindTargets find_targets) const {
+  if (training_) {
+    training_->AllowSteps(end_iteration, std::move(find_targets));
+  }
+}
+
 void TrainingScope::Close() {
   if (training_) {
     training_.reset();
@@ -88,7 +94,9 @@ bool RecognizeSample(tesseract::LSTMRecognizer& trainer, const tesseract::ImageD
 
 bool RecallTargets(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
                    tesseract::NetworkIO* targets) {
-  return current_evaluation != nullptr && current_evaluation->Recall(labels, outputs, targets);
+  return current_evaluation != nullptr
+             ? current_evaluation->Recall(labels, outputs, targets)
+             : current_training != nullptr && current_training->Recall(labels, outputs, targets);
 }
 
 void SideBySide(const std::function<void()>& one, const std::function<void()>& other) {

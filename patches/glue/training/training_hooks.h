@@ -24,6 +24,23 @@ namespace tessocl::glue {
 class Evaluation;
 class Training;
 
+// Finds a text's labels, clips the outputs and finds their targets, or returns false. Any thread
+// may call it.
+using FindTargets =
+    std::function<bool(const std::string& text, std::vector<int>* labels,
+                       tesseract::NetworkIO* outputs, tesseract::NetworkIO* targets)>;
+
+// The library has neither of these two classes.
+template <typename Ctc, typename Trainer>
+FindTargets TargetsOf(const Trainer& trainer) {
+  return [&trainer](const std::string& text, std::vector<int>* labels, auto* outputs,
+                    auto* targets) {
+    Ctc::NormalizeProbs(outputs);
+    return trainer.EncodeString(text, labels) &&
+           Ctc::ComputeCTCTargets(*labels, trainer.null_char(), outputs->float_array(), targets);
+  };
+}
+
 // While it is open, the trainer's weights may be in the module, and its own copy out of date.
 // Within a scope for the same trainer, it does nothing.
 class TESS_API TrainingScope {
@@ -34,18 +51,14 @@ class TESS_API TrainingScope {
   TrainingScope(const TrainingScope&) = delete;
   TrainingScope& operator=(const TrainingScope&) = delete;
 
+  // The trainer is going to train up to that iteration. See steps.h.
+  void AllowSteps(int end_iteration, FindTargets find_targets) const;
   void Close();
 
  private:
   std::unique_ptr<Training> training_;
   Training* outer_;
 };
-
-// Finds a text's labels, clips the outputs and finds their targets, or returns false. Any thread
-// may call it.
-using FindTargets =
-    std::function<bool(const std::string& text, std::vector<int>* labels,
-                       tesseract::NetworkIO* outputs, tesseract::NetworkIO* targets)>;
 
 // While it lives, RecognizeSample works ahead on the `count` samples to come. The trainer's
 // iteration is one more than a sample's serial number.
@@ -68,7 +81,7 @@ TESS_API bool RecognizeSample(tesseract::LSTMRecognizer& trainer,
                               const tesseract::ImageData& sample, bool debug, bool upside_down,
                               tesseract::NetworkIO* inputs, tesseract::NetworkIO* outputs);
 
-// Stands in for FindTargets, if an evaluation has called that ahead.
+// Stands in for FindTargets, if an evaluation or a step has called that ahead.
 TESS_API bool RecallTargets(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
                             tesseract::NetworkIO* targets);
 

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "training/team.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "runtime/errors.h"
+
+namespace tessocl::training {
+
+Team::Team(const Plan& plan, Arena& state, std::function<std::unique_ptr<Arena>()> open)
+    : plan_(plan), state_(state), open_(std::move(open)) {
+  weights_.input = state_.Run(plan_.ReadWeights());
+}
+
+Desk& Team::DeskOf(int32_t worker) {
+  std::unique_lock lock(workers_mutex_);
+  Worker& own = workers_[worker];
+  lock.unlock();
+  // The weights come first in an arena, and are all the state that a worker needs.
+  if (!own.desk.arena) {
+    std::unique_ptr<Arena> arena = open_();
+    arena->Load(BytesOf(weights_.input));
+    own.desk.arena = std::move(arena);
+  } else if (own.step != step_) {
+    own.desk.arena->Run(weights_);
+  }
+  own.step = step_;
+  return own.desk;
+}
+
+void Team::SumFirstWaiting() {
+  auto first = waiting_.extract(waiting_.begin());
+  next_place_ = first.key() + 1;
+  if (sum_.empty()) {
+    sum_ = std::move(first.mapped());
+    return;
+  }
+  // In blocks, which any compiler takes as vectors.
+  for (size_t at = 0; at < sum_.size(); at += kPadding) {
+    std::array<float, kPadding> terms{};
+    std::copy_n(&first.mapped()[at], kPadding, terms.begin());
+    float* const sums = &sum_[at];
+    for (int i = 0; i < kPadding; ++i) {
+      sums[i] += terms[i];
+    }
+  }
+}
+
+void Team::Add(int32_t place, std::vector<float> gradients) {
+  const std::lock_guard lock(sum_mutex_);
+  waiting_[place] = std::move(gradients);
+  while (!waiting_.empty() && waiting_.begin()->first == next_place_) {
+    SumFirstWaiting();
+  }
+}
+
+void Team::Update(const std::vector<TessOclUpdate>& updates) {
+  while (!waiting_.empty()) {
+    SumFirstWaiting();
+  }
+  next_place_ = 0;
+  if (!sum_.empty()) {
+    const std::vector<float> alarm = state_.Run(plan_.Apply(std::exchange(sum_, {}), updates));
+    Require(alarm[0] == 0, "a weight of the network is out of range");
+    weights_.input = state_.Run(plan_.ReadWeights());
+    ++step_;
+  }
+}
+
+}  // namespace tessocl::training

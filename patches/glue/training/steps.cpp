@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: Apache-2.0
+
+#include "training/steps.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "base/parallel_for.h"
+
+namespace tessocl::glue {
+namespace {
+
+// After so many lines the trainer needs the weights, so a step ends there.
+constexpr int kRound = 100;
+
+}  // namespace
+
+int LinesPerStep() {
+  const char* const text = std::getenv("TESSERACT_OPENCL_LINES_PER_STEP");
+  return text == nullptr ? 0 : std::clamp<int>(std::strtol(text, nullptr, 10), 0, kRound);
+}
+
+Steps::Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module,
+             const UpdateSettings& settings, const tesseract::DocumentCache& samples, int count,
+             FindTargets find_targets)
+    : trainer_(trainer),
+      module_(module),
+      settings_(settings),
+      find_targets_(std::move(find_targets)),
+      first_serial_(trainer.sample_iteration()),
+      first_iteration_(trainer.training_iteration()),
+      // A worker has four numbers for each weight, two lines' gradients, and a long line's values.
+      threads_(1 + memory_.Add(std::min(PageThreads(), LinesPerStep()) - 1,
+                               static_cast<uint64_t>(32 * module.layers().weights()) +
+                                   (uint64_t{64} << 20))) {
+  for (SamplePtr& sample : ReadSamples(samples, first_serial_, count)) {
+    trainer.SetIteration(first_serial_ + static_cast<int>(lines_.size()));
+    Line& line = lines_.emplace_back();
+    line.sample = std::move(sample);
+    line.generator = tesseract::NetworkAccess::SeededGenerator(trainer);
+  }
+  trainer.SetIteration(first_serial_);
+  // The tool looks for this.
+  std::fprintf(stderr, "Taking %d lines a step\n", LinesPerStep());
+  StartStep();
+}
+
+void Steps::LearnLine(Line& line, int worker, int place) {
+  const LayerList& layers = module_.layers();
+  const PixPtr image = ScaledImage(*line.sample, layers.height());
+  if (image && IsLearnable(image.get(), layers.step()) &&
+      module_.Forward(image.get(), line.generator, &line.outputs, worker) &&
+      line.targets.Find(trainer_, find_targets_, *line.sample, line.outputs)) {
+    module_.AddGradients(line.targets.Deltas(), worker, place);
+    line.pixels = pixGetWidth(image.get()) * layers.height();
+  }
+}
+
+void Steps::StartStep() {
+  const size_t first = started_;
+  if (first == lines_.size()) {
+    return;
+  }
+  const int size = LinesPerStep();
+  const int iteration = first_iteration_ + static_cast<int>(first);
+  const int in_round = iteration % kRound;
+  started_ = std::min(first + size - in_round % size, lines_.size());
+  // Adam's corrections go by the number of updates.
+  UpdateSettings settings = settings_;
+  settings.samples = iteration / kRound * ((kRound + size - 1) / size) + in_round / size + 1;
+  const auto step = [this, first, count = started_ - first, settings] {
+    const ThreadShare share(threads_);
+    ParallelFor(count, threads_, [&](size_t place, int worker) {
+      LearnLine(lines_[first + place], worker, static_cast<int>(place));
+    });
+    module_.Update(settings);
+  };
+  running_ = std::async(
+      threads_ > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred, step);
+}
+
+int Steps::Take(tesseract::NetworkIO* outputs) {
+  while (learnt_ <= Present()) {
+    running_.get();
+    learnt_ = started_;
+    StartStep();
+  }
+  const Line& line = lines_[Present()];
+  if (line.pixels > 0) {
+    *outputs = line.outputs;
+  }
+  return line.pixels;
+}
+
+}  // namespace tessocl::glue

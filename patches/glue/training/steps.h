@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Training with several lines a step, for `tesseract-opencl train --lines-per-step`.
+//
+// The lines of a step are learnt side by side, a step ahead of the trainer's loop. That still gets
+// each line's outputs and targets, so its error rates and its decisions work as ever.
+
+#ifndef TESSOCL_GLUE_TRAINING_STEPS_H_
+#define TESSOCL_GLUE_TRAINING_STEPS_H_
+
+#include <deque>
+#include <future>
+
+#include "base/reservation.h"
+#include "training/lstmf.h"
+#include "training/module_trainer.h"
+#include "training/targets.h"
+
+namespace tessocl::glue {
+
+// 0 unless the private variable asks for steps.
+int LinesPerStep();
+
+class Steps {
+ public:
+  // For the trainer's next `count` lines, which are within one of its rounds.
+  Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module, const UpdateSettings& settings,
+        const tesseract::DocumentCache& samples, int count, FindTargets find_targets);
+
+  // Whether the trainer's present line is one of those. The other two are for such a line.
+  bool HasLine() const { return Present() < lines_.size(); }
+  // Returns the pixels that the network has read, or 0 if nothing is learnt from the line.
+  int Take(tesseract::NetworkIO* outputs);
+  const Targets& targets() const { return lines_[Present()].targets; }
+
+ private:
+  struct Line {
+    SamplePtr sample;
+    tesseract::TRand generator;
+    int pixels = 0;
+    tesseract::NetworkIO outputs;
+    Targets targets;
+  };
+
+  size_t Present() const { return trainer_.sample_iteration() - first_serial_; }
+  void StartStep();
+  void LearnLine(Line& line, int worker, int place);
+
+  const tesseract::LSTMRecognizer& trainer_;
+  ModuleTrainer& module_;
+  const UpdateSettings settings_;
+  const FindTargets find_targets_;
+  const int first_serial_;
+  const int first_iteration_;
+  Reservation memory_;
+  int threads_;
+  std::deque<Line> lines_;
+  size_t learnt_ = 0;
+  size_t started_ = 0;
+  std::future<void> running_;  // The last member, since it uses the others.
+};
+
+}  // namespace tessocl::glue
+
+#endif  // TESSOCL_GLUE_TRAINING_STEPS_H_

@@ -25,13 +25,15 @@ typedef struct TessOclPitchSearch {
   double balance_factor;
   float pitch;
   float projection_scale;
-  int32_t left;  // Of the first pile.
+  int16_t left;   // Of the first pile.
+  int16_t range;  // By how much the pitch may change.
   // Whether the caller's compiler has fused the product in a variance, and that in the cost.
   int16_t fuses_variance;
   int16_t fuses_cost;
 } TessOclPitchSearch;
 
 typedef struct TessOclPitchFit {
+  float pitch;
   float deviation;
   int16_t occupied_cells;
   int16_t cuts_through_ink;

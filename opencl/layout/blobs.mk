@@ -14,4 +14,5 @@ KERNEL_FILES += \
   include/tessocl/blobs.h \
   opencl/oclkernels/box_cells.cl \
   opencl/oclkernels/neighbours.cl \
+  opencl/oclkernels/projection.cl \
   opencl/oclkernels/tab_candidates.cl

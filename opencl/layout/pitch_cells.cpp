@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The stage "pitch_cells": the best way to cut a row into cells of about one pitch, with the result
-// of check_pitch_sync3. pitch_lattice.h has the method.
+// of tune_row_pitch. pitch_lattice.h has the method for each pitch that is tried.
 //
 // Tesseract reaches a chain's cost by way of a mean and a variance in double, whose rounding
 // decides only between equal costs. The plain form has that arithmetic, so the stage has no
@@ -24,6 +24,7 @@ namespace tessocl {
 namespace {
 
 constexpr int kMostSlack = 2;
+constexpr int kNarrowestPitch = 3;
 // Half a cell's columns must fit into two words.
 constexpr int kWidestPitch = 124;
 // Beyond these, Tesseract's own numbers might overflow.
@@ -32,7 +33,8 @@ constexpr int kDearest = 30000;
 
 // A cut costs its distance from a blank column. If that is beyond the slack, it is forced through
 // the ink, and keeps its pile as its price. Returns a bound of the prices.
-[[gnu::noinline]] int PriceCuts(const int32_t* __restrict ink_before,
+[[gnu::noinline]] int PriceCuts(const int32_t* __restrict piles,
+                                const int32_t* __restrict ink_before,
                                 const int32_t* __restrict ink_after, int slack, size_t size,
                                 int32_t* __restrict prices, int32_t* __restrict tag_steps) {
   int highest = kMostSlack + 1;
@@ -42,40 +44,102 @@ constexpr int kDearest = 30000;
     const int to_blank =
         (solid & 1) + (solid & solid >> 1 & 1) + (solid & solid >> 1 & solid >> 2 & 1);
     const int forced = -static_cast<int>(to_blank > slack);
-    highest = std::max(highest, prices[at]);
-    prices[at] = (prices[at] & forced) | (to_blank & ~forced);
+    highest = std::max(highest, piles[at]);
+    prices[at] = (piles[at] & forced) | (to_blank & ~forced);
     tag_steps[at] = 1 + (forced & 1 << PitchLattice::kForcedShift);
   }
   return highest;
 }
 
-// Columns count from one pitch before the first ink.
+int WholePitch(float pitch) {
+  return std::max(static_cast<int>(pitch), kNarrowestPitch);
+}
+
+// What the searches of a row share: its piles and ink from the widest pitch before the first ink
+// on, and room for their other numbers.
+struct Row {
+  Row(const TessOclPitchSearch& search, const Records<int32_t>& piles)
+      : search(search), piles(piles), last_ink(piles.count - 1) {
+    while (first_ink < last_ink && piles.data[first_ink] == 0) {
+      ++first_ink;
+    }
+    while (last_ink > first_ink && piles.data[last_ink] == 0) {
+      --last_ink;
+    }
+    const int widest = WholePitch(search.pitch + static_cast<float>(search.range));
+    first_pile = first_ink - widest;
+    size = ColumnsFor(widest) + PitchLattice::kMostLanes;
+    numbers.reset(new int32_t[kKinds * static_cast<size_t>(size)]);
+    int32_t* const own = Numbers(kPiles);
+    const int skipped = std::max(first_pile, 0);
+    int32_t* next = std::fill_n(own, skipped - first_pile, piles.data[0]);
+    next = std::copy_n(piles.data + skipped,
+                       std::min<ptrdiff_t>(piles.count - skipped, own + size - next), next);
+    std::fill(next, own + size, piles.end()[-1]);
+    ReadInk(own, size, Numbers(kInkBefore), Numbers(kInkAfter));
+  }
+
+  static void ReadInk(const int32_t* piles, int size, int32_t* ink_before, int32_t* ink_after) {
+    uint32_t before = 0;
+    uint32_t after = 0;
+    for (int at = 0, mirrored = size - 1; at < size; ++at, --mirrored) {
+      before = 2 * before + (piles[at] > 0 ? 1 : 0);
+      after = 2 * after + (piles[mirrored] > 0 ? 1 : 0);
+      ink_before[at] = static_cast<int32_t>(before);
+      ink_after[mirrored] = static_cast<int32_t>(after);
+    }
+  }
+
+  // All that a search reads, in whole vectors.
+  int ColumnsFor(int pitch) const {
+    constexpr int kLanes = PitchLattice::kMostLanes;
+    const int edge = static_cast<int>(pitch * search.joined_edge);
+    return ((last_ink - first_ink + 2 * pitch + edge + 2 * PitchLattice::kWordBits) / kLanes + 2) *
+           kLanes;
+  }
+
+  enum Kind { kPiles, kInkBefore, kInkAfter, kPrices, kTagSteps, kFaults, kTags, kWidths, kKinds };
+  int32_t* Numbers(Kind kind) const { return &numbers[kind * static_cast<size_t>(size)]; }
+
+  const TessOclPitchSearch search;
+  const Records<int32_t> piles;
+  // Places among the piles.
+  int first_ink = 0;
+  int last_ink;
+  int first_pile;
+  int size;
+  std::unique_ptr<int32_t[]> numbers;  // NOLINT(modernize-avoid-c-arrays): it is not cleared.
+};
+
+// For one pitch. Columns count from that far before the first ink.
 class Search : PitchLattice {
  public:
-  // The inks are places among the piles.
-  Search(const TessOclPitchSearch& search, const Records<int32_t>& piles, int first_ink,
-         int last_ink)
+  Search(const Row& row, float exact_pitch)
       : PitchLattice{},
-        search_(search),
-        piles_(piles),
-        first_pile_(first_ink - static_cast<int>(search.pitch)),
-        last_ink_(last_ink - first_pile_) {
-    pitch = static_cast<int>(search.pitch);
-    slack = std::min(kMostSlack, (pitch - 3) / 2);
-    edge_ = static_cast<int>(pitch * search.joined_edge);
+        search_(row.search),
+        piles_(row.piles),
+        exact_pitch_(exact_pitch),
+        first_pile_(row.first_ink - WholePitch(exact_pitch)),
+        last_ink_(row.last_ink - first_pile_) {
+    pitch = WholePitch(exact_pitch);
+    slack = std::min(kMostSlack, (pitch - kNarrowestPitch) / 2);
+    edge_ = static_cast<int>(pitch * search_.joined_edge);
     begin_ = pitch + slack + 1;
     tail_ = std::max(begin_, last_ink_ - slack);
     end_ = last_ink_ + pitch;
-    const size_t size = (end_ + edge_ + 2 * kWordBits) / kMostLanes * kMostLanes + 2 * kMostLanes;
-    const std::array rows = {&ink_before, &ink_after, &prices, &tag_steps, &faults, &tags, &widths};
-    numbers_.reset(new int32_t[rows.size() * size]);
-    for (size_t i = 0; i < rows.size(); ++i) {
-      *rows[i] = &numbers_[i * size];
-    }
-    ReadInk(static_cast<int>(size));
-    highest_pile_ = PriceCuts(ink_before, ink_after, slack, size, prices, tag_steps);
+    const int size = row.ColumnsFor(pitch);
+    const int shift = first_pile_ - row.first_pile;
+    ink_before = row.Numbers(Row::kInkBefore) + shift;
+    ink_after = row.Numbers(Row::kInkAfter) + shift;
+    prices = row.Numbers(Row::kPrices);
+    tag_steps = row.Numbers(Row::kTagSteps);
+    faults = row.Numbers(Row::kFaults);
+    tags = row.Numbers(Row::kTags);
+    widths = row.Numbers(Row::kWidths);
+    highest_pile_ = PriceCuts(row.Numbers(Row::kPiles) + shift, ink_before, ink_after, slack, size,
+                              prices, tag_steps);
     PriceCutsAtDips();
-    for (int at = tail_; at < static_cast<int>(size); ++at) {
+    for (int at = tail_; at < size; ++at) {
       prices[at] = std::max(last_ink_ - at, 0);
       tag_steps[at] = 1;
     }
@@ -107,7 +171,9 @@ class Search : PitchLattice {
     for (int at = begin_; at < end_;) {
       // A column of the tail must be closed before another can go on from it.
       const int stop = at < tail_ ? tail_ : std::min(at + pitch - slack, end_);
-      int done = routines != nullptr ? routines->extend_chains(*this, at, stop) : at;
+      int done = routines != nullptr && pitch - slack >= kFewestLanes
+                     ? routines->extend_chains(*this, at, stop)
+                     : at;
       if (done < stop) {
         ExtendChain(done++);
       }
@@ -144,7 +210,8 @@ class Search : PitchLattice {
       occupied += x < at - slack ? 1 : 0;
       through_ink += at >= begin_ && at < tail_ && IsSolid(at) && tag_steps[at] == 1 ? 1 : 0;
     }
-    fit = {static_cast<float>(occupied > 0 ? std::sqrt(spread / occupied) : search_.pitch * 10),
+    fit = {exact_pitch_,
+           static_cast<float>(occupied > 0 ? std::sqrt(spread / occupied) : exact_pitch_ * 10),
            static_cast<int16_t>(occupied), static_cast<int16_t>(through_ink)};
     return cuts;
   }
@@ -169,23 +236,6 @@ class Search : PitchLattice {
     const int32_t* const after = std::find_if(here, piles_.end(), differs);
     return (before.base() == piles_.begin() || *before > *here) &&
            (after == piles_.end() || *after > *here);
-  }
-
-  // Leaves the piles as the prices.
-  void ReadInk(int size) {
-    const int skipped = std::max(first_pile_, 0);
-    int32_t* next = std::fill_n(prices, skipped - first_pile_, piles_.data[0]);
-    next = std::copy_n(piles_.data + skipped,
-                       std::min<ptrdiff_t>(piles_.count - skipped, prices + size - next), next);
-    std::fill(next, prices + size, piles_.end()[-1]);
-    uint32_t before = 0;
-    uint32_t after = 0;
-    for (int at = 0, mirrored = size - 1; at < size; ++at, --mirrored) {
-      before = 2 * before + (prices[at] > 0 ? 1 : 0);
-      after = 2 * after + (prices[mirrored] > 0 ? 1 : 0);
-      ink_before[at] = static_cast<int32_t>(before);
-      ink_after[mirrored] = static_cast<int32_t>(after);
-    }
   }
 
   // Far from any blank column, a cut near a dip is taken for one between two characters.
@@ -283,13 +333,13 @@ class Search : PitchLattice {
 
   const TessOclPitchSearch search_;
   const Records<int32_t> piles_;
+  const float exact_pitch_;
   const int first_pile_;  // That of column 0.
   const int last_ink_;
   int edge_;
   int begin_;  // A chain begins before it.
   int tail_;
   int end_;
-  std::unique_ptr<int32_t[]> numbers_;  // NOLINT(modernize-avoid-c-arrays): it is not cleared.
   int highest_pile_ = 0;
   struct {
     int first = 0;
@@ -301,31 +351,50 @@ class Search : PitchLattice {
 };
 
 bool InRange(const TessOclPitchSearch& search, int piles) {
-  return search.pitch >= PitchLattice::kFewestLanes && search.pitch < kWidestPitch + 1 &&
+  return search.pitch >= 0 && search.range >= 0 &&
+         search.pitch + static_cast<float>(search.range) < kWidestPitch + 1 &&
          search.joined_edge >= 0 && search.joined_edge <= 2 && search.projection_scale > 0.01F &&
          search.balance_factor < 100 && piles > 0 && search.left >= -kFarthest &&
          search.left <= kFarthest - piles + 1;
 }
 
-void WithRoutines(Call& call, const LayoutRoutines* routines) {
-  const auto given = OnlyRecord<TessOclPitchSearch>(call, "search");
-  const Records<int32_t> piles(call, "piles");
-  std::vector<int32_t> cuts;
+struct Cutting {
+  std::vector<int32_t> cuts;  // None if it is left to the caller.
   TessOclPitchFit fit{};
-  if (InRange(given, piles.count)) {
-    int first_ink = 0;
-    int last_ink = piles.count - 1;
-    while (first_ink < last_ink && piles.data[first_ink] == 0) {
-      ++first_ink;
-    }
-    while (last_ink > first_ink && piles.data[last_ink] == 0) {
-      --last_ink;
-    }
-    if (Search search(given, piles, first_ink, last_ink); search.FitsInIntegers()) {
-      search.Solve(routines);
-      cuts = search.BestCuts(fit);
+};
+
+Cutting CutAt(const Row& row, int change, const LayoutRoutines* routines) {
+  Cutting cutting;
+  if (Search search(row, row.search.pitch + static_cast<float>(change)); search.FitsInIntegers()) {
+    search.Solve(routines);
+    cutting.cuts = search.BestCuts(cutting.fit);
+  }
+  return cutting;
+}
+
+// The pitches that count reach, on each side, to the first that fits worse than the given one. Of
+// equally good ones, the given one wins, then a wider one, and then the nearer.
+Cutting BestCutting(const Row& row, const LayoutRoutines* routines) {
+  Cutting best = CutAt(row, 0, routines);
+  const float given = best.fit.deviation;
+  for (const int way : {1, -1}) {
+    float last = given;
+    for (int away = 1; away <= row.search.range && last <= given && !best.cuts.empty(); ++away) {
+      Cutting other = CutAt(row, way * away, routines);
+      last = other.fit.deviation;
+      if (other.cuts.empty() || last < best.fit.deviation) {
+        best = std::move(other);
+      }
     }
   }
+  return best;
+}
+
+void WithRoutines(Call& call, const LayoutRoutines* routines) {
+  const auto search = OnlyRecord<TessOclPitchSearch>(call, "search");
+  const Records<int32_t> piles(call, "piles");
+  const auto [cuts, fit] =
+      InRange(search, piles.count) ? BestCutting(Row(search, piles), routines) : Cutting{};
   std::copy(cuts.begin(), cuts.end(),
             MakeRecords<int32_t>(call, "cuts", TESSOCL_INTS, cuts.size()));
   *MakeRecords<TessOclPitchFit>(call, "fit", TESSOCL_INTS, 1) = fit;
@@ -338,7 +407,7 @@ void Native(Call& call) {
 void Sample(StageSample& sample, uint32_t seed, SamplePurpose /*purpose*/) {
   std::minstd_rand random(seed + 1);
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
-  const int pitch = 4 + below(seed % 8 == 1 ? 120 : 30);
+  const int pitch = 2 + below(seed % 8 == 1 ? 120 : 30);
   std::vector<int32_t> piles(1);
   for (const size_t length = 1 + below(700); piles.size() < length;) {
     std::generate_n(std::back_inserter(piles), 1 + below(pitch * (1 + below(3))),
@@ -346,10 +415,11 @@ void Sample(StageSample& sample, uint32_t seed, SamplePurpose /*purpose*/) {
     piles.resize(piles.size() + 1 + below(pitch));
   }
   const auto fuses = static_cast<int16_t>(below(2));
+  const auto range = static_cast<int16_t>(below(3));
   sample.AddInput("search", TESSOCL_INTS,
-                  std::vector<TessOclPitchSearch>{{0.75, 1, static_cast<float>(pitch),
-                                                   0.2F * static_cast<float>(2 + below(48)),
-                                                   below(600) - 300, fuses, fuses}});
+                  std::vector<TessOclPitchSearch>{
+                      {0.75, 1, static_cast<float>(pitch), 0.2F * static_cast<float>(2 + below(48)),
+                       static_cast<int16_t>(below(600) - 300), range, fuses, fuses}});
   sample.AddInput("piles", TESSOCL_INTS, piles);
   sample.AddResult("cuts", TESSOCL_INTS);
   sample.AddResult("fit", TESSOCL_INTS);

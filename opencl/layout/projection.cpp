@@ -1,80 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The stage "projection": the image of the text lines, and its gradients at some boxes. A pixel is
-// how many boxes cover it, up to 255, and then the mean of three by three.
-//
-// It has no kernels, since fetching the image from a device takes the host as long as drawing it.
+// The stage "projection": the image of the text lines, and its gradients at some boxes.
 
 #include <array>
 #include <numeric>
 
 #include "layout/box_cells.h"
+#include "oclkernels/embedded.h"
 
 namespace tessocl {
 namespace boxes {
 namespace {
 
-// The same box in the image's pixels, ends included. Its `bottom` is the first row.
-TessOclBox InImage(TessOclProjection frame, TessOclBox box) {
-  const TessOclBox scaled = {
-      static_cast<int16_t>(clamp(box.left / frame.scale, 0, frame.width - 1)),
-      static_cast<int16_t>(clamp((frame.page_top - box.top) / frame.scale, 0, frame.height - 1)),
-      static_cast<int16_t>(clamp(box.right / frame.scale, 0, frame.width - 1)),
-      static_cast<int16_t>(
-          clamp((frame.page_top - box.bottom) / frame.scale, 0, frame.height - 1))};
-  return scaled;
-}
+#include "oclkernels/projection.cl"
 
-// How many of the three places around one pixBlockconv takes in. It never reads the first.
-int PlacesAround(int place, int count) {
-  return min(place + 1, count - 1) - max(place - 2, 0);
-}
-
-// pixBlockconv rounds a ninth of the sum, and only then makes up for the missing places.
-int Smoothed(int sum, int places) {
-  return min((sum + 4) / 9 * 9 / places, 255);
-}
-
-// The mean of each of six rows around `y`, from three above to three below. Tesseract counts the
-// last column but does not add it.
-std::array<int, 6> MeansAround(TessOclProjection frame, const uint32_t* image, int left, int right,
-                               int y) {
-  const ptrdiff_t words = (frame.width + 3) / 4;
-  const int count = right - left + 1;
-  const int last = (right - 1) / 4;
-  std::array<const uint32_t*, 6> rows{};
-  std::array<int, 6> means{};
-  for (int i = 0; i < 6; ++i) {
-    rows[i] = image + clamp(y + i - (i < 3 ? 3 : 2), 0, frame.height - 1) * words;
-    means[i] = count / 2;
-  }
-  for (int word = left / 4; word <= last; ++word) {
-    const uint32_t mask =
-        (~0U >> 8 * max(left - 4 * word, 0)) & (~0U << 8 * max(4 * word + 4 - right, 0));
-    for (int i = 0; i < 6; ++i) {
-      const uint32_t pairs =
-          (rows[i][word] & mask & 0xff00ff) + ((rows[i][word] & mask) >> 8 & 0xff00ff);
-      means[i] += static_cast<int>((pairs >> 16) + (pairs & 0xffff));
-    }
-  }
-  for (int& mean : means) {
-    mean /= count;
-  }
-  return means;
-}
-
-// Each is the steepest of three rises, over four rows.
-TessOclGradients GradientsOf(TessOclProjection frame, const uint32_t* image, TessOclBox box) {
-  const TessOclBox place = InImage(frame, box);
-  TessOclGradients gradients = {0, 0};
-  if (place.left < place.right) {
-    std::array<int, 6> at = MeansAround(frame, image, place.left, place.right, place.bottom);
-    gradients.top = static_cast<int16_t>(max(max(at[3] - at[0], at[4] - at[1]), at[5] - at[2]));
-    at = MeansAround(frame, image, place.left, place.right, place.top);
-    gradients.bottom = static_cast<int16_t>(max(max(at[0] - at[3], at[1] - at[4]), at[2] - at[5]));
-  }
-  return gradients;
-}
+constexpr int kCellSize = 32;
 
 struct Job {
   explicit Job(const Call& call)
@@ -211,6 +151,43 @@ void Native(Call& call) {
                  [&](const TessOclBox& box) { return GradientsOf(job.frame, image, box); });
 }
 
+void Run(StageWork& work) {
+  const Job job(work.call);
+  Lane& lane = work.lane;
+  const struct {
+    TessOclProjection frame;
+    TessOclGrid cells;
+  } given = {job.frame,
+             {kCellSize, 0, 0, job.frame.width / kCellSize + 1, job.frame.height / kCellSize + 1}};
+  const CellLists lists(given.cells, job.covers.data(), sizeof(TessOclBox),
+                        static_cast<int>(job.covers.size()), true);
+  int longest = 0;
+  for (int cell = 0; cell < given.cells.columns * given.cells.rows; ++cell) {
+    longest = max(longest, lists.view().firsts[cell + 1] - lists.view().firsts[cell]);
+  }
+  const auto is_short = [&](const TessOclBox& box) {
+    return (box.right - box.left) / job.frame.scale < kMostTurns;
+  };
+  Require(longest <= kMostTurns && std::all_of(job.boxes.begin(), job.boxes.end(), is_short),
+          "the boxes are too many or too wide for a work-item");
+  const Buffer parameters = Uploaded(lane, {&given, sizeof given});
+  const Buffer boxes = Uploaded(lane, job.boxes.bytes());
+  const Buffer piles = lane.Temporary(4 * job.words());
+  const Buffer image = lane.Temporary(4 * job.words());
+  const size_t gradient_bytes = sizeof(TessOclGradients) * job.boxes.count;
+  const Buffer gradients = lane.Temporary(gradient_bytes + 4);
+  lane.RunItems(
+      work.Kernel("pile_covers"), job.words(), 10 + 4.0 * longest,
+      {parameters, Uploaded(lane, lists.firsts()), Uploaded(lane, lists.entries()), piles});
+  lane.RunItems(work.Kernel("smooth_piles"), job.words(), 100, {parameters, piles, image});
+  if (job.boxes.count > 0) {
+    lane.RunItems(work.Kernel("measure_gradients"), job.boxes.count, 500,
+                  {parameters, image, boxes, gradients});
+  }
+  work.Deliver("image", TESSOCL_WORDS, image, 4 * job.words());
+  work.Deliver("gradients", TESSOCL_INTS, gradients, gradient_bytes);
+}
+
 void Sample(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
   std::minstd_rand random(seed + 1);
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
@@ -232,7 +209,10 @@ void Sample(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
 }  // namespace
 }  // namespace boxes
 
-extern const ArrayStage kProjection = {
-    {"projection", false, nullptr, 2.5e-5}, boxes::Native, boxes::Sample};
+extern const ArrayStage kProjection = {{"projection", false, nullptr, 1.5e-5},
+                                       boxes::Native,
+                                       boxes::Sample,
+                                       boxes::Run,
+                                       {kernels::kBlobs, kernels::kBoxCells, kernels::kProjection}};
 
 }  // namespace tessocl

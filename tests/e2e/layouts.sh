@@ -25,4 +25,4 @@ run_stock "$image" out tsv
 run_patched "$image" out tsv
 check "with the stages on blobs, the text is stock's" same_results
 check "and they use the device" equal true \
-  "$(report '[.stages | .neighbours, .tab_candidates | .device > 0] | all')"
+  "$(report '[.stages | .neighbours, .tab_candidates, .projection | .device > 0] | all')"

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <random>
 #include <tuple>
+#include <type_traits>
 #include <vector>
 
 #include "common/settings.h"
@@ -44,11 +45,12 @@ struct Cells {
     for (it.mark_cycle_pt(); !it.cycled_list(); it.forward()) {
       places.push_back(it.data()->x());
     }
-    return std::tuple(deviation, occupied, through_ink, places);
+    return std::tuple(pitch, deviation, occupied, through_ink, places);
   }
 
+  float pitch = 0;
   float deviation = 0;
-  int16_t occupied = 0;
+  float occupied = 0;
   int16_t through_ink = 0;
   tess::ICOORDELT_LIST cuts;
 };
@@ -60,7 +62,7 @@ TEST_F(Bulk, PitchCellsAreTesseracts) {
   for (int round = 0; round < 600; ++round) {
     const int16_t left = Between(-300, 300);
     const int16_t right = Between(left + 1, left + (round % 4 == 0 ? 30 : 700));
-    const float pitch = Between(8, round % 8 == 1 ? 249 : 60) / 2.0F;
+    const float pitch = Between(2, round % 8 == 1 ? 245 : 60) / 2.0F;
     tess::STATS projection(left, right);
     for (int x = left + Between(0, 3), gap = 0; x <= right; x += gap) {
       for (int ink = Between(1, static_cast<int>(pitch) * (1 + round % 3)); ink > 0; --ink) {
@@ -71,13 +73,15 @@ TEST_F(Bulk, PitchCellsAreTesseracts) {
     row.xheight = Between(2, 50);
     TESSOCL_SHORTCUT("hooks/rows").Set(false);
     Cells theirs;
+    theirs.pitch = pitch;
     theirs.deviation =
-        tess::compute_pitch_sd2(&row, &projection, left, right, pitch, theirs.occupied,
-                                theirs.through_ink, &theirs.cuts, false, 0, 0);
+        tess::tune_row_pitch(&row, &projection, left, right, 0, theirs.pitch, theirs.occupied,
+                             theirs.through_ink, &theirs.cuts, false);
     TESSOCL_SHORTCUT("hooks/rows").Set(true);
     Cells ours;
     const auto fit = glue::CutIntoCells(projection, left, right, pitch, row.xheight, &ours.cuts)
-                         .value_or(TessOclPitchFit{-1, 0, 0});
+                         .value_or(TessOclPitchFit{0, -1, 0, 0});
+    ours.pitch = fit.pitch;
     ours.deviation = fit.deviation;
     ours.occupied = fit.occupied_cells;
     ours.through_ink = fit.cuts_through_ink;
@@ -121,6 +125,17 @@ TEST_F(Bulk, RowProjectionsAreTesseracts) {
   }
 }
 
+// From 5.5.3 on, the function does not take the row's block.
+template <typename Fix>
+void FixPitch(Fix fix, tess::TO_ROW* row, [[maybe_unused]] tess::TO_BLOCK* block,
+              tess::TO_BLOCK_LIST* blocks, int number) {
+  if constexpr (std::is_invocable_v<Fix, tess::TO_ROW*, tess::TO_BLOCK_LIST*, int, int>) {
+    fix(row, blocks, 0, number);
+  } else {
+    fix(row, block, blocks, 0, number);
+  }
+}
+
 TEST_F(Bulk, OnlyRowsThatGetAFixedPitchAskTheOthers) {
   TESSOCL_SHORTCUT("hooks/rows").Set(true);
   for (int round = 0; round < 200; ++round) {
@@ -143,7 +158,7 @@ TEST_F(Bulk, OnlyRowsThatGetAFixedPitchAskTheOthers) {
     }
     glue::PitchVotes votes(&blocks);
     for (const auto& [row, block, number] : rows) {
-      tess::fix_row_pitch(row, block, &blocks, 0, number);
+      FixPitch(tess::fix_row_pitch, row, block, &blocks, number);
       ASSERT_EQ(votes.BlocksToAsk() == &blocks, row->pitch_decision == tess::PITCH_CORR_FIXED)
           << "round " << round;
     }

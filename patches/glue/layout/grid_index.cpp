@@ -7,6 +7,7 @@
 #include "layout/grid_index.h"
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <tuple>
 
@@ -19,6 +20,8 @@ namespace {
 using tesseract::TBOX;
 
 constexpr uint32_t kFirstRoom = 3;
+// So many entries can be read from any place in a cell.
+constexpr uint32_t kStride = 4;
 
 // As SortByBoxLeft.
 bool Precedes(const TBOX& a, const TBOX& b) {
@@ -54,7 +57,7 @@ GridIndex::GridIndex(const tesseract::GridBase& grid)
       width_(grid.gridwidth()),
       height_(grid.gridheight()),
       cells_(static_cast<size_t>(width_) * height_),
-      entries_(1),
+      entries_(kStride),
       starts_(cells_.size() / 64 + 1) {}
 
 inline int GridIndex::ColumnOf(int x) const {
@@ -93,7 +96,7 @@ inline void GridIndex::Add(int cell, int place, uint32_t entry) {
     const uint32_t room = std::max(kFirstRoom, 2 * size + 1);
     const uint32_t moved = used_ + 1;
     used_ = moved + room;
-    if (used_ > entries_.size()) {
+    if (used_ + kStride > entries_.size()) {
       entries_.resize(std::max<size_t>(size_t{used_} * 3 / 2, 4096));
     }
     entries_[moved - 1] = room;
@@ -197,21 +200,34 @@ void GridIndex::Clear() {
 }
 
 std::vector<void*> GridIndex::Overlapping(const TBOX& area) const {
-  std::vector<void*> found(64);
+  // The entries are gathered first, and their boxes tested afterwards, both without branches.
+  std::array<uint32_t, 256> met;  // NOLINT(*-member-init): it is filled as needed.
   size_t count = 0;
-  const auto add = [&](const Cell& cell, uint32_t flags) {
-    if (count + cell.size > found.size()) {
-      found.resize(2 * (count + cell.size));
+  std::vector<void*> found;
+  const auto sift = [&] {
+    size_t kept = found.size();
+    found.resize(kept + count);
+    for (size_t i = 0; i < count; ++i) {
+      const auto [address, box] = ItemOf(met[i]);
+      found[kept] = address;
+      kept += (box->left() <= area.right()) & (box->right() >= area.left()) &
+              (box->bottom() <= area.top()) & (box->top() >= area.bottom());
     }
-    for (uint32_t place = 0; place < cell.size; ++place) {
-      const uint32_t entry = entries_[cell.first + place];
-      const TBOX& box = *ItemOf(entry).box;
-      found[count] = ItemOf(entry).address;
-      // Branches would be unpredictable.
-      count += ((entry & flags) == flags) & (box.left() <= area.right()) &
-               (box.right() >= area.left()) & (box.bottom() <= area.top()) &
-               (box.top() >= area.bottom());
-    }
+    found.resize(kept);
+    count = 0;
+  };
+  const auto add = [&](const Cell cell, uint32_t flags) {
+    uint32_t place = 0;
+    do {
+      if (count + kStride > met.size()) {
+        sift();
+      }
+#pragma GCC unroll 4
+      for (uint32_t i = 0; i < kStride; ++i, ++place) {
+        const uint32_t entry = met[count] = entries_[cell.first + place];
+        count += ((entry & flags) == flags) & (place < cell.size);
+      }
+    } while (place < cell.size);
   };
   const int left = ColumnOf(area.left());
   const int right = ColumnOf(area.right());
@@ -225,7 +241,7 @@ std::vector<void*> GridIndex::Overlapping(const TBOX& area) const {
       add(cells_[cell], flags | kNotLeft);
     }
   }
-  found.resize(count);
+  sift();
   return found;
 }
 
@@ -325,7 +341,9 @@ bool IndexCursor::SeekCorner(int* x, int* y) {
   int row = *y;
   int jump_limit = column + 1;
   const auto has_corner_here = [&](const GridIndex::Item& item) {
-    if (index.RowOf(item.box->bottom()) != row) {
+    // As RowOf would say, whose division delays a branch that is often mispredicted.
+    const int above = item.box->bottom() - index.bottom_ - row * index.cell_size_;
+    if ((above < 0 && row > 0) || (above >= index.cell_size_ && row < index.height_ - 1)) {
       return false;
     }
     const int own = index.ColumnOf(item.box->left());

@@ -69,7 +69,13 @@ void Widen(const C_OUTLINE& outline, int from, int to, int& least, int& most) {
       other += kMoves[1 - kAxis][outline.chain_code(step)];
     }
   };
+  const tesseract::TBOX& box = outline.bounding_box();
+  const int lowest = kAxis == 0 ? box.left() : box.bottom();
+  const int highest = kAxis == 0 ? box.right() : box.top();
   for (int group = 0; group < length / 4; ++group) {
+    if (least <= lowest && most >= highest) {
+      return;
+    }
     const Strides& strides = kStrides[FourCodes(outline, group)];
     const Stride along = strides[kAxis];
     const Stride across = strides[1 - kAxis];

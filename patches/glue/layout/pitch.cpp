@@ -6,6 +6,8 @@
 
 #include "layout/pitch.h"
 
+#include <algorithm>
+
 #include "layout/blob_arrays.h"
 #include "pitsync1.h"
 #include "register/shortcut.h"
@@ -37,8 +39,9 @@ int16_t OpinionOf(const tess::TO_ROW& row) {
 std::optional<TessOclPitchFit> CutIntoCells(const tess::STATS& projection, int left, int right,
                                             float pitch, float x_height,
                                             tess::ICOORDELT_LIST* cuts) {
-  if (!StagesApply() || left > right || tess::pitsync_linear_version < 4 ||
-      tess::textord_fast_pitch_test || !TESSOCL_SHORTCUT("hooks/rows").On()) {
+  if (!StagesApply() || left > right || !cuts->empty() || tess::pitsync_linear_version < 4 ||
+      tess::pitsync_linear_version % 4 < 2 || tess::textord_debug_pitch_metric ||
+      !TESSOCL_SHORTCUT("hooks/rows").On()) {
     return std::nullopt;
   }
   // The square of the first rounds to the second.
@@ -46,7 +49,8 @@ std::optional<TessOclPitchFit> CutIntoCells(const tess::STATS& projection, int l
   const volatile double square = 1 + 0x1p-29;
   const std::array<TessOclPitchSearch, 1> search = {
       {{tess::pitsync_joined_edge, tess::textord_balance_factor, pitch,
-        static_cast<float>(x_height * tess::textord_projection_scale), left,
+        static_cast<float>(x_height * tess::textord_projection_scale), static_cast<int16_t>(left),
+        static_cast<int16_t>(std::clamp<int>(tess::textord_pitch_range, 0, INT16_MAX)),
         Cost(0, root, square) != 0, Cost(root, 0, -square) != 0}}};
   std::vector<int32_t> piles(right - left + 1);
   for (int x = left; x <= right; ++x) {

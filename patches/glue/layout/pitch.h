@@ -13,8 +13,7 @@
 
 namespace tessocl::glue {
 
-// What compute_pitch_sd2 finds, unless it is left to that. The projection ends at `left` and
-// `right`.
+// What tune_row_pitch finds, unless it is left to that. The projection ends at `left` and `right`.
 std::optional<TessOclPitchFit> CutIntoCells(const tesseract::STATS& projection, int left, int right,
                                             float pitch, float x_height,
                                             tesseract::ICOORDELT_LIST* cuts);

@@ -33,7 +33,7 @@ thread_local BulkProjection* taker = nullptr;
 thread_local Measured measured;
 
 bool Project(Pix* image, int scale, int page_top, const std::vector<TessOclBox>& covers,
-             Measured& boxes) {
+             Measured& boxes, int places) {
   const auto room = [](void* context, uint64_t bytes) -> void* {
     Pix* const pix = static_cast<Pix*>(context);
     return bytes == uint64_t{4} * pixGetWpl(pix) * pixGetHeight(pix) ? pixGetData(pix) : nullptr;
@@ -44,7 +44,8 @@ bool Project(Pix* image, int scale, int page_top, const std::vector<TessOclBox>&
                    {ArrayIn("frame", TESSOCL_INTS, frame), ArrayIn("covers", TESSOCL_INTS, covers),
                     ArrayIn("boxes", TESSOCL_INTS, boxes.boxes)},
                    {{"image", TESSOCL_WORDS, room, image, 0},
-                    ArrayOut("gradients", TESSOCL_INTS, boxes.gradients)}) &&
+                    ArrayOut("gradients", TESSOCL_INTS, boxes.gradients)},
+                   places) &&
          boxes.gradients.size() == boxes.boxes.size();
 }
 
@@ -67,7 +68,7 @@ bool SmoothsAsLeptonica() {
   }
   Measured none;
   l_int32 same = 0;
-  return Project(ours.get(), 2, 2 * kSide, covers, none) &&
+  return Project(ours.get(), 2, 2 * kSide, covers, none, TESSOCL_NATIVE) &&
          pixEqual(ours.get(), PixPtr(pixBlockconv(piles.get(), 1, 1)).get(), &same) == 0 &&
          same != 0;
 }
@@ -103,7 +104,7 @@ bool BulkProjection::Draw(Pix* image, int scale, int page_top, tesseract::TO_BLO
   }
   AddBoxes(&block->blobs, measured.boxes);
   AddBoxes(&block->small_blobs, measured.boxes);
-  if (!Project(image, scale, page_top, covers, measured)) {
+  if (!Project(image, scale, page_top, covers, measured, PlacesFor(covers.size()))) {
     pixClearAll(image);
     return false;
   }

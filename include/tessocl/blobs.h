@@ -105,6 +105,19 @@ struct TessOclEdges {
   int right_crossing;
 };
 
+// The stage "noise" takes a "search", the blobs' "boxes" with the large ones last, a byte for each
+// of the others as "kinds", and the "pixels" of the pictures' mask. It gives each cell's "density",
+// and a byte for each blob, which is 1 if it is "no_text".
+struct TessOclNoiseSearch {
+  struct TessOclGrid grid;
+  int width;
+  int height;
+  int first_large;
+};
+
+// The last two are of medium size.
+enum TessOclNoiseKind { TESSOCL_SPECK, TESSOCL_DOUBTFUL, TESSOCL_LETTER };
+
 // The stage "projection" takes a "frame", the "covers" to pile up, and "boxes". It gives the
 // smoothed "image", with 8 bits a pixel in Leptonica's words, and the boxes' "gradients".
 struct TessOclProjection {

@@ -30,14 +30,6 @@ typedef struct TessOclSegment {
   int32_t crossings;
 } TessOclSegment;
 
-// Black pixels side by side, of the connected component with that index.
-typedef struct TessOclRun {
-  int32_t row;
-  int32_t left;
-  int32_t right;
-  int32_t component;
-} TessOclRun;
-
 // It runs between the pixels with black on its left, from the leftmost corner of its top. Its steps
 // are Tesseract's chain codes, four to a byte from the low end. They follow those of the outline
 // before, from a new word on.

@@ -91,6 +91,15 @@ class BinaryPage : public Extent {
   uint32_t last_pixels_;
 };
 
+// An image that owns its words.
+struct Plane : Extent {
+  explicit Plane(Extent extent) : Extent(extent), pixels(size()) {}
+  BinaryPage View() const { return {*this, pixels.data()}; }
+  uint32_t* Row(int row) { return &pixels[static_cast<size_t>(row) * words()]; }
+
+  std::vector<uint32_t> pixels;
+};
+
 // An input of records.
 template <typename Record>
 std::vector<Record> RecordsOf(const Call& call, const char* name, int32_t type) {

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The stage "components" gives the "boxes" and the "runs" of a page.
+// The stage "components" gives the "boxes" of a page's components, and their "images", one after
+// another.
 
 #include "layout/components.h"
+
+#include "layout/records.h"
 
 namespace tessocl::shapes {
 namespace {
@@ -18,14 +21,27 @@ int FirstRun(std::vector<Run>& runs, int index) {
 void Native(Call& call) {
   const BinaryPage page(call);
   std::vector<Run> runs = RunsIn(page, page.box());
-  Deliver(call, "boxes", TESSOCL_INTS, FindComponents(runs));
-  Deliver(call, "runs", TESSOCL_INTS, runs);
+  const std::vector<Box> boxes = FindComponents(runs);
+  std::vector<size_t> starts = {0};
+  for (const Box& box : boxes) {
+    starts.push_back(starts.back() + Extent{box.right - box.left, box.bottom - box.top}.size());
+  }
+  auto* const images = MakeRecords<uint32_t>(call, "images", TESSOCL_WORDS, starts.back());
+  std::fill_n(images, starts.back(), 0);
+  for (const Run& run : runs) {
+    const Box& box = boxes[run.component];
+    uint32_t* const words =
+        images + starts[run.component] + (run.row - box.top) * DivideUp(box.right - box.left, 32);
+    ForEachWordOf({run.left - box.left, 0, run.right - box.left, 1},
+                  [words](int column, int /*row*/, uint32_t bits) { words[column] |= bits; });
+  }
+  Deliver(call, "boxes", TESSOCL_INTS, boxes);
 }
 
 void Sample(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
   AddSamplePage(sample, seed, purpose);
   sample.AddResult("boxes", TESSOCL_INTS);
-  sample.AddResult("runs", TESSOCL_INTS);
+  sample.AddResult("images", TESSOCL_WORDS);
 }
 
 }  // namespace

@@ -12,7 +12,13 @@
 
 namespace tessocl::shapes {
 
-using Run = TessOclRun;
+// Black pixels side by side, of the connected component with that index.
+struct Run {
+  int32_t row;
+  int32_t left;
+  int32_t right;
+  int32_t component;
+};
 
 // For words that come in raster order.
 inline void AddRuns(std::vector<Run>& runs, int column, int row, uint32_t bits) {

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The stage "line_masks": the candidates for ruled lines, as at the start of Tesseract's
-// GetLineMasks. "bricks" has the three lengths of FindLongRuns. The results are the black words of
-// the "vertical" and the "horizontal" mask.
+// GetLineMasks. "bricks" has the three lengths of FindLongRuns. The result "masks" has the black
+// words of the vertical and the horizontal mask.
 
+#include <array>
 #include <random>
 
 #include "layout/long_runs.h"
@@ -27,14 +28,10 @@ std::array<int32_t, 3> BricksOf(const Call& call) {
   return bricks;
 }
 
-void DeliverMasks(Call& call, const std::array<SparseImage, 2>& masks) {
-  Deliver(call, "vertical", TESSOCL_WORDS, masks[kVertical].List());
-  Deliver(call, "horizontal", TESSOCL_WORDS, masks[kHorizontal].List());
-}
-
 void Native(Call& call) {
   const auto [closing, thickness, length] = BricksOf(call);
-  DeliverMasks(call, FindLongRuns(BinaryPage(call), closing, thickness, length));
+  Deliver(call, "masks", TESSOCL_WORDS,
+          EntriesOf(FindLongRuns(BinaryPage(call), closing, thickness, length)));
 }
 
 // By a square with Leptonica's origin. The result is subtracted from `whole`, if there is one.
@@ -72,30 +69,21 @@ void RunKernels(StageWork& work) {
   const Buffer tops = lane.Temporary(4 * page.size());
   const size_t room = std::min(2 * page.size(), page.size() / 2 + 16 * kFirstWords);
   const Buffer list = lane.Temporary(8 * (room + 1));
-  std::vector<std::array<uint32_t, 2>> words(1 + std::min(room, kFirstWords));
+  std::vector<Entry> words(1 + std::min(room, kFirstWords));
   lane.RunItems(work.Kernel("find_tops"), page.size(), 8.0 * length,
                 {hollow, page.width, page.height, length, tops, 2 * words.size(), list});
   lane.RunItems(work.Kernel("list_long_runs"), page.size(), 300 + 12.0 * length,
                 {hollow, page.width, page.height, length, tops, room, list});
 
   lane.Download(list, 0, {MutableBytesOf(words)});
-  Require(words[0][0] <= room, "the page has too many lines for the device");
+  Require(words[0].place <= room, "the page has too many lines for the device");
   const size_t known = words.size();
-  words.resize(1 + words[0][0]);
+  words.resize(1 + words[0].place);
   if (words.size() > known) {
     lane.Download(list, 8 * known, {{&words[known], 8 * (words.size() - known)}});
   }
-  std::array<SparseImage, 2> masks = {SparseImage(page), SparseImage(page)};
-  for (size_t i = 1; i < words.size(); ++i) {
-    const auto [place, bits] = words[i];
-    const auto column = static_cast<int>(place & 0xffff);
-    const auto row = static_cast<int>(place >> 16 & 0x7fff);
-    if (!masks[0].Holds(column, row)) {
-      throw WrongResult("the device has found a line outside the page");
-    }
-    masks[place >> 31].Add(column, row, bits);
-  }
-  DeliverMasks(work.call, masks);
+  words.erase(words.begin());
+  Deliver(work.call, "masks", TESSOCL_WORDS, EntriesOf(PlanesOf<WrongResult>(words, page, 2)));
 }
 
 void Sample(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
@@ -106,8 +94,7 @@ void Sample(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
                   purpose == SamplePurpose::kControl
                       ? std::vector<int32_t>{2, 5, 8}
                       : std::vector{up_to(seed % 4 == 0 ? 40 : 3), up_to(70), up_to(70)});
-  sample.AddResult("vertical", TESSOCL_WORDS);
-  sample.AddResult("horizontal", TESSOCL_WORDS);
+  sample.AddResult("masks", TESSOCL_WORDS);
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 
 #include "layout/long_runs.h"
 
+#include <array>
+
 #include "layout/bitmap.h"
 
 namespace tessocl::shapes {
@@ -90,15 +92,14 @@ void MarkHorizontal(const Bitmap& image, int length, SparseImage& found) {
 
 }  // namespace
 
-std::array<SparseImage, 2> FindLongRuns(const BinaryPage& page, int closing, int thickness,
-                                        int length) {
+Planes FindLongRuns(const BinaryPage& page, int closing, int thickness, int length) {
   Bitmap hollow(page, std::max(closing, thickness));
   hollow.Close(closing);
   hollow.ClearBorderOfClosing(closing);
   Bitmap solid = hollow;
   solid.Open(thickness);
   hollow.Subtract(solid);
-  std::array<SparseImage, 2> found = {SparseImage(page), SparseImage(page)};
+  Planes found = PlanesOf<Declined>({}, page, 2);
   MarkVertical(hollow, length, found[kVertical]);
   MarkHorizontal(hollow, length, found[kHorizontal]);
   return found;

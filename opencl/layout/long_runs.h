@@ -5,8 +5,6 @@
 #ifndef TESSOCL_LAYOUT_LONG_RUNS_H_
 #define TESSOCL_LAYOUT_LONG_RUNS_H_
 
-#include <array>
-
 #include "layout/sparse_image.h"
 
 namespace tessocl::shapes {
@@ -15,8 +13,7 @@ enum Axis { kVertical, kHorizontal };
 
 // The page is closed by a square of `closing`, and loses what holds a square of `thickness`. Of the
 // rest, these are the runs of at least `length` pixels along each axis.
-std::array<SparseImage, 2> FindLongRuns(const BinaryPage& page, int closing, int thickness,
-                                        int length);
+Planes FindLongRuns(const BinaryPage& page, int closing, int thickness, int length);
 
 }  // namespace tessocl::shapes
 

@@ -1,22 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The stage "pictures" gives the "mask" of Tesseract's FindImages, for a page of at least 200
-// pixels a side. A picture is the ink that is connected with a solid patch, as far as two coarser
-// views of it confirm that. It has no kernels: most pages have no such patch, which one pass shows.
+// The stage "pictures" gives the "mask" of Tesseract's FindImages, or no bytes if the page has no
+// solid patch. A picture is the ink that is connected with such a patch, as far as two coarser
+// views of it confirm that.
 
 #include "layout/bitmap.h"
+#include "layout/sample_page.h"
 #include "layout/seed_fill.h"
+#include "layout/word_kernels.h"
+#include "oclkernels/embedded.h"
 
 namespace tessocl::shapes {
 namespace {
 
-struct Plane : Extent {
-  explicit Plane(Extent extent) : Extent(extent), pixels(size()) {}
-  BinaryPage View() const { return {*this, pixels.data()}; }
-  uint32_t* Row(int row) { return &pixels[static_cast<size_t>(row) * words()]; }
-
-  std::vector<uint32_t> pixels;
-};
+// The sides of pixGenerateHalftoneMask's squares.
+constexpr int kPatch = 5;
+constexpr int kClosing = 4;
 
 // Every second bit, from the highest on.
 constexpr uint32_t Halved(uint64_t bits) {
@@ -90,8 +89,8 @@ void ForEachEnlarged(const SparseImage& image, int times, const Visit& visit) {
 // The result of pixGenerateHalftoneMask for the page at half its size.
 SparseImage FindHalftones(const BinaryPage& page) {
   const Plane half = Reduced<1>(page);
-  Bitmap solid(Reduced<4>(Reduced<4>(half.View()).View()).View(), 5);
-  solid.Open(5);
+  Bitmap solid(Reduced<4>(Reduced<4>(half.View()).View()).View(), kPatch);
+  solid.Open(kPatch);
   SparseImage patches(solid);
   ForEachWordOf(solid.box(), [&](int column, int row, uint32_t /*bits*/) {
     patches.Add(column, row, solid.Row(row)[column]);
@@ -102,8 +101,8 @@ SparseImage FindHalftones(const BinaryPage& page) {
   if (seeds.IsBlank()) {
     return seeds;
   }
-  Bitmap closed(half.View(), 4);
-  closed.Close(4);
+  Bitmap closed(half.View(), kClosing);
+  closed.Close(kClosing);
   return SeedFill<4>(seeds, [&](int column, int row) { return closed.Row(row)[column]; });
 }
 
@@ -158,16 +157,20 @@ SparseImage Confirm(const SparseImage& halftones, const SparseImage& fringes) {
   return Dilated(both, 1);
 }
 
+void CheckSize(Extent page) {
+  Require(std::min(page.width, page.height) >= 128, "the page is too small for pictures");
+}
+
 void Native(Call& call) {
   const BinaryPage page(call);
-  Require(std::min(page.width, page.height) >= 200, "the page is too small for pictures");
+  CheckSize(page);
   const SparseImage halftones = FindHalftones(page);
-  auto* const mask = static_cast<uint32_t*>(call.Make("mask", TESSOCL_WORDS, 4 * page.size()));
-  Require(mask != nullptr, "the call asks for no mask");
-  std::fill_n(mask, page.size(), 0);
-  if (halftones.IsBlank()) {
+  const size_t size = halftones.IsBlank() ? 0 : page.size();
+  auto* const mask = static_cast<uint32_t*>(call.Make("mask", TESSOCL_WORDS, 4 * size));
+  if (mask == nullptr || size == 0) {
     return;
   }
+  std::fill_n(mask, size, 0);
   const SparseImage fringes = FindFringes(page, halftones);
   const SparseImage confirmed = Confirm(halftones, fringes);
   const size_t stride = page.words();
@@ -179,13 +182,63 @@ void Native(Call& call) {
   fringes.ForEach(paint);
 }
 
-void Sample(StageSample& sample, uint32_t seed, SamplePurpose /*purpose*/) {
-  AddSamplePage(sample, 10 * seed + 9, SamplePurpose::kTest);
+// Most pages have no patch, so the device is asked after five launches.
+void RunKernels(StageWork& work) {
+  const Extent extent = ExtentOf(work.call);
+  CheckSize(extent);
+  const DeviceImage page = {extent, work.Source("pixels", TESSOCL_WORDS, 4 * extent.size())};
+  WordKernels device(work);
+  const auto reduce = [&](const DeviceImage& image, int rank, int times) {
+    DeviceImage result = device.NewImage({image.width >> times, image.height >> times});
+    device.Launch("reduce_by_rank", result.size(), 40 << 2 * (times - 1),
+                  {image.buffer, image.width, image.height, rank, times, result.buffer});
+    return result;
+  };
+  const int any_patch = device.NewCounters();
+  const auto open_or_close = [&](const DeviceImage& image, bool close, int side) {
+    DeviceImage result = device.NewImage(image);
+    device.Launch("open_or_close", image.size(), 400,
+                  {image.buffer, image.width, image.height, close, side, device.counters(),
+                   any_patch, result.buffer});
+    return result;
+  };
+  const DeviceImage half = reduce(page, 1, 1);
+  const DeviceImage patches = open_or_close(reduce(half, 4, 2), false, kPatch);
+  if (device.ReadCounters()[any_patch] == 0) {
+    work.call.Make("mask", TESSOCL_WORDS, 0);
+    return;
+  }
+  const DeviceImage halftones =
+      device.Fill(patches, open_or_close(half, true, kClosing), {4, kFillRounds, 2});
+  const DeviceImage whole = device.Fill(halftones, page, {8, kFillRounds, 1});
+  const DeviceImage quarter = reduce(whole, 1, 2);
+  const DeviceImage fine = reduce(quarter, 3, 2);
+  const DeviceImage coarse = reduce(reduce(reduce(quarter, 1, 2), 3, 2), 3, 1);
+  const DeviceImage both = device.NewImage({8 * coarse.width, 8 * coarse.height});
+  device.Launch("confirm_views", both.size(), 300,
+                {coarse.buffer, coarse.width, coarse.height, fine.buffer, fine.width, fine.height,
+                 both.buffer});
+  const DeviceImage mask = device.NewImage(page);
+  device.Launch("paint_pictures", page.size(), 100,
+                {whole.buffer, whole.width, whole.height, both.buffer, both.width, both.height,
+                 page.width, page.height, mask.buffer});
+  work.Deliver("mask", TESSOCL_WORDS, mask.buffer, 4 * page.size());
+  device.ReadCounters();
+}
+
+void Sample(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
+  AddPage(sample,
+          purpose == SamplePurpose::kControl ? ControlOfPictures(seed) : PageOfRules(seed, 300));
   sample.AddResult("mask", TESSOCL_WORDS);
 }
 
 }  // namespace
 
-extern const ArrayStage kPicturesStage = {{"pictures", false, nullptr, 4e-7}, Native, Sample};
+extern const ArrayStage kPicturesStage = {
+    {"pictures", false, nullptr, 6e-7},
+    Native,
+    Sample,
+    RunKernels,
+    {kernels::kBinaryPage, kernels::kWordImages, kernels::kPictures}};
 
 }  // namespace tessocl::shapes

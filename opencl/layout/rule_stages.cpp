@@ -1,26 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The stages of Tesseract's FindAndRemoveLines. Between them the caller decides which segments make
-// lines, first of the vertical ones and then of the horizontal ones.
+// lines, first of the vertical ones and then of the horizontal ones. Each takes the page, its
+// "resolution" and the "masks" of the stage before, and gives new "masks" for the next.
 //
-// "find_rules" takes the page, its "resolution", and the results of the stage "line_masks" by the
-// names in kLines. It gives the vertical "segments", the lines that are left, and the words of each
-// axis's other ink.
+// "find_rules" follows "line_masks". It gives the vertical "segments".
 //
-// "erase_rules" takes those back, with the "axis" and the "unused" boxes. It gives the ink to be
-// "erased" from the page. For the vertical axis it also gives the lines as they now are, and the
-// horizontal "segments".
-//
-// Neither has kernels: each is done sooner than a device could be asked.
+// "erase_rules" also takes the "axis" and the "unused" boxes. It gives the ink to be "erased" from
+// the page, the "rest" of the page, and for the vertical axis the horizontal "segments".
 
-#include "layout/rules.h"
+#include <random>
+
+#include "layout/rule_kernels.h"
+#include "layout/sample_page.h"
+#include "oclkernels/embedded.h"
 
 namespace tessocl::shapes {
 namespace {
-
-using Masks = std::array<SparseImage, 2>;
-constexpr std::array<const char*, 2> kLines = {"vertical_lines", "horizontal_lines"};
-constexpr std::array<const char*, 2> kOtherInk = {"not_vertical", "not_horizontal"};
 
 int NumberOf(const Call& call, const char* name, int least, int most) {
   const int number = *static_cast<const int32_t*>(call.Get(name, TESSOCL_INTS, 4).data);
@@ -32,84 +28,155 @@ int ResolutionOf(const Call& call) {
   return NumberOf(call, "resolution", 1, 100000);
 }
 
-SparseImage ImageOf(const Call& call, const char* name) {
-  return {ExtentOf(call), RecordsOf<Word>(call, name, TESSOCL_WORDS)};
+Axis AxisOf(const Call& call) {
+  return static_cast<Axis>(NumberOf(call, "axis", kVertical, kHorizontal));
 }
 
-Masks LinesOf(const Call& call) {
-  return {ImageOf(call, kLines[kVertical]), ImageOf(call, kLines[kHorizontal])};
+std::vector<Box> UnusedOf(const Call& call) {
+  std::vector<Box> boxes = RecordsOf<Box>(call, "unused", TESSOCL_INTS);
+  for (Box& box : boxes) {
+    box = ExtentOf(call).Clip(box);
+  }
+  return boxes;
 }
 
-void Find(Call& call) {
-  const BinaryPage page(call);
-  const int resolution = ResolutionOf(call);
-  Masks lines = LinesOf(call);
-  const SparseImage crossings = Crossings(lines[kVertical], lines[kHorizontal]);
-  const std::array pieces = {FindPieces(lines[kVertical]), FindPieces(lines[kHorizontal])};
-  const Masks other_ink = {FindOtherInk(page, lines, kVertical, pieces[kVertical]),
-                           FindOtherInk(page, lines, kHorizontal, pieces[kHorizontal])};
+Planes MasksOf(const Call& call) {
+  return PlanesOf<Declined>(RecordsOf<Entry>(call, "masks", TESSOCL_WORDS), ExtentOf(call),
+                            kRulePlanes);
+}
+
+void DeliverFound(Call& call, RuleResults results) {
+  // Without lines, the caller is done.
+  if (!results.masks.empty() && results.masks[0].plane() >= kOtherInk) {
+    results.masks.clear();
+  }
+  Deliver(call, "masks", TESSOCL_WORDS, results.masks);
+  Deliver(call, "segments", TESSOCL_INTS, results.segments);
+}
+
+void DeliverErased(Call& call, RuleResults results) {
+  std::vector<Entry>& masks = results.masks;
+  const auto start_of = [&](int plane) {
+    return std::partition_point(masks.begin(), masks.end(),
+                                [&](Entry entry) { return entry.plane() < plane; });
+  };
+  std::vector<Word> erased;
+  for (auto entry = start_of(kErased), end = start_of(kErased + 1); entry < end; ++entry) {
+    erased.push_back(
+        {static_cast<uint16_t>(entry->column()), static_cast<uint16_t>(entry->row()), entry->bits});
+  }
+  Deliver(call, "erased", TESSOCL_WORDS, erased);
+  masks.erase(std::remove_if(masks.begin(), masks.end(),
+                             [](Entry entry) { return entry.plane() == kErased; }),
+              masks.end());
+  DeliverFound(call, std::move(results));
+}
+
+RuleResults FindRules(const BinaryPage& page, Planes masks, int resolution) {
+  const SparseImage crossings = Crossings(masks[kVertical], masks[kHorizontal]);
+  const std::array pieces = {FindPieces(masks[kVertical]), FindPieces(masks[kHorizontal])};
   for (const Axis axis : {kVertical, kHorizontal}) {
-    DropFalseLines(lines[axis], pieces[axis], other_ink[axis], crossings, resolution);
+    masks[kOtherInk + axis] = FindOtherInk(page, masks, axis, pieces[axis]);
   }
-  Deliver(call, "segments", TESSOCL_INTS, CutIntoSegments(lines[kVertical], kVertical, crossings));
   for (const Axis axis : {kVertical, kHorizontal}) {
-    Deliver(call, kLines[axis], TESSOCL_WORDS, lines[axis].List());
-    Deliver(call, kOtherInk[axis], TESSOCL_WORDS, other_ink[axis].List());
+    DropFalseLines(masks[axis], pieces[axis], masks[kOtherInk + axis], crossings, resolution);
   }
+  return {CutIntoSegments(masks[kVertical], kVertical, crossings), EntriesOf(masks)};
 }
 
-void Erase(Call& call) {
+void FindNatively(Call& call) {
+  DeliverFound(call, FindRules(BinaryPage(call), MasksOf(call), ResolutionOf(call)));
+}
+
+void FindOnDevice(StageWork& work) {
+  DeliverFound(work.call, FindRulesOnDevice(work, ResolutionOf(work.call)));
+}
+
+void EraseNatively(Call& call) {
   const BinaryPage page(call);
-  const int axis = NumberOf(call, "axis", kVertical, kHorizontal);
-  Masks lines = LinesOf(call);
-  for (const Box& box : RecordsOf<Box>(call, "unused", TESSOCL_INTS)) {
-    lines[axis].Remove(box);
+  const Axis axis = AxisOf(call);
+  Planes masks = MasksOf(call);
+  for (const Box& box : UnusedOf(call)) {
+    masks[axis].Remove(box);
   }
-  SparseImage erased = WithResidue(page, lines[axis], ImageOf(call, kOtherInk[axis]));
-  const SparseImage crossings = Crossings(lines[kVertical], lines[kHorizontal]);
+  masks[kErased] = WithResidue(page, masks[axis], masks[kOtherInk + axis]);
+  const SparseImage crossings = Crossings(masks[kVertical], masks[kHorizontal]);
+  std::vector<TessOclSegment> segments;
   if (axis == kHorizontal) {
-    AddCrossingsResidue(page, crossings, erased);
+    AddCrossingsResidue(page, crossings, masks[kErased]);
+    for (const int plane : {0, 1, kErased + 1}) {
+      masks[plane] = SparseImage(page);
+    }
   } else {
     // Fewer crossings may be left than a horizontal line has passed with.
-    DropFalseLines(lines[kHorizontal], FindPieces(lines[kHorizontal]),
-                   ImageOf(call, kOtherInk[kHorizontal]), crossings, ResolutionOf(call));
-    Deliver(call, "segments", TESSOCL_INTS,
-            CutIntoSegments(lines[kHorizontal], kHorizontal, crossings));
-    for (const Axis each : {kVertical, kHorizontal}) {
-      Deliver(call, kLines[each], TESSOCL_WORDS, lines[each].List());
+    DropFalseLines(masks[kHorizontal], FindPieces(masks[kHorizontal]),
+                   masks[kOtherInk + kHorizontal], crossings, ResolutionOf(call));
+    segments = CutIntoSegments(masks[kHorizontal], kHorizontal, crossings);
+  }
+  auto* const rest = static_cast<uint32_t*>(call.Make("rest", TESSOCL_WORDS, 4 * page.size()));
+  std::copy_n(page.Row(0), rest != nullptr ? page.size() : 0, rest);
+  masks[kErased].ForEach([&](int column, int row, uint32_t bits) {
+    masks[kErased].Remove(column, row, ~page.Get(column, row));
+    if (rest != nullptr) {
+      rest[static_cast<size_t>(row) * page.words() + column] ^= bits & page.Get(column, row);
     }
-  }
-  std::vector<Word> black = erased.List();
-  for (Word& word : black) {
-    word.bits &= page.Get(word.column, word.row);
-  }
-  Deliver(call, "erased", TESSOCL_WORDS, black);
+  });
+  DeliverErased(call, {std::move(segments), EntriesOf(masks)});
 }
 
-void SampleOfFind(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
-  AddSamplePage(sample, seed, purpose);
-  sample.AddInput("resolution", TESSOCL_INTS, std::vector<int32_t>{70});
-  for (const char* const name : kLines) {
-    sample.AddInput(name, TESSOCL_WORDS, std::vector<Word>{{0, 0, kLeftPixel}});
+void EraseOnDevice(StageWork& work) {
+  Call& call = work.call;
+  DeliverErased(call, EraseRulesOnDevice(work, ResolutionOf(call), AxisOf(call), UnusedOf(call)));
+}
+
+// The vertical axis takes every kernel, so a control has that.
+template <bool kErases>
+void Sample(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
+  const bool control = purpose == SamplePurpose::kControl;
+  std::mt19937 random(seed);
+  const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+  const Plane page = control ? ControlOfRules(seed) : PageOfRules(seed, 20);
+  const int resolution = 20 + below(200);
+  const std::array bricks = {1 + below(3), 3 + below(25), 9 + below(50)};
+  RuleResults found = {
+      {},
+      EntriesOf(control ? FindLongRuns(page.View(), 1, 4, 9)
+                        : FindLongRuns(page.View(), bricks[0], bricks[1], bricks[2]))};
+  if (kErases) {
+    found = FindRules(page.View(), PlanesOf<Declined>(found.masks, page, kRulePlanes), resolution);
+    std::vector<Box> unused = {{0, 0, 3, 1 + below(4)}};
+    for (const TessOclSegment& segment : found.segments) {
+      if (!control && below(4) == 0) {
+        unused.push_back(segment.box);
+      }
+    }
+    sample.AddInput("axis", TESSOCL_INTS, std::vector<int32_t>{!control && seed % 2 == 1});
+    sample.AddInput("unused", TESSOCL_INTS, unused);
+    sample.AddResult("erased", TESSOCL_WORDS);
+    sample.AddResult("rest", TESSOCL_WORDS);
   }
+  AddPage(sample, page);
+  sample.AddInput("resolution", TESSOCL_INTS, std::vector<int32_t>{resolution});
+  sample.AddInput("masks", TESSOCL_WORDS, found.masks);
+  sample.AddResult("masks", TESSOCL_WORDS);
   sample.AddResult("segments", TESSOCL_INTS);
 }
 
-void SampleOfErase(StageSample& sample, uint32_t seed, SamplePurpose purpose) {
-  SampleOfFind(sample, seed, purpose);
-  sample.AddInput("axis", TESSOCL_INTS, std::vector<int32_t>{kVertical});
-  sample.AddInput("unused", TESSOCL_INTS, std::vector<Box>());
-  for (const char* const name : kOtherInk) {
-    sample.AddInput(name, TESSOCL_WORDS, std::vector<Word>());
-  }
-  sample.AddResult("erased", TESSOCL_WORDS);
+std::vector<std::string_view> KernelFiles() {
+  return {kernels::kBinaryPage, kernels::kWordImages, kernels::kComponents, kernels::kRules};
 }
 
 }  // namespace
 
-extern const ArrayStage kFindRulesStage = {
-    {"find_rules", false, nullptr, 1e-6}, Find, SampleOfFind};
-extern const ArrayStage kEraseRulesStage = {
-    {"erase_rules", false, nullptr, 3e-7}, Erase, SampleOfErase};
+extern const ArrayStage kFindRulesStage = {{"find_rules", false, nullptr, 1.3e-6},
+                                           FindNatively,
+                                           Sample<false>,
+                                           FindOnDevice,
+                                           KernelFiles()};
+extern const ArrayStage kEraseRulesStage = {{"erase_rules", false, nullptr, 3e-7},
+                                            EraseNatively,
+                                            Sample<true>,
+                                            EraseOnDevice,
+                                            KernelFiles()};
 
 }  // namespace tessocl::shapes

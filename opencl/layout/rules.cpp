@@ -7,10 +7,6 @@
 namespace tessocl::shapes {
 namespace {
 
-// Constants of Tesseract's linefind.cpp.
-constexpr int kThick = 12;           // kMinThickLineWidth
-constexpr int kResidue = 6;          // kMaxLineResidue
-constexpr int kSegmentLength = 100;  // kCrackSpacing
 // Of pixDistanceFunction in 8 bits.
 constexpr int kFarthest = 255;
 
@@ -83,8 +79,8 @@ SparseImage Crossings(const SparseImage& vertical, const SparseImage& horizontal
 
 // A fill reaches a pixel no sooner than from the last seed on its way. So it is enough to explore
 // from the pieces up to the first seeds, and to fill within that.
-SparseImage FindOtherInk(const BinaryPage& page, const std::array<SparseImage, 2>& candidates,
-                         Axis axis, const std::vector<Piece>& pieces) {
+SparseImage FindOtherInk(const BinaryPage& page, const Planes& candidates, Axis axis,
+                         const std::vector<Piece>& pieces) {
   const auto rest = [&](int column, int row) {
     const uint32_t ink = page.Get(column, row);
     return ink == 0 ? 0 : ink & ~candidates[0].Get(column, row) & ~candidates[1].Get(column, row);
@@ -150,7 +146,7 @@ void DropFalseLines(SparseImage& lines, const std::vector<Piece>& pieces,
                     ink += CountBits(other_ink.Get(column, row) & bits);
                   });
     const bool blot = thickness > kThick && std::min(width, height) >= kThick &&
-                      std::max(width, height) < resolution * 3 / 4;
+                      std::max(width, height) < ThickLength(resolution);
     if (blot || (4 * ink > width * height && CountComponentsIn(crossings, box) < 2)) {
       lines.Remove(box);
     }

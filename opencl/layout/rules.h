@@ -12,6 +12,20 @@
 
 namespace tessocl::shapes {
 
+// The planes are the lines of each axis, and then the other ink of each.
+constexpr int kOtherInk = 2;
+constexpr int kRulePlanes = 4;
+// Once the vertical lines have been erased, their other ink makes way for the erased ink.
+constexpr int kErased = kOtherInk + kVertical;
+
+// Constants of Tesseract's linefind.cpp.
+constexpr int kThick = 12;           // kMinThickLineWidth
+constexpr int kResidue = 6;          // kMaxLineResidue
+constexpr int kSegmentLength = 100;  // kCrackSpacing
+constexpr int ThickLength(int resolution) {
+  return resolution * 3 / 4;  // kThickLengthMultiple
+}
+
 // A connected part of a mask of lines, and twice its greatest distance from white.
 struct Piece {
   Box box;
@@ -25,8 +39,8 @@ SparseImage Crossings(const SparseImage& vertical, const SparseImage& horizontal
 // The ink that is surely no line along the axis: the other axis's candidates, and whatever else is
 // connected with a run of 6 pixels across the axis. It is known around the pieces, and wherever
 // ink that is not sure leads from there.
-SparseImage FindOtherInk(const BinaryPage& page, const std::array<SparseImage, 2>& candidates,
-                         Axis axis, const std::vector<Piece>& pieces);
+SparseImage FindOtherInk(const BinaryPage& page, const Planes& candidates, Axis axis,
+                         const std::vector<Piece>& pieces);
 
 // Clears the boxes of the pieces that are short and thick, or lie in much other ink and are not
 // crossed twice.

@@ -6,6 +6,16 @@
 
 namespace tessocl::shapes {
 
+std::vector<Entry> EntriesOf(const Planes& planes) {
+  std::vector<Entry> entries;
+  for (int plane = 0; plane < static_cast<int>(planes.size()); ++plane) {
+    planes[plane].ForEach([&](int column, int row, uint32_t bits) {
+      entries.push_back({static_cast<uint32_t>(row << 16 | plane << 12 | column), bits});
+    });
+  }
+  return entries;
+}
+
 SparseImage Sparse(const BinaryPage& dense) {
   SparseImage image(dense);
   ForEachWordOf(dense.box(), [&](int column, int row, uint32_t bits) {

@@ -68,13 +68,6 @@ class SparseImage : public Extent {
  public:
   explicit SparseImage(Extent extent)
       : Extent(extent), columns_(words()), written_(extent), words_(new uint32_t[size()]) {}
-  // Throws Declined for a word outside the image.
-  SparseImage(Extent extent, const std::vector<Word>& list) : SparseImage(extent) {
-    for (const Word word : list) {
-      Require(Holds(word.column, word.row), "a word lies outside its image");
-      Add(word.column, word.row, word.bits & PixelsWithin(word.column, 0, width));
-    }
-  }
 
   bool Holds(int column, int row) const {
     return static_cast<unsigned>(column) < static_cast<unsigned>(columns_) &&
@@ -118,14 +111,6 @@ class SparseImage : public Extent {
     return blank;
   }
 
-  std::vector<Word> List() const {
-    std::vector<Word> list;
-    ForEach([&](int column, int row, uint32_t bits) {
-      list.push_back({static_cast<uint16_t>(column), static_cast<uint16_t>(row), bits});
-    });
-    return list;
-  }
-
   std::vector<Run> Runs() const {
     std::vector<Run> runs;
     ForEach([&](int column, int row, uint32_t bits) { AddRuns(runs, column, row, bits); });
@@ -141,6 +126,43 @@ class SparseImage : public Extent {
   WordSet written_;
   std::unique_ptr<uint32_t[]> words_;  // The others are undefined.
 };
+
+// Several images of one size.
+using Planes = std::vector<SparseImage>;
+
+// A word of some planes, as in the stages' "masks" and in oclkernels/word_images.cl.
+struct Entry {
+  int column() const { return static_cast<int>(place & 4095); }
+  int plane() const { return static_cast<int>(place >> 12 & 15); }
+  int row() const { return static_cast<int>(place >> 16); }
+  bool IsWithin(Extent extent, int planes) const {
+    return plane() < planes && column() < extent.words() && row() < extent.height;
+  }
+
+  uint32_t place;
+  uint32_t bits;
+};
+
+// In order.
+std::vector<Entry> EntriesOf(const Planes& planes);
+
+// Throws the error for an entry outside them.
+template <typename Error>
+Planes PlanesOf(const std::vector<Entry>& entries, Extent extent, int count) {
+  Planes planes;
+  planes.reserve(count);
+  for (int plane = 0; plane < count; ++plane) {
+    planes.emplace_back(extent);
+  }
+  for (const Entry entry : entries) {
+    if (!entry.IsWithin(extent, count)) {
+      throw Error("a word lies outside its image");
+    }
+    planes[entry.plane()].Add(entry.column(), entry.row(),
+                              entry.bits & PixelsWithin(entry.column(), 0, extent.width));
+  }
+  return planes;
+}
 
 SparseImage Sparse(const BinaryPage& dense);
 // By a square that reaches up to 16 pixels from its centre.

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "common/huge_pages.h"
 #include "layout/outlines.h"
 
 namespace tessocl::shapes {
@@ -28,9 +29,14 @@ class Tracer {
     edges_.resize(page.size() / 2 + 2);
     end_row();
     for (int row = 0; row <= page.height; ++row) {
-      Require(count < 1 << 27, "the page has too many outlines");
       if (edges_.size() < count + page.width + 4) {
-        edges_.resize(count + count / 2 + page.width + 4);
+        const size_t all = count + CountEdgesFrom(page, row);
+        Require(all < 1 << 27, "the page has too many outlines");
+        edges_.reserve(all + page.width + 4);
+        AdviseHugePages(edges_.data(), edges_.capacity() * sizeof(Edge));
+        edges_.resize(edges_.capacity());
+        tracing_.reserve(2 * all);
+        AdviseHugePages(tracing_.data(), tracing_.capacity() * sizeof tracing_[0]);
       }
       starts_[row] = static_cast<int>(count);
       count = row < page.height ? ListEdges(page, row, count) : count;
@@ -59,6 +65,18 @@ class Tracer {
   static constexpr int32_t kRowEnd = INT32_MAX;
   // Steps that are written at once, whether or not the stretch has that many.
   static constexpr int kStride = 16;
+
+  // With the rows' ends. A screened page has so many that growing in steps would cost more.
+  static size_t CountEdgesFrom(const BinaryPage& page, int top) {
+    size_t count = 2 * (page.height + 1 - top);
+    for (int row = top; row < page.height; ++row) {
+      for (int column = 0; column <= page.words(); ++column) {
+        const uint32_t word = page.Get(column, row);
+        count += CountBits(word ^ (page.Get(column - 1, row) << 31 | word >> 1));
+      }
+    }
+    return count;
+  }
 
   size_t ListEdges(const BinaryPage& page, int row, size_t count) {
     Edge* const edges = edges_.data();

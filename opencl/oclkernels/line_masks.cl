@@ -47,11 +47,11 @@ kernel void find_tops(LAUNCH, uint items, PAGE, int length, global uint* tops, u
   reach_end(tally, turns);
 }
 
-// The list is its length and then, in any order, pairs of a place and the bits there.
+// The list is its length and then, in any order, each Entry of layout/sparse_image.h.
 void add_word(global uint* list, uint room, uint axis, int column, int row, uint bits) {
   const uint index = bits != 0 ? atomic_inc(list) : room;
   if (index < room) {
-    list[2 + 2 * index] = axis << 31 | row << 16 | column;
+    list[2 + 2 * index] = row << 16 | axis << 12 | column;
     list[3 + 2 * index] = bits;
   }
 }

@@ -8,8 +8,9 @@
 namespace tessocl {
 namespace shapes {
 extern const ArrayStage kLineMasksStage, kFindRulesStage, kEraseRulesStage, kPicturesStage,
-    kComponentsStage, kOutlinesStage;
+    kComponentsStage, kOutlinesStage, kLeptonicaStage;
 }  // namespace shapes
+extern const ArrayStage kNoise;
 
 extern const ArrayStage kNeighbours, kTabCandidates, kProjection, kRuleEdges, kRowProjection,
     kPitchCells, kPitchVotes;
@@ -24,6 +25,8 @@ std::vector<const ArrayStage*>& ArrayStages() {
       &shapes::kPicturesStage,
       &shapes::kComponentsStage,
       &shapes::kOutlinesStage,
+      &shapes::kLeptonicaStage,
+      &kNoise,
 
       // Its blobs, tab stops and rows.
       &kNeighbours,

@@ -11,7 +11,7 @@ grey=$(page 8 2 1 png table)
 colour=$(page 32 2 2 png table)
 line=$(page 8 1 3 png)
 
-check "a 1-bit table" reads_on_device line_masks "$(page 1 2 3 tif table)"
+check "a 1-bit table" reads_on_device "line_masks find_rules erase_rules pictures" "$(page 1 2 3 tif table)"
 check "it has no threshold stage" equal 0 "$(report '.stages.threshold | .device + .host')"
 check "a grey table" reads_on_device "threshold line_masks" "$grey"
 check "a colour table" reads_on_device "threshold line_masks" "$colour"

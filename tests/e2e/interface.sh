@@ -25,12 +25,12 @@ calls() {
 }
 
 lines='lines of the first image'
-masks="line_masks numbered read read,$lines"
+masks="line_masks numbered read,$lines"
 check "the page and the binary image stay on the device" calls none "threshold numbered read,$masks"
 check "a grey image that only Sauvola reads is not downloaded" \
   calls none "grey numbered unread,sauvola absent read unread,$masks" -c thresholding_method=2
 check "if the device loses it, the host makes it" calls forgets \
   "grey numbered unread,sauvola absent read unread,sauvola numbered read unread,$masks" -c thresholding_method=2
 check "also for Leptonica" calls declines \
-  "grey numbered unread,tiled_otsu absent read unread,line_masks new read read,$lines" \
+  "grey numbered unread,tiled_otsu absent read unread,$masks" \
   -c thresholding_method=1

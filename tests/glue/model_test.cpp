@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "base/arena.h"
+#include "ccnontextdetect.h"
 #include "ccstruct.h"
 #include "imagefind.h"
 #include "linefind.h"
@@ -126,13 +127,16 @@ class PageModel : public testing::Test {
 uint64_t Blobs(Pix* page, const tess::TBOX& box, bool ours) {
   static tess::CCStruct owner;
   static tess::Textord textord(&owner);
+  // One line has its objects in another order in memory.
+  static tess::IntParam mode(0, "tessedit_pageseg_mode", "", false, owner.params());
+  mode = box.width() % 2 == 0 ? tess::PSM_AUTO : tess::PSM_SINGLE_LINE;
   tess::BLOCK_LIST blocks;
   tess::BLOCK_IT(&blocks).add_to_end(
       new tess::BLOCK("", true, 0, 0, box.left(), box.bottom(), box.right(), box.top()));
   tess::TO_BLOCK_LIST to_blocks;
   TESSOCL_SHORTCUT("hooks/outlines").Set(ours);
   if (ours) {
-    EXPECT_TRUE(glue::FindBlobs(page, &blocks, &to_blocks));
+    EXPECT_TRUE(glue::FindBlobs(page, &blocks, &to_blocks, *owner.params()));
     textord.filter_blobs(box.topright(), &to_blocks, false);
   } else {
     textord.find_components(page, &blocks, &to_blocks);
@@ -308,6 +312,71 @@ TEST_F(PageModel, PicturesAndTheirComponentsAreTesseracts) {
     pixaDestroy(&their_images);
   }
   EXPECT_GT(with_pictures, 30);
+}
+
+// The blobs of a page, of which some have a neighbour that is alike.
+struct Noise {
+  explicit Noise(Pix* page) : size(pixGetWidth(page), pixGetHeight(page)) {
+    static tess::CCStruct owner;
+    static tess::Textord textord(&owner);
+    tess::BLOCK_IT(&blocks).add_to_end(new tess::BLOCK("", true, 0, 0, 0, 0, size.x(), size.y()));
+    textord.find_components(page, &blocks, &to_blocks);
+    block = tess::TO_BLOCK_IT(&to_blocks).data();
+    tess::BLOBNBOX_IT blob(&block->blobs);
+    for (blob.mark_cycle_pt(); !blob.cycled_list(); blob.forward()) {
+      blob.data()->set_neighbour(tess::BND_LEFT, blob.data(),
+                                 blob.data()->bounding_box().left() % 3 != 0);
+    }
+  }
+  uint64_t Hash(int cell, Pix* pictures, bool ours) {
+    TESSOCL_SHORTCUT("hooks/pictures").Set(ours);
+    const PixPtr mask(
+        tess::CCNonTextDetect(cell, {0, 0}, size).ComputeNonTextMask(false, pictures, block));
+    glue::Digest digest;
+    digest.Add(tess::Image(mask.get()), block->noise_blobs, block->small_blobs, block->blobs,
+               block->large_blobs);
+    return digest.value();
+  }
+
+  tess::ICOORD size;
+  tess::BLOCK_LIST blocks;
+  tess::TO_BLOCK_LIST to_blocks;
+  tess::TO_BLOCK* block;
+};
+
+TEST_F(PageModel, TheNoiseIsTesseracts) {
+  int with_noise = 0;
+  for (int round = 0; round < Rounds(150); ++round) {
+    const PixPtr page = RuledPage();
+    const PixPtr pictures(pixCreateTemplate(page.get()));
+    const int width = pixGetWidth(page.get());
+    const int height = pixGetHeight(page.get());
+    for (int marks = Between(1, 300); marks > 0; --marks) {
+      const int x = Between(0, width - 9);
+      const int y = Between(0, height - 9);
+      const int side = Between(9, marks % 20 == 0 ? 150 : 16);
+      Paint(page.get(), x - 1, y - 1, 4, side + 2, PIX_CLR);
+      Paint(page.get(), x, y, 2, side);
+      Paint(page.get(), x, y, side, Between(1, 6));
+    }
+    if (round % 3 != 0) {
+      Sprinkle(pictures.get(), Between(1, width), Between(1, height), Between(4, 10));
+    }
+    const int cell = Between(2, 40);
+    ASSERT_EQ(Noise(page.get()).Hash(cell, pictures.get(), true),
+              Noise(page.get()).Hash(cell, pictures.get(), false))
+        << "round " << round;
+
+    // The module has taken that page.
+    TESSOCL_SHORTCUT("hooks/pictures").Set(true);
+    const Noise again(page.get());
+    tess::BLOBNBOX_LIST no_text;
+    const std::unique_ptr<tess::IntGrid> density(glue::FindNoise(
+        tess::GridBase(cell, {0, 0}, again.size), pictures.get(), again.block, &no_text));
+    ASSERT_NE(density, nullptr) << "round " << round;
+    with_noise += no_text.empty() ? 0 : 1;
+  }
+  EXPECT_GT(with_noise, 50);
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <new>
 #include <utility>
 
+#include "common/huge_pages.h"
+
 namespace tessocl::glue {
 namespace {
 
@@ -37,6 +39,7 @@ struct alignas(kAlignment) Arena::Prefix {
 Arena::Arena(size_t objects, size_t bytes) : left_(bytes + objects * 2 * kAlignment) {
   block_ = new (::operator new(sizeof(Block) + left_)) Block;
   next_ = reinterpret_cast<char*>(block_ + 1);
+  AdviseHugePages(next_, left_);
   outer_ = std::exchange(open_arena, this);
 }
 

@@ -5,27 +5,21 @@
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
-#include <memory>
 #ifdef __GLIBC__
 #include <allheaders.h>
 #include <malloc.h>
-#include <sys/mman.h>
 #endif
 
+#include "common/huge_pages.h"
 #include "common/resources.h"
 
 namespace tessocl::glue {
 namespace {
 
 #ifdef __GLIBC__
-// An image is thousands of small memory pages, each of which costs a fault.
 void* AllocateInHugePages(size_t bytes) {
-  constexpr size_t kHugePage = size_t{2} << 20;
   void* const block = std::malloc(bytes);
-  void* aligned = block;
-  if (block != nullptr && std::align(kHugePage, kHugePage, aligned, bytes) != nullptr) {
-    madvise(aligned, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-  }
+  AdviseHugePages(block, bytes, 0);
   return block;
 }
 #endif

@@ -6,11 +6,12 @@
 #include "config_auto.h"
 #endif
 
-#include <memory>
+#include <tesseract/publictypes.h>
+#include <algorithm>
+#include <tuple>
 
 #include "base/arena.h"
 #include "model/blobs_hook.h"
-#include "model/leptonica_probe.h"
 #include "model/page_call.h"
 #include "params.h"
 #include "register/shortcut.h"
@@ -52,12 +53,6 @@ class Variables {
   const tess::DoubleParam* const thin_ = Find("edges_childarea", all_.double_params);
   const tess::DoubleParam* const boxy_ = Find("edges_boxarea", all_.double_params);
 };
-
-bool DistancesAreAsKnown() {
-  LeptonicaProbe probe(45, 40);
-  probe.Add(pixDistanceFunction(probe.sample(), 4, 8, L_BOUNDARY_BG));
-  return probe.answer() == 0xa6a135a7;
-}
 
 bool IsEmptyRectangleOf(Pix* page, tess::BLOCK& block) {
   const tess::TBOX& box = block.pdblk.bounding_box();
@@ -102,58 +97,63 @@ class Shapes {
            FitTogether();
   }
 
-  void MakeObjects(tess::TO_BLOCK& block) const {
+  // `from_left` changes only the objects' order in memory.
+  void MakeObjects(tess::TO_BLOCK& block, bool from_left) {
+    if (from_left) {
+      std::sort(starts_.begin(), starts_.end());
+    }
     const Arena arena(2 * (outlines_.size() + blobs_.size()),
                       steps_.size() + outlines_.size() * sizeof(tess::C_OUTLINE) +
                           blobs_.size() * (sizeof(tess::C_BLOB) + sizeof(tess::BLOBNBOX)));
-    std::vector<tess::C_OUTLINE*> made;
-    made.reserve(outlines_.size());
-    std::vector<tess::C_BLOB*> white_ones;
-    std::array<tess::BLOBNBOX_IT, 2> lists = {&block.blobs, &block.noise_blobs};
-    const uint8_t* steps = steps_.data();
-    const TessOclMeasures* measures = blobs_.data();
-    for (const TessOclOutline& outline : outlines_) {
+    std::vector<tess::C_OUTLINE*> made(outlines_.size());
+    std::vector<tess::BLOBNBOX*> blobs(blobs_.size());
+    for (const auto& [left, index, steps, number] : starts_) {
+      const TessOclOutline& outline = outlines_[index];
       const tess::TBOX box(At(outline.box.left, outline.box.bottom),
                            At(outline.box.right, outline.box.top));
-      made.push_back(new tess::C_OUTLINE(box, At(outline.start_x, outline.box.top), steps,
-                                         static_cast<int16_t>(outline.length)));
-      steps += StepBytes(outline);
-      if (outline.parent >= 0) {
-        tess::C_OUTLINE_IT(made[outline.parent]->child()).add_to_end(made.back());
-        continue;
-      }
-      auto* const shape = new tess::C_BLOB(made.back());
-      auto* const blob = new tess::BLOBNBOX(shape, box, std::abs(measures->area));
-      blob->set_owns_cblob(true);
-      blob->set_horz_stroke_width(measures->horizontal_stroke);
-      blob->set_vert_stroke_width(measures->vertical_stroke);
-      lists[measures->rejected != 0 ? 1 : 0].add_after_then_move(blob);
-      if (measures++->area < 0) {
-        white_ones.push_back(shape);
+      made[index] = new tess::C_OUTLINE(box, At(outline.start_x, outline.box.top), &steps_[steps],
+                                        static_cast<int16_t>(outline.length));
+      if (outline.parent < 0) {
+        const TessOclMeasures& measures = blobs_[number];
+        auto* const shape = new tess::C_BLOB(made[index]);
+        auto* const blob = blobs[number] = new tess::BLOBNBOX(shape, box, std::abs(measures.area));
+        blob->set_owns_cblob(true);
+        blob->set_horz_stroke_width(measures.horizontal_stroke);
+        blob->set_vert_stroke_width(measures.vertical_stroke);
       }
     }
-    for (tess::C_BLOB* const shape : white_ones) {
-      shape->CheckInverseFlagAndDirection();
+    for (size_t i = 0; i < made.size(); ++i) {
+      if (outlines_[i].parent >= 0) {
+        tess::C_OUTLINE_IT(made[outlines_[i].parent]->child()).add_to_end(made[i]);
+      }
+    }
+    std::array<tess::BLOBNBOX_IT, 2> lists = {&block.blobs, &block.noise_blobs};
+    for (size_t i = 0; i < blobs.size(); ++i) {
+      lists[blobs_[i].rejected != 0 ? 1 : 0].add_after_then_move(blobs[i]);
+      if (blobs_[i].area < 0) {
+        blobs[i]->cblob()->CheckInverseFlagAndDirection();
+      }
     }
   }
 
  private:
-  static size_t StepBytes(const TessOclOutline& outline) { return (outline.length + 15) / 16 * 4; }
-
   tess::ICOORD At(int x, int row) const {
     return {static_cast<tess::TDimension>(left_ + x), static_cast<tess::TDimension>(top_ - row)};
   }
 
   // The arrays may come from another process.
-  bool FitTogether() const {
+  bool FitTogether() {
     size_t bytes = 0;
-    size_t blobs = 0;
+    uint32_t blobs = 0;
+    starts_.reserve(outlines_.size());
     for (const TessOclOutline& outline : outlines_) {
+      const auto index = static_cast<int>(starts_.size());
       if (outline.length < 1 || outline.length > tess::C_OUTLINE::kMaxOutlineLength ||
-          outline.parent >= &outline - outlines_.data()) {
+          outline.parent >= index) {
         return false;
       }
-      bytes += StepBytes(outline);
+      starts_.emplace_back(outline.box.left, index, bytes, blobs);
+      bytes += (outline.length + 15) / 16 * 4;
       blobs += outline.parent < 0 ? 1 : 0;
     }
     return bytes == steps_.size() && blobs == blobs_.size();
@@ -164,7 +164,19 @@ class Shapes {
   std::vector<TessOclOutline> outlines_;
   std::vector<uint8_t> steps_;
   std::vector<TessOclMeasures> blobs_;
+  // For each outline: its left side, its index, and those of its first step and of its blob.
+  std::vector<std::tuple<int, int, size_t, uint32_t>> starts_;
 };
+
+// Tesseract then walks all blobs from left to right, dozens of times. On a screened page they are
+// too many for the caches, unless they lie in that order.
+bool ReadsFromLeft(const tess::ParamsVectors& engine) {
+  const auto* const mode =
+      tess::ParamUtils::FindParam<tess::IntParam>("tessedit_pageseg_mode", {}, engine.int_params);
+  return mode != nullptr && *mode != tess::PSM_SINGLE_BLOCK &&
+         !tess::PSM_BLOCK_FIND_ENABLED(*mode) && !tess::PSM_OSD_ENABLED(*mode) &&
+         !tess::PSM_SPARSE(*mode);
+}
 
 void AddOutlines(Digest& digest, tess::C_OUTLINE_LIST* outlines) {
   tess::C_OUTLINE_IT it(outlines);
@@ -183,10 +195,12 @@ void AddOutlines(Digest& digest, tess::C_OUTLINE_LIST* outlines) {
 
 }  // namespace
 
-bool FindBlobs(Pix* page, tess::BLOCK_LIST* blocks, tess::TO_BLOCK_LIST* to_blocks) {
+bool FindBlobs(Pix* page, tess::BLOCK_LIST* blocks, tess::TO_BLOCK_LIST* to_blocks,
+               const tess::ParamsVectors& engine) {
   static const Variables variables;
   std::array<double, 4> rules{};
-  if (Table() == nullptr || !TESSOCL_SHORTCUT("hooks/outlines").On(DistancesAreAsKnown) ||
+  if (Table() == nullptr ||
+      !TESSOCL_SHORTCUT("hooks/outlines").On([] { return LeptonicaIsAsKnown("outlines"); }) ||
       !IsBinary(page) || !variables.Read(rules)) {
     return false;
   }
@@ -200,9 +214,9 @@ bool FindBlobs(Pix* page, tess::BLOCK_LIST* blocks, tess::TO_BLOCK_LIST* to_bloc
     }
   }
   tess::TO_BLOCK_IT to_block(to_blocks);
-  for (const auto& [own_block, shapes] : found) {
+  for (auto& [own_block, shapes] : found) {
     to_block.add_after_then_move(new tess::TO_BLOCK(own_block));
-    shapes.MakeObjects(*to_block.data());
+    shapes.MakeObjects(*to_block.data(), ReadsFromLeft(engine));
   }
   TESSOCL_SHORTCUT("hooks/outlines").Take();
   return true;

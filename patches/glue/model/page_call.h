@@ -6,6 +6,7 @@
 #define TESSOCL_GLUE_MODEL_PAGE_CALL_H_
 
 #include <array>
+#include <string_view>
 
 #include "module/array_call.h"
 #include "tessocl/page_model.h"
@@ -14,6 +15,11 @@ namespace tessocl::glue {
 
 inline bool IsBinary(Pix* image) {
   return image != nullptr && pixGetDepth(image) == 1 && pixGetColormap(image) == nullptr;
+}
+
+// For Shortcut::On. opencl/layout/leptonica_probe.cpp has the subjects.
+inline bool LeptonicaIsAsKnown(std::string_view subject) {
+  return RunArrays("leptonica", {ArrayIn("subject", TESSOCL_BYTES, subject)}, {}, TESSOCL_NATIVE);
 }
 
 inline std::array<int32_t, 2> ShapeOf(Pix* image) {

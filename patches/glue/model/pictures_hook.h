@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// For Tesseract's image finder. Each returns null if it leaves the work to that.
+// For Tesseract's finders of pictures and of noise. Each returns null if it leaves the work to
+// them.
 
 #ifndef TESSOCL_GLUE_MODEL_PICTURES_HOOK_H_
 #define TESSOCL_GLUE_MODEL_PICTURES_HOOK_H_
@@ -8,6 +9,7 @@
 #include <cstdint>
 
 #include "base/pix_ptr.h"
+#include "blobgrid.h"
 
 namespace tessocl::glue {
 
@@ -16,6 +18,10 @@ PixPtr FindPictures(Pix* page);
 
 // Those of pixConnComp, for pixels that touch at a corner too.
 Boxa* FindComponents(Pix* mask, Pixa** images);
+
+// Returns CCNonTextDetect's density, and moves the block's blobs that are no text to that list.
+tesseract::IntGrid* FindNoise(const tesseract::GridBase& grid, Pix* pictures,
+                              tesseract::TO_BLOCK* block, tesseract::BLOBNBOX_LIST* no_text);
 
 // For the register.
 uint64_t DigestOfComponents(Boxa* boxes, Pixa* images);

@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "model/leptonica_probe.h"
 #include "model/page_call.h"
 #include "model/rules_hook.h"
 #include "register/shortcut.h"
@@ -20,26 +19,8 @@ namespace tessocl::glue {
 namespace {
 
 namespace tess = tesseract;
-using Words = std::vector<TessOclWord>;
 
 enum Axis { kVertical, kHorizontal };
-
-bool MorphologyIsAsKnown() {
-  LeptonicaProbe probe(173, 40);
-  Pix* const sample = probe.sample();
-  probe.Add(pixCloseBrick(nullptr, sample, 2, 2));
-  probe.Add(pixOpenBrick(nullptr, sample, 4, 4));
-  probe.Add(pixErodeBrick(nullptr, sample, 6, 1));
-  probe.Add(pixErodeBrick(nullptr, sample, 1, 6));
-  probe.Add(pixDilateBrick(nullptr, sample, 3, 3));
-  const PixPtr seeds(pixCreateTemplate(sample));
-  pixRasterop(seeds.get(), 0, 0, 1, 40, PIX_SET, nullptr, 0, 0);
-  probe.Add(pixSeedfillBinary(nullptr, seeds.get(), sample, 8));
-  const PixPtr blots(pixOpenBrick(nullptr, sample, 2, 1));
-  probe.Add(pixConnComp(blots.get(), nullptr, 8));
-  probe.Add(pixDistanceFunction(blots.get(), 4, 8, L_BOUNDARY_BG));
-  return probe.answer() == 0xfc691dc1;
-}
 
 auto Corners(const TessOclRect& box) {
   return std::tie(box.left, box.top, box.right, box.bottom);
@@ -54,63 +35,56 @@ class Rules {
     // The fractions are kThinLineFraction and kMinLineLengthFraction.
     const int widest = resolution_[0] / 20;
     const std::array<int32_t, 3> bricks = {widest / 3, widest, resolution_[0] / 4};
-    std::array<Words, 2> masks;
-    if (!RunArrays("line_masks",
-                   {ArrayIn("shape", TESSOCL_INTS, shape_), ArrayIn("bricks", TESSOCL_INTS, bricks),
-                    PixelsIn(page_, PageImages::OfThisThread().NumberOf(page_))},
-                   {ArrayOut("vertical", TESSOCL_WORDS, masks[kVertical]),
-                    ArrayOut("horizontal", TESSOCL_WORDS, masks[kHorizontal])})) {
-      return false;
-    }
-    return (masks[kVertical].empty() && masks[kHorizontal].empty()) ||
-           RunArrays("find_rules",
-                     {ArrayIn("shape", TESSOCL_INTS, shape_),
-                      ArrayIn("resolution", TESSOCL_INTS, resolution_), PixelsIn(page_),
-                      ArrayIn("vertical_lines", TESSOCL_WORDS, masks[kVertical]),
-                      ArrayIn("horizontal_lines", TESSOCL_WORDS, masks[kHorizontal])},
-                     {ArrayOut("segments", TESSOCL_INTS, segments_),
-                      ArrayOut("vertical_lines", TESSOCL_WORDS, lines_[kVertical]),
-                      ArrayOut("horizontal_lines", TESSOCL_WORDS, lines_[kHorizontal]),
-                      ArrayOut("not_vertical", TESSOCL_WORDS, other_ink_[kVertical]),
-                      ArrayOut("not_horizontal", TESSOCL_WORDS, other_ink_[kHorizontal])});
+    std::vector<uint32_t> candidates;
+    place_ = RunArrays("line_masks",
+                       {ArrayIn("shape", TESSOCL_INTS, shape_),
+                        ArrayIn("bricks", TESSOCL_INTS, bricks), PixelsIn(page_, number_)},
+                       {ArrayOut("masks", TESSOCL_WORDS, candidates)});
+    return place_ != 0 && (candidates.empty() || Run("find_rules", candidates, kVertical, {},
+                                                     {ArrayOut("segments", TESSOCL_INTS, segments_),
+                                                      ArrayOut("masks", TESSOCL_WORDS, masks_)}));
   }
 
   // `up` is the page's vertical as far as it is known, which the lines correct.
   bool Remove(Axis axis, std::array<int, 2>& up, tess::TabVector_LIST* vectors) {
     const std::vector<TessOclRect> unused = Join(axis, up, vectors);
-    if (vectors->empty()) {
-      lines_[axis].clear();
-    }
-    segments_.clear();
-    if (lines_[axis].empty() && lines_[kHorizontal].empty()) {
+    if (masks_.empty() || (axis == kHorizontal && vectors->empty())) {
       return true;
     }
-    std::array<Words, 2> left;
-    Words erased;
-    if (!RunArrays("erase_rules",
-                   {ArrayIn("shape", TESSOCL_INTS, shape_),
-                    ArrayIn("resolution", TESSOCL_INTS, resolution_), PixelsIn(page_),
-                    ArrayIn("axis", TESSOCL_INTS, std::array<int32_t, 1>{axis}),
-                    ArrayIn("unused", TESSOCL_INTS, unused),
-                    ArrayIn("vertical_lines", TESSOCL_WORDS, lines_[kVertical]),
-                    ArrayIn("horizontal_lines", TESSOCL_WORDS, lines_[kHorizontal]),
-                    ArrayIn("not_vertical", TESSOCL_WORDS, other_ink_[kVertical]),
-                    ArrayIn("not_horizontal", TESSOCL_WORDS, other_ink_[kHorizontal])},
-                   {ArrayOut("erased", TESSOCL_WORDS, erased),
-                    ArrayOut("segments", TESSOCL_INTS, segments_),
-                    ArrayOut("vertical_lines", TESSOCL_WORDS, left[kVertical]),
-                    ArrayOut("horizontal_lines", TESSOCL_WORDS, left[kHorizontal])})) {
-      Invert(erased_);
-      return false;
+    const std::vector<uint32_t> masks = std::move(masks_);
+    const uint32_t rest = vectors->empty() ? 0 : images_.NewNumber();
+    std::vector<TessOclWord> erased;
+    const bool done = Run("erase_rules", masks, axis, unused,
+                          {ArrayOut("erased", TESSOCL_WORDS, erased),
+                           ArrayOut("segments", TESSOCL_INTS, segments_),
+                           ArrayOut("masks", TESSOCL_WORDS, masks_),
+                           {"rest", TESSOCL_WORDS, nullptr, nullptr, rest}});
+    // After a failure, the vertical lines come back.
+    Invert(done ? erased_ = std::move(erased) : erased_);
+    number_ = vectors->empty() ? number_ : rest;
+    return done;
+  }
+
+  // The pictures and the outlines then find the page on the device.
+  void NoteResult() const {
+    if (place_ == TESSOCL_ON_DEVICE && number_ != known_number_) {
+      images_.NoteCopy(PixPtr(pixCopy(nullptr, page_)), number_);
     }
-    lines_ = std::move(left);
-    erased_ = std::move(erased);
-    Invert(erased_);
-    return true;
   }
 
  private:
-  void Invert(const Words& words) const {
+  bool Run(const char* stage, const std::vector<uint32_t>& masks, Axis axis,
+           const std::vector<TessOclRect>& unused, std::initializer_list<TessOclResult> results) {
+    return RunArrays(
+        stage,
+        {ArrayIn("shape", TESSOCL_INTS, shape_), ArrayIn("resolution", TESSOCL_INTS, resolution_),
+         PixelsIn(page_, number_), ArrayIn("masks", TESSOCL_WORDS, masks),
+         ArrayIn("axis", TESSOCL_INTS, std::array<int32_t, 1>{axis}),
+         ArrayIn("unused", TESSOCL_INTS, unused)},
+        results);
+  }
+
+  void Invert(const std::vector<TessOclWord>& words) const {
     l_uint32* const data = pixGetData(page_);
     const size_t stride = pixGetWpl(page_);
     for (const TessOclWord word : words) {
@@ -162,8 +136,12 @@ class Rules {
     }
     const tess::TBOX page = Upright({0, 0, shape_[0], shape_[1]}, axis);
     decisions_.find_vectors(page.botleft(), page.topright(), &blobs, &up[0], &up[1], vectors);
+    std::vector<TessOclRect> unused;
     if (vectors->empty()) {
-      return {};
+      for (const TessOclSegment& segment : segments_) {
+        unused.push_back(segment.box);
+      }
+      return unused;
     }
     tess::ICOORD vertical;
     vertical.set_with_shrink(up[0], up[1]);
@@ -172,7 +150,6 @@ class Rules {
     for (vector.mark_cycle_pt(); axis == kHorizontal && !vector.cycled_list(); vector.forward()) {
       vector.data()->XYFlip();
     }
-    std::vector<TessOclRect> unused;
     for (const auto& [blob, box] : made) {
       if (blob->left_tab_type() != tess::TT_VLINE) {
         unused.push_back(box);
@@ -185,10 +162,13 @@ class Rules {
   Pix* const page_;
   const std::array<int32_t, 2> shape_;
   const std::array<int32_t, 1> resolution_;
+  PageImages& images_ = PageImages::OfThisThread();
+  const uint32_t known_number_ = images_.NumberOf(page_);
+  uint32_t number_ = known_number_ != 0 ? known_number_ : images_.NewNumber();
+  int place_ = 0;
   std::vector<TessOclSegment> segments_;
-  std::array<Words, 2> lines_;
-  std::array<Words, 2> other_ink_;
-  Words erased_;
+  std::vector<uint32_t> masks_;
+  std::vector<TessOclWord> erased_;
 };
 
 }  // namespace
@@ -198,8 +178,8 @@ bool RemoveRules(const LineDecisions& decisions, Pix* page, int resolution, int*
                  tess::TabVector_LIST* horizontal) {
   // A program can choose another rule for the image's border.
   if (getMorphBorderPixelColor(L_MORPH_ERODE, 1) != 0 || Table() == nullptr ||
-      !TESSOCL_SHORTCUT("hooks/rules").On(MorphologyIsAsKnown) || !IsBinary(page) ||
-      !vertical->empty() || !horizontal->empty()) {
+      !TESSOCL_SHORTCUT("hooks/rules").On([] { return LeptonicaIsAsKnown("rules"); }) ||
+      !IsBinary(page) || !vertical->empty() || !horizontal->empty()) {
     return false;
   }
   Rules rules(decisions, page, resolution);
@@ -209,6 +189,7 @@ bool RemoveRules(const LineDecisions& decisions, Pix* page, int resolution, int*
     if (std::array<int, 2> spare = up; rules.Remove(kHorizontal, spare, horizontal)) {
       *vertical_x = up[0];
       *vertical_y = up[1];
+      rules.NoteResult();
       TESSOCL_SHORTCUT("hooks/rules").Take();
       return true;
     }

@@ -34,10 +34,10 @@ TessOclResult ArrayOut(const char* name, int32_t type, std::vector<T>& values) {
   return {name, type, room, &values, 0};
 }
 
-// Returns false if Tesseract must do the work.
-inline bool RunArrays(const char* stage, std::initializer_list<TessOclInput> inputs,
-                      std::initializer_list<TessOclResult> results,
-                      int places = TESSOCL_ON_DEVICE | TESSOCL_NATIVE) {
+// Returns where it ran, or 0 if Tesseract must do the work.
+inline int RunArrays(const char* stage, std::initializer_list<TessOclInput> inputs,
+                     std::initializer_list<TessOclResult> results,
+                     int places = TESSOCL_ON_DEVICE | TESSOCL_NATIVE) {
   const TessOclTable* const table = Table();
   const TessOclCall call = {stage,
                             PageImages::OfThisThread().handle(),
@@ -48,7 +48,7 @@ inline bool RunArrays(const char* stage, std::initializer_list<TessOclInput> inp
                             static_cast<uint32_t>(results.size()),
                             places,
                             ThreadHasDeadline()};
-  return table != nullptr && (table->run(&call) & places) != 0;
+  return table != nullptr ? table->run(&call) & places : 0;
 }
 
 }  // namespace tessocl::glue

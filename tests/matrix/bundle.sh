@@ -34,6 +34,15 @@ export TESSDATA_PREFIX=/usr/share/tesseract-ocr/5/tessdata OMP_THREAD_LIMIT=1
 mkdir packed parts
 combine_tessdata -u "$TESSDATA_PREFIX/eng.traineddata" parts/eng. >/dev/null
 tar -C parts -czf packed/eng.traineddata .
+for seed in 1 2 3; do
+  mkdir -p truth
+  "$plain/prefix/bin/tesseract-opencl" sample "truth/$seed.png" --seed $seed --lines 1 --text >"truth/$seed.gt.txt"
+done
+cat >train <<'END'
+"$1" train truth --net-spec '[1,24,0,1 Ct3,3,8 Mp2,3 Lfys12 Lfx20 O1c1]' --iterations 20 -o model/new.traineddata
+END
+bash train "$plain/prefix/bin/tesseract-opencl"
+mv model/new.traineddata built.traineddata && rm -r model
 cd ..
 
 # OCRmyPDF is too large for the chroots.

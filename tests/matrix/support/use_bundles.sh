@@ -33,6 +33,13 @@ reads() {
   [[ -s report.json ]]
 }
 
+# trains TOOL: to the model that the build itself made.
+trains() {
+  rm -rf model
+  as_user TESSERACT_OPENCL_DEVICE=native TESSERACT_OPENCL_STRICT=1 bash train "$1"
+  cmp model/new.traineddata built.traineddata
+}
+
 does_every_job() {
   as_user "$bin/tesseract" --version
   as_user "$bin/tesseract-opencl" doctor "$bin/tesseract" | grep 'yes, with the whole series'
@@ -43,6 +50,7 @@ does_every_job() {
   rm -rf texts
   as_user "$bin/tesseract-opencl" batch page.png -o texts --psm 1 --format txt,pdf
   cmp texts/page*.txt stock.txt
+  trains "$bin/tesseract-opencl"
 }
 
 finds_german() {
@@ -92,6 +100,7 @@ if compgen -G "/usr/lib/*/${lept##*/}"; then [[ $lept != /opt/* ]]; else [[ $lep
 follow_as_root make-default
 hash -r
 as_user tesseract-opencl doctor | grep "library  $(dirname "$bin")"
+trains tesseract-opencl
 follow_as_root undo-default
 [[ $(type -P tesseract) == /usr/bin/tesseract ]]
 

@@ -71,6 +71,14 @@ CellLists::CellLists(const TessOclGrid& grid, const TessOclBox* boxes, size_t st
   }
 }
 
+int CellLists::LongestList() const {
+  int longest = 0;
+  for (int cell = 0; cell < grid_.columns * grid_.rows; ++cell) {
+    longest = max(longest, firsts_[cell + 1] - firsts_[cell]);
+  }
+  return longest;
+}
+
 std::vector<TessOclBox> SampleBoxes(std::minstd_rand& random, const TessOclGrid& grid, int count) {
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
   const int size = grid.cell_size;

@@ -51,6 +51,7 @@ class CellLists {
   BoxCells view() const { return CellsOf(grid_, firsts_.data(), entries_.data()); }
   Bytes firsts() const { return BytesOf(firsts_); }
   Bytes entries() const { return BytesOf(entries_); }
+  int LongestList() const;
 
  private:
   TessOclGrid grid_;

@@ -161,10 +161,7 @@ void Run(StageWork& work) {
              {kCellSize, 0, 0, job.frame.width / kCellSize + 1, job.frame.height / kCellSize + 1}};
   const CellLists lists(given.cells, job.covers.data(), sizeof(TessOclBox),
                         static_cast<int>(job.covers.size()), true);
-  int longest = 0;
-  for (int cell = 0; cell < given.cells.columns * given.cells.rows; ++cell) {
-    longest = max(longest, lists.view().firsts[cell + 1] - lists.view().firsts[cell]);
-  }
+  const int longest = lists.LongestList();
   const auto is_short = [&](const TessOclBox& box) {
     return (box.right - box.left) / job.frame.scale < kMostTurns;
   };

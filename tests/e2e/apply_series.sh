@@ -31,7 +31,7 @@ check "each host patch has a gain, but for the lists' step" equal list-forward \
   "$(grep -LE '^Gain: [0-9.]+%' "$TEST_SOURCE"/patches/host/* | xargs basename -s .patch | xargs)"
 # Four patches of layout analysis also exchange types and calls.
 check "a hook deletes no more than the line that it wraps" \
-  equal "index.patch:6 partitions.patch:7 rows.patch:7 tables.patch:3" \
+  equal "index.patch:8 partitions.patch:7 rows.patch:7 tables.patch:2" \
   "$(grep -c '^-[^-]' "$TEST_SOURCE"/patches/{hooks,pages}/* | sed -n '/:[01]$/!s|.*/||p' | xargs)"
 
 mkdir created && patch --quiet -d created -p1 <5.3.0/glue.patch

@@ -3,6 +3,7 @@
 #include "engine.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "image/arrays.h"
@@ -21,6 +22,20 @@ namespace {
 // A trainer and its sub-trainer. Each may take half of the memory.
 constexpr size_t kMostTrainingStates = 2;
 constexpr uint32_t kSelfTestSamples = 3;
+
+std::set<std::string> TestStages(const std::vector<const ArrayStage*>& stages, Lane& lane,
+                                 const ProgramPtr& program) {
+  const SamplePurpose purpose =
+      lane.device().simulator ? SamplePurpose::kControl : SamplePurpose::kTest;
+  bool right = true;
+  for (const ArrayStage* const stage : stages) {
+    for (uint32_t seed = 0; seed < kSelfTestSamples && right; ++seed) {
+      right = DeviceResults(*stage, seed, purpose, lane, program) ==
+              NativeResults(*stage, seed, purpose);
+    }
+  }
+  return WrongUnless(right);
+}
 
 }  // namespace
 
@@ -75,18 +90,17 @@ ProgramPtr Engine::PrepareImageStage(const ImageStage& stage) {
 
 ProgramPtr Engine::PrepareArrayStage(const ArrayStage& stage) {
   Require(stage.run != nullptr, "the stage has no kernels");
-  const auto test = [&](Lane& lane, const ProgramPtr& program) {
-    const SamplePurpose purpose =
-        lane.device().simulator ? SamplePurpose::kControl : SamplePurpose::kTest;
-    bool right = true;
-    for (uint32_t seed = 0; seed < kSelfTestSamples && right; ++seed) {
-      right =
-          DeviceResults(stage, seed, purpose, lane, program) == NativeResults(stage, seed, purpose);
+  const auto build = [&]() -> VerifiedProgram {
+    // A verdict is cached for a program, so its test takes every stage that has that program.
+    std::vector<const ArrayStage*> users;
+    std::copy_if(ArrayStages().begin(), ArrayStages().end(), std::back_inserter(users),
+                 [&](const ArrayStage* other) { return other->kernels == stage.kernels; });
+    if (users.at(0) != &stage) {
+      return {PrepareArrayStage(*users[0]), {}};
     }
-    return WrongUnless(right);
-  };
-  const auto build = [&] {
-    return BuildAndVerify(*device_, ProgramSourceOf(stage, device_->info()), test);
+    return BuildAndVerify(
+        *device_, ProgramSourceOf(stage, device_->info()),
+        [&](Lane& lane, const ProgramPtr& program) { return TestStages(users, lane, program); });
   };
   return programs_.Get(stage.name, build).program;
 }

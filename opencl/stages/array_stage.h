@@ -61,7 +61,7 @@ struct ArrayStage : Stage {
   void (&sample)(StageSample& sample, uint32_t seed, SamplePurpose purpose);
   // Null for a stage that only has a native form.
   void (*run)(StageWork& work) = nullptr;
-  // Texts of oclkernels/embedded.h. They make a program of the stage's own.
+  // Texts of oclkernels/embedded.h. They make a program, which stages with the same texts share.
   std::vector<std::string_view> kernels = {};
   // The native form once more, if the native back end has vector code for it. Null routines mean
   // none.

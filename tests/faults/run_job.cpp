@@ -29,8 +29,8 @@ int main(int argc, char** argv) {
   }
   std::string wrong;
   for (int page = std::stoi(argv[2]); page > 0; --page) {
-    // The stages of layout analysis that every page takes to a device.
-    for (const char* const stage : {"line_masks", "outlines"}) {
+    // The stages of layout analysis whose programs the tests' page needs.
+    for (const char* const stage : {"line_masks", "find_rules", "pictures", "outlines"}) {
       wrong += tessocl::Job(*tessocl::FindArrayStage(stage)).Run(table).wrong;
     }
     wrong += job.Run(table).wrong;

@@ -90,6 +90,24 @@ TEST_F(ArraysOfAPage, StayOnTheDeviceUntilTheyAreForgotten) {
   EXPECT_THROW(count(nullptr, 3, 1, 0), SourceLost);
 }
 
+void WrongNative(Call& call) {
+  *static_cast<uint32_t*>(call.Make("counts", TESSOCL_WORDS, 4)) = 0;
+}
+
+TEST_F(ArraysOfAPage, TheSelfTestTakesEachStageThatSharesAProgram) {
+  // The comment keeps the verdict apart from that on greys' own program.
+  const std::vector<std::string_view> kernels = {greys::kKernel, "// Shared.\n"};
+  const ArrayStage right = {
+      {"right", false, nullptr, 0}, greys::Native, greys::Sample, greys::Run, kernels};
+  const ArrayStage wrong = {
+      {"wrong", false, nullptr, 0}, WrongNative, greys::Sample, greys::Run, kernels};
+  ArrayStages().insert(ArrayStages().end(), {&right, &wrong});
+  Engine engine(TestDevice());
+  EXPECT_THROW(engine.PrepareArrayStage(right), CompileError);
+  EXPECT_THROW(engine.PrepareArrayStage(wrong), CompileError);
+  ArrayStages().resize(ArrayStages().size() - 2);
+}
+
 TEST_F(ArraysOfAPage, TemporaryBuffersAreReusedAndStayWithinTheLanesMemory) {
   OpenTestDevice(size_t{16} << 20)->Execute([](Lane& lane) {
     const size_t megabyte = size_t{1} << 20;

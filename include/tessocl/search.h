@@ -94,9 +94,10 @@ typedef struct TessOclSearchCall {
   float free_ratio;       // That of a path outside the dictionary is then multiplied by it.
   float least_in_words;   // That of a path in the dictionary must exceed it.
   TessOclPathStep* path;  // For the result.
-  // With stretches, the result is not the best path. At the end of each stretch, it is all paths that
-  // are outside the dictionary, between letters and free to go on, in their beam's order. `path` then
-  // has widths[0] rows of `steps`, and a stretch fills its part of as many rows as it counts.
+  // With stretches, the result is not the best path. At the end of each stretch, it is all paths
+  // that are outside the dictionary, between letters and free to go on, in their beam's order.
+  // `path` then has widths[0] rows of `steps`, and a stretch fills its part of as many rows as it
+  // counts.
   TessOclStretch* stretches;
   int32_t stretch_count;
 } TessOclSearchCall;

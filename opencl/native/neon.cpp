@@ -25,8 +25,8 @@ struct PairedDot {
   }
 };
 
-// An instruction by its number: assemblers disagree on how to allow these in code for any ARMv8. The
-// first three lines give each register's name its number.
+// An instruction by its number: assemblers disagree on how to allow these in code for any ARMv8.
+// The first three lines give each register's name its number.
 template <uint32_t kInstruction>
 HWY_INLINE IntVector Accumulate(IntVector sums, IntVector values, IntVector weights) {
   int32x4_t raw = sums.raw;

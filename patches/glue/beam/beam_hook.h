@@ -31,8 +31,8 @@ bool SearchBeams(const BeamRules& rules, const tesseract::NetworkIO& outputs,
                  tesseract::RecodeHeap* beam, std::shared_ptr<void>* kept);
 
 // For lstm_choice_mode: searches again without each letter's excluded codes. It fills only what
-// extractSymbolChoices reads, which is the first beam at each letter's last step. The best path that
-// `kept` had is lost.
+// extractSymbolChoices reads, which is the first beam at each letter's last step. The best path
+// that `kept` had is lost.
 bool SearchAlternatives(const BeamRules& rules, const tesseract::NetworkIO& outputs,
                         const tesseract::RecodeBeamSearch& search,
                         const std::function<tesseract::RecodeHeap*(int step)>& beam_at,

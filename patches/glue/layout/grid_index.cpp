@@ -210,8 +210,8 @@ std::vector<void*> GridIndex::Overlapping(const TBOX& area) const {
     for (size_t i = 0; i < count; ++i) {
       const auto [address, box] = ItemOf(met[i]);
       found[kept] = address;
-      kept += (box->left() <= area.right()) & (box->right() >= area.left()) &
-              (box->bottom() <= area.top()) & (box->top() >= area.bottom());
+      kept += int{box->left() <= area.right()} & int{box->right() >= area.left()} &
+              int{box->bottom() <= area.top()} & int{box->top() >= area.bottom()};
     }
     found.resize(kept);
     count = 0;

@@ -158,8 +158,9 @@ bool AutoPolicy::PrefersDevice(const std::string& stage, double size) {
     return false;
   }
   const std::optional<Profile>& profile = Known().profile;
-  return !profile || (Scores() != nullptr && (FindArrayStage(stage) != nullptr ||
-                                              profile->Saving(*Scores(), stage, size) > 0));
+  // A profile times only the image stages.
+  return !profile || FindArrayStage(stage) != nullptr ||
+         (Scores() != nullptr && profile->Saving(*Scores(), stage, size) > 0);
 }
 
 bool AutoPolicy::Worthwhile(Kernels kernels) {

@@ -146,6 +146,14 @@ TEST_F(Auto, ACpuDriverIsNotTakenEvenIfItMeasuredFaster) {
   EXPECT_FALSE(Starts(kLongJob));
 }
 
+// A shared server's client asks this too, whatever its own profile has found.
+TEST_F(Auto, OnlyItsSizeKeepsALayoutStageFromAnOpenDevice) {
+  StoreProfile(fast_network_, {});
+  AutoPolicy policy(cache_, [] { return 0.0; });
+  EXPECT_TRUE(policy.PrefersDevice("neighbours", 1e6));
+  EXPECT_FALSE(policy.PrefersDevice("neighbours", 1e3));
+}
+
 TEST_F(Auto, PackingStaysOnTheHost) {
   Session& session = Start();
   ASSERT_TRUE(Expects(session, true, Seconds(kLongJob)));

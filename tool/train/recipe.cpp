@@ -2,6 +2,7 @@
 
 #include "tool/train/recipe.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "tool/train/lstmf.h"
@@ -76,10 +77,12 @@ Files Recipe::KeptFiles(int iterations) const {
   return files;
 }
 
-// docs/training.md has the experiment.
+// docs/benchmarks.md has the experiment.
 std::string Recipe::LearningRate() const {
-  return Format("%.3g", (from_nothing() ? kRateFromNothing : kRateFromModel) *
-                            std::sqrt(options_.lines_per_step));
+  const int lines = options_.lines_per_step;
+  return Format("%.3g", from_nothing()
+                            ? kRateFromNothing * std::pow(lines, 0.25)
+                            : std::min(kRateFromModel * std::pow(lines, 0.75), kRateFromNothing));
 }
 
 std::map<std::string, std::string> Recipe::Variables() const {

@@ -38,6 +38,14 @@ bool SearchAlternatives(const BeamRules& rules, const tesseract::NetworkIO& outp
                         const std::function<tesseract::RecodeHeap*(int step)>& beam_at,
                         std::shared_ptr<void>* kept);
 
+// From 5.5.3 on, that function does not take the step.
+template <typename Search, typename... Step>
+void CallWithStep(void (Search::*save)(const float*, int, const tesseract::UNICHARSET*, Step...),
+                  Search& search, const float* outputs, int count,
+                  const tesseract::UNICHARSET* charset, [[maybe_unused]] int step) {
+  (search.*save)(outputs, count, charset, Step{step}...);
+}
+
 }  // namespace tessocl::glue
 
 #endif  // TESSOCL_GLUE_BEAM_BEAM_HOOK_H_

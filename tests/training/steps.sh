@@ -9,6 +9,8 @@
 
 differs() { test -s "$1" -a -s "$2" && ! cmp -s "$1" "$2"; }
 
+step_sizes() { sed -n 's/^Taking \([0-9]*\) lines a step/\1/p' err | xargs; }
+
 # repeats KEPT MODEL: with our own trainer.
 repeats() {
   TEST_STOCK=$TEST_PATCHED stock_repeats "$@"
@@ -19,10 +21,24 @@ TESSERACT_THREADS=4 check "one line a step" anew 0 truth one/new 250 --keep one/
 check "is not worth a hint for so few" test -z "$(grep -e --lines-per-step err)"
 TESSERACT_THREADS=3 TESSERACT_OPENCL_LINES_PER_STEP=1 \
   check "steps of one line give stock's bytes" repeats one/kept one/new.traineddata
-check "and are steps" equal 3 "$(grep -c '^Taking 1 lines a step' err)"
+check "and are steps" equal "1 1 1" "$(step_sizes)"
 
-TESSERACT_THREADS=1 check "seven lines a step" anew 0 truth seven/new 250 --lines-per-step 7 --keep seven/kept
+for copy in a b c d; do
+  draw "copies/$copy" 1
+done
+check "it trains from nothing" anew 0 copies learnt/new 2500 --lines-per-step 4 --keep learnt/kept
+check "and learns" holds '.error_after < 20'
+check "as one run does" repeats learnt/kept learnt/new.traineddata
+check "in steps that grow as the error falls" equal "1 2 3 4" "$(step_sizes | xargs -n 1 | uniq | xargs)"
+
+# tunes STATUS NAME OPTION...
+tunes() {
+  ends "$1" copies --from learnt/new.traineddata -o "$2.traineddata" --iterations 350 --lines-per-step 7 "${@:3}"
+}
+
+TESSERACT_THREADS=1 check "seven lines a step" tunes 0 seven/new --keep seven/kept
 TESSERACT_THREADS=3 check "give the same bytes on three threads, in one run" repeats seven/kept seven/new.traineddata
+check "in whole steps once the error is known" equal "1 7 7 7" "$(step_sizes)"
 for set in $(instruction_sets); do
   TESSERACT_OPENCL_NATIVE=$set check "and with $set" repeats seven/kept seven/new.traineddata
 done
@@ -30,22 +46,14 @@ sed -i 's/TESSERACT_OPENCL_LINES_PER_STEP=7//' seven/kept/train.sh
 PATH=$programs:$PATH sh seven/kept/train.sh 2>err
 check "but others than one line at that rate" differs seven/kept/again.traineddata seven/new.traineddata
 
-check "a kill" killed_before 200 anew 137 truth killed/new 250 --lines-per-step 7
-TESSERACT_OPENCL_DEVICE=1 check "the same command, with a device named" anew 0 truth killed/new 250 --lines-per-step 7
-check "goes on" says "Going on after 100 lines"
+check "a kill" killed_before 300 tunes 137 killed/new
+TESSERACT_OPENCL_DEVICE=1 check "the same command, with a device named" tunes 0 killed/new
+check "goes on" says "Going on after 200 lines"
 check "to the same bytes" cmp {seven,killed}/new.traineddata
 
-sed -i 's/$/ Ŋ/' truth/*.gt.txt
-check "it fine-tunes with an added character" \
-  ends 0 truth --from seven/new.traineddata -o tuned/new.traineddata --iterations 230 --lines-per-step 16 --keep tuned/kept
+sed -i 's/$/ Ŋ/' copies/a/1.gt.txt
+check "it fine-tunes with an added character" tunes 0 tuned/new --keep tuned/kept
 check "as one run does" repeats tuned/kept tuned/new.traineddata
-
-mkdir same
-for name in a b c; do
-  cp truth/1.png "same/$name.png" && cp truth/1.gt.txt "same/$name.gt.txt"
-done
-check "it trains" anew 0 same learnt/new 2000 --lines-per-step 4
-check "and learns" holds '.error_after < 20'
 
 programs=${TEST_STOCK%/*} check "stock's trainer is refused" anew 1 truth no 100 --lines-per-step 7
 check "for that cause" says "needs the patched lstmtraining"

@@ -302,8 +302,12 @@ void ModuleTrainer::AddGradients(const tesseract::NetworkIO& deltas, int32_t wor
   Insist("team_backward", {DeltasIn(deltas), NumberIn("worker", worker), NumberIn("place", place)});
 }
 
-void ModuleTrainer::Update(const UpdateSettings& settings) {
-  Insist("team_update", {ArrayIn("updates", TESSOCL_FLOATS, UpdatesFor(settings))});
+void ModuleTrainer::Update(const UpdateSettings& settings, float share_of_rate) {
+  std::vector<TessOclUpdate> updates = UpdatesFor(settings);
+  for (TessOclUpdate& update : updates) {
+    update.rate *= share_of_rate;
+  }
+  Insist("team_update", {ArrayIn("updates", TESSOCL_FLOATS, updates)});
 }
 
 std::vector<uint32_t> LearntBits(Network& root) {

@@ -44,7 +44,7 @@ class ModuleTrainer {
   // For a step of several lines. Threads may call Forward and AddGradients at once, each as another
   // worker. `place` counts the step's lines.
   void AddGradients(const tesseract::NetworkIO& deltas, int32_t worker, int32_t place);
-  void Update(const UpdateSettings& settings);
+  void Update(const UpdateSettings& settings, float share_of_rate);
 
  private:
   static constexpr int32_t kAlone = -1;

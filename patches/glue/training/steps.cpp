@@ -3,6 +3,7 @@
 #include "training/steps.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
@@ -15,6 +16,12 @@ namespace {
 // After so many lines the trainer needs the weights, so a step ends there.
 constexpr int kRound = 100;
 
+// A network that reads little needs many updates, and gains nothing from larger ones.
+int SizeAt(double error) {
+  const double inverse = 100 / std::max(error, 1.0);
+  return std::clamp(static_cast<int>(inverse * inverse), 1, LinesPerStep());
+}
+
 }  // namespace
 
 int LinesPerStep() {
@@ -23,18 +30,19 @@ int LinesPerStep() {
 }
 
 Steps::Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module,
-             const UpdateSettings& settings, const tesseract::DocumentCache& samples, int count,
-             FindTargets find_targets)
+             const UpdateSettings& settings, const tesseract::DocumentCache& samples, Round round)
     : trainer_(trainer),
       module_(module),
       settings_(settings),
-      find_targets_(std::move(find_targets)),
+      find_targets_(std::move(round.find_targets)),
       first_serial_(trainer.sample_iteration()),
       first_iteration_(trainer.training_iteration()),
+      size_(SizeAt(round.error)),
       // A worker has four numbers for each weight, two lines' gradients, and a long line's values.
-      threads_(1 + memory_.Add(std::min(PageThreads(), LinesPerStep()) - 1,
+      threads_(1 + memory_.Add(std::min(PageThreads(), size_) - 1,
                                static_cast<uint64_t>(32 * module.layers().weights()) +
                                    (uint64_t{64} << 20))) {
+  const int count = round.end_iteration - first_iteration_;
   for (SamplePtr& sample : ReadSamples(samples, first_serial_, count)) {
     trainer.SetIteration(first_serial_ + static_cast<int>(lines_.size()));
     Line& line = lines_.emplace_back();
@@ -43,7 +51,7 @@ Steps::Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module,
   }
   trainer.SetIteration(first_serial_);
   // The tool looks for this.
-  std::fprintf(stderr, "Taking %d lines a step\n", LinesPerStep());
+  std::fprintf(stderr, "Taking %d lines a step\n", size_);
   StartStep();
 }
 
@@ -63,19 +71,19 @@ void Steps::StartStep() {
   if (first == lines_.size()) {
     return;
   }
-  const int size = LinesPerStep();
   const int iteration = first_iteration_ + static_cast<int>(first);
   const int in_round = iteration % kRound;
-  started_ = std::min(first + size - in_round % size, lines_.size());
+  started_ = std::min(first + size_ - in_round % size_, lines_.size());
   // Adam's corrections go by the number of updates.
   UpdateSettings settings = settings_;
-  settings.samples = iteration / kRound * ((kRound + size - 1) / size) + in_round / size + 1;
+  settings.samples = iteration / kRound * ((kRound + size_ - 1) / size_) + in_round / size_ + 1;
   const auto step = [this, first, count = started_ - first, settings] {
     const ThreadShare share(threads_);
     ParallelFor(count, threads_, [&](size_t place, int worker) {
       LearnLine(lines_[first + place], worker, static_cast<int>(place));
     });
-    module_.Update(settings);
+    // The trainer's rate is meant for whole steps.
+    module_.Update(settings, std::sqrt(std::sqrt(static_cast<float>(size_) / LinesPerStep())));
   };
   running_ = std::async(
       threads_ > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred, step);

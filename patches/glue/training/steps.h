@@ -23,9 +23,8 @@ int LinesPerStep();
 
 class Steps {
  public:
-  // For the trainer's next `count` lines, which are within one of its rounds.
   Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module, const UpdateSettings& settings,
-        const tesseract::DocumentCache& samples, int count, FindTargets find_targets);
+        const tesseract::DocumentCache& samples, Round round);
 
   // Whether the trainer's present line is one of those. The other two are for such a line.
   bool HasLine() const { return Present() < lines_.size(); }
@@ -52,6 +51,7 @@ class Steps {
   const FindTargets find_targets_;
   const int first_serial_;
   const int first_iteration_;
+  const int size_;
   Reservation memory_;
   int threads_;
   std::deque<Line> lines_;

@@ -116,10 +116,9 @@ bool Training::RunForward(Pix* image, float invert_threshold, tesseract::Network
          (run_inverted() && (confidence > upright || run_inverted()));
 }
 
-void Training::AllowSteps(int end_iteration, FindTargets find_targets) {
+void Training::AllowSteps(Round round) {
   if (LinesPerStep() > 0 && samples_ != nullptr && trainer_.OutputLossType() == tesseract::LT_CTC) {
-    end_iteration_ = end_iteration;
-    find_targets_ = std::move(find_targets);
+    round_ = std::move(round);
   }
 }
 
@@ -129,10 +128,8 @@ UpdateSettings Training::Settings() const {
 }
 
 bool Training::IsLineInStep() {
-  if (find_targets_ && IsUsual(root_, Settings()) && Open()) {
-    steps_.emplace(trainer_, *module_, Settings(), *samples_,
-                   end_iteration_ - trainer_.training_iteration(),
-                   std::exchange(find_targets_, nullptr));
+  if (round_.find_targets && IsUsual(root_, Settings()) && Open()) {
+    steps_.emplace(trainer_, *module_, Settings(), *samples_, std::exchange(round_, {}));
   }
   return steps_ && steps_->HasLine();
 }

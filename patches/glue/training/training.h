@@ -21,7 +21,7 @@ class Training {
 
   const tesseract::LSTMRecognizer& trainer() const { return trainer_; }
 
-  void AllowSteps(int end_iteration, FindTargets find_targets);
+  void AllowSteps(Round round);
   bool Recall(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
               tesseract::NetworkIO* targets) const;
 
@@ -51,8 +51,7 @@ class Training {
   Reservation memory_;
   std::optional<ModuleTrainer> module_;
 
-  int end_iteration_ = 0;
-  FindTargets find_targets_;  // Only until the steps begin.
+  Round round_;  // Only until the steps begin.
   std::optional<Steps> steps_;
 
   bool line_in_step_ = false;

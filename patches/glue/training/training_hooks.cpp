@@ -48,9 +48,9 @@ TrainingScope::~TrainingScope() {
   Close();
 }
 
-void TrainingScope::AllowSteps(int end_iteration, FindTargets find_targets) const {
+void TrainingScope::AllowSteps(Round round) const {
   if (training_) {
-    training_->AllowSteps(end_iteration, std::move(find_targets));
+    training_->AllowSteps(std::move(round));
   }
 }
 

@@ -41,6 +41,18 @@ FindTargets TargetsOf(const Trainer& trainer) {
   };
 }
 
+// The lines that a trainer takes before it next needs its weights.
+struct Round {
+  int end_iteration = 0;
+  double error = 0;  // In percent, on the latest lines.
+  FindTargets find_targets;
+};
+
+template <typename Ctc, typename Trainer>
+Round RoundOf(const Trainer& trainer, int end_iteration) {
+  return {end_iteration, trainer.CharError(), TargetsOf<Ctc>(trainer)};
+}
+
 // While it is open, the trainer's weights may be in the module, and its own copy out of date.
 // Within a scope for the same trainer, it does nothing.
 class TESS_API TrainingScope {
@@ -51,8 +63,8 @@ class TESS_API TrainingScope {
   TrainingScope(const TrainingScope&) = delete;
   TrainingScope& operator=(const TrainingScope&) = delete;
 
-  // The trainer is going to train up to that iteration. See steps.h.
-  void AllowSteps(int end_iteration, FindTargets find_targets) const;
+  // See steps.h.
+  void AllowSteps(Round round) const;
   void Close();
 
  private:

@@ -39,8 +39,10 @@ build_zlib() {
   [[ ! -e $root/lib/libzlib.dll.a ]] || cp "$root"/lib/lib{zlib,z}.dll.a
 }
 
+# For Windows, its Makefile guesses the archiver wrongly, and gives a name that -ldeflate misses.
 build_libdeflate() {
-  make CC="$CC" CFLAGS=-O1 PREFIX="$root" DISABLE_SHARED=1 install
+  make CC="$CC" AR="$(command -v "$host-ar" || echo ar)" STATIC_LIB_SUFFIX=.a CFLAGS=-O1 PREFIX="$root" \
+    DISABLE_SHARED=1 install
 }
 
 build_libuv() {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A large block is thousands of small memory pages, each of which costs a fault.
+// Asks Linux to back a large block of memory with huge pages. Otherwise the block is thousands of
+// small pages, each of which costs a page fault when it is first written.
 
 #ifndef TESSOCL_COMMON_HUGE_PAGES_H_
 #define TESSOCL_COMMON_HUGE_PAGES_H_
@@ -13,7 +14,7 @@
 
 namespace tessocl {
 
-// malloc maps such a block by itself, so the advice ends with it.
+// malloc gives a block of this size a mapping of its own, so the advice ends when it is freed.
 constexpr size_t kMappedBlockBytes = size_t{32} << 20;
 
 // For a block that has not been written yet, and has at least `least` bytes.

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A bundle's folder of language data has a file, `more-folders`, that names further folders, one a
-// line. Any other folder stands alone, as in stock. A folder's name ends with its separator.
+// Finds language data that is spread over several folders. In a ready-made bundle, the folder of
+// language data has a file, `more-folders`, that names further folders, one a line. A folder
+// without that file is searched alone, as in stock Tesseract.
+//
+// A folder's name ends with its separator.
 
 #ifndef TESSOCL_COMMON_LANGUAGES_H_
 #define TESSOCL_COMMON_LANGUAGES_H_

@@ -18,10 +18,11 @@ uint64_t MemoryLeft();
 // How many more descriptors it can open, counted no further than `enough`.
 int SpareDescriptors(int enough);
 
-// Finds out by starting them.
+// Whether so many more threads can run at once. It finds out by starting them.
 bool CanStartThreads(int count);
 
-// A file that is opened meanwhile gets what is meant for that stream.
+// Whether standard input, output or error is closed. The next file to be opened would then take its
+// descriptor, and get what is meant for that stream.
 bool StandardStreamIsClosed();
 // Gives each closed stream a descriptor on which it fails as it did before.
 void PlugStandardStreams();

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The environment variables.
+// The project's environment variables, which docs/configuration.md describes. The patched
+// Tesseract, the module and the tool all read them through this file.
 
 #ifndef TESSOCL_COMMON_SETTINGS_H_
 #define TESSOCL_COMMON_SETTINGS_H_

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The records of the stages on a page's blobs. They travel as TESSOCL_INTS. The glue, the module
-// and the kernels all compile this file, so it has only the types that C and OpenCL C share.
+// The records that the patched Tesseract and the module exchange for the stages of layout analysis
+// that work on a page's blobs. docs/blobs.md describes those stages. The records are passed in
+// arrays of type TESSOCL_INTS.
+//
+// The kernels compile this file too, so it has only the types that C and OpenCL C share.
 
 #ifndef TESSOCL_BLOBS_H_
 #define TESSOCL_BLOBS_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The legacy classifier's sums, as part of the C interface. They are called too often for the form
-// of a stage, and use integers alone.
+// The part of the C interface through which the patched Tesseract has the module compute the sums
+// of the legacy classifier's pruner and matcher. They are needed too often to go through a
+// TessOclCall each, so they are plain functions. They use integers alone.
 
 #ifndef TESSOCL_LEGACY_H_
 #define TESSOCL_LEGACY_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The records in the arrays of a page's flat model. opencl/layout/ makes them from the thresholded
-// page, and says which stage has which. Rows count from the top, as Leptonica's do.
+// The records in which the module describes a thresholded page to the patched Tesseract: its ruled
+// lines, pictures, outlines and blobs. opencl/layout/ computes them, and says which stage gives
+// which; see also docs/page-model.md. Rows count from the top, as Leptonica's do.
 
 #ifndef TESSOCL_PAGE_MODEL_H_
 #define TESSOCL_PAGE_MODEL_H_
@@ -30,9 +31,9 @@ typedef struct TessOclSegment {
   int32_t crossings;
 } TessOclSegment;
 
-// It runs between the pixels with black on its left, from the leftmost corner of its top. Its steps
-// are Tesseract's chain codes, four to a byte from the low end. They follow those of the outline
-// before, from a new word on.
+// An outline runs between the pixels with black on its left, from the leftmost corner of its top.
+// Its steps are Tesseract's chain codes, four to a byte from the low end. They follow those of the
+// outline before, from a new word on.
 typedef struct TessOclOutline {
   TessOclRect box;
   int32_t start_x;

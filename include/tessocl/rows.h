@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The records of the stages on a page's rows. They travel as TESSOCL_INTS.
+// The records that the patched Tesseract and the module exchange for the stages that work on rows
+// of text: the ink in each column of a row, and the search for a fixed pitch. They are passed in
+// arrays of type TESSOCL_INTS.
 
 #ifndef TESSOCL_ROWS_H_
 #define TESSOCL_ROWS_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The part of the interface that serves the beam search. It runs on the calling thread, because it
-// asks the caller's dictionary.
+// The part of the C interface for the beam search, which turns the network's outputs for a line
+// into letters. The search runs on the calling thread, because it calls back into Tesseract's
+// dictionary. docs/beam-search.md explains the terms: code, null, path and certainty.
 
 #ifndef TESSOCL_SEARCH_H_
 #define TESSOCL_SEARCH_H_
@@ -41,7 +42,8 @@ typedef struct TessOclWordPlace {
   int32_t whole;   // Whether the word may end here.
 } TessOclWordPlace;
 
-// The answers of its functions are kept for as long as the search is open, but those of `allowed`.
+// What the search needs to know of a language. It keeps the answers of `spell` and `follow` for as
+// long as it is open, but not those of `allowed`.
 typedef struct TessOclLanguage {
   int32_t codes;  // The network's outputs.
   int32_t null_code;

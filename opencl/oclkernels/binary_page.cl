@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A thresholded page in Leptonica's words, with white all around it.
+// Functions with which the kernels of layout analysis read a thresholded page. The page is in
+// Leptonica's layout: each row is whole words of 32 pixels, the leftmost in the highest bit, and a
+// `column` counts words. Everything outside the page reads as white.
+//
+// The one kernel here, clear_words, has each work-item set one word of a buffer to 0.
 
 #define PAGE global const uint *pixels, int width, int height
 #define THE_PAGE pixels, width, height

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Boxes, listed in each cell that they cover. The host compiles this file too.
+// A grid of square cells over the page, in which kernels look up the boxes near a blob. Each box is
+// listed in the cells that it covers. `entries` holds all the lists, cell after cell, and `firsts`
+// says where each begins. There is no kernel here, and the code for the CPU compiles this file too,
+// as C++.
 
 #ifndef __cplusplus
 // Some functions of this file and the next are for the host, or for other stages.

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Adds the checksum of some bytes of a buffer to tally[counter]. It is a sum over their words, each
-// mixed with its place, so any wrong word changes it. A work-group takes one stretch of the words.
+// Computes the checksum of some bytes of a buffer, by which a copy to or from the device is
+// checked, and adds it to tally[counter]. It is a sum over their words, each mixed with its
+// position, so any wrong word changes it.
+//
+// A work-group takes one stretch of the words. Its work-items take every nth word of that, and each
+// adds its own sum.
 
 kernel void checksum(LAUNCH, global const uchar* buffer, uint offset, uint bytes, uint counter) {
   const uint words = (bytes + 3) / 4;

@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The start of every program.
+// What all kernels share; it is put at the start of every program. It has the parameters that each
+// kernel begins with, the check that each ends with, and arithmetic that must round exactly.
 
 // Stock rounds each product before it adds.
 #pragma OPENCL FP_CONTRACT OFF
 
-// Every kernel's first parameters, which the lane supplies. A long job is cut into several
-// launches, and `first_group` is the number of this one's first work-group.
+// Every kernel's first parameters, which Lane (runtime/lane.h) supplies. A long job is cut into
+// several launches, and `first_group` is the number of this one's first work-group.
 #define LAUNCH uint first_group, global uint *tally, uint turns
 
-// Every kernel's last step. tally[0] counts the work-groups that came this far. A driver may also
-// allow a work-item only so many turns of all its loops, after which each loop runs once. tally[1]
-// counts the items whose last loop, of three turns, came short like that. `turns` is always 9.
+// Every kernel's last step, which shows whether the driver has run it in full. tally[0] counts the
+// work-groups that came this far. A driver may also allow a work-item only so many iterations of
+// all its loops together, after which each loop runs once. So this runs a loop of three iterations,
+// and tally[1] counts the work-items in which it ended early. `turns` is always 9.
 void reach_end(global uint* tally, uint turns) {
   uint made = 0;
   for (uint rest = turns; rest != 0; rest /= 3) {

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The connected components of some planes, in four launches whatever their shapes, and what lies in
-// their boxes.
+// Finds the connected components of binary images, with their boxes and thickness, in four launches
+// whatever their shapes. The images lie one after the other in `planes`, 32 pixels to a word. A
+// work-item takes one word, except in open_components.
 //
-// The runs within a word are the nodes of a union-find. They get their numbers in the order in
-// which they ask, and so do the components. Every index that comes from memory is held within its
-// buffer, since a faulty driver may have written anything there.
+// The runs of black pixels within a word are the nodes of a union-find. Nodes and components are
+// numbered by atomic counters, and so in no fixed order. Every index that is read from memory is
+// clamped to its buffer, since a faulty driver may have written anything there.
 
 // A node's parent from here on is none: it is a root, and the rest is its component's number.
 #define ROOT 0x80000000u

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The 3 by 3 convolution, the max-pool and tanh. A work-item makes all features of one pooled
-// position. Positions run down each column, and columns through all lines of the batch.
+// The network's first layers: the 3 by 3 convolution, the max-pool and tanh. A work-item computes
+// all features of one position after the pool. Positions are numbered down each column, and columns
+// through all lines of the batch.
 //
-// A batch starts with a Line for each text line. `data` is the offset of its 256 levels, which its
-// pixels follow. `noise` is that of its own noise, or 0. Floats serve integer models too: their
-// sums stay below 2^24.
+// The buffer `batch` starts with a Line for each text line. Its `data` is the offset of the line's
+// 256 levels, the network's input for each grey, and the pixels follow those. Its `noise` is the
+// offset of the noise that pads the line, or 0 for the model's. Integer models are computed in
+// floats too, which is exact because their sums stay below 2^24.
 
 typedef struct {
   uint width;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// expf as glibc and musl round it, for inputs from -86 to 0, in 64-bit integers. The host compiles
-// this file too, to see whether its C library agrees.
+// The softmax's exponential function. It gives the bits of glibc's and musl's expf for inputs from
+// -86 to 0, but computes in 64-bit integers. There is no kernel here. The module also compiles this
+// file as C++, to see whether the C library in use agrees.
 //
 // Those libraries take a power of two from a table of 32, and multiply it by a cubic in what is
 // left of the argument. `powers` holds 2^(i/32), rounded to 53 bits, with 62 bits after the point.

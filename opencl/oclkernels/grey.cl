@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// One work-item makes one word of four grey pixels from 32-bit colour. Padding is 0.
+// Converts a colour image, with one pixel to a word, to 8-bit grey. One work-item makes one word of
+// four grey pixels. The padding at the end of a row is 0.
 
 // As pixConvertRGBToLuminance, which sums in float and then adds a half without rounding.
 uint luminance(uint pixel) {

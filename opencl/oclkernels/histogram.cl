@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// One work-group counts one channel of a few rows in local memory, then adds its counts to the
-// total. A work-item counts runs, because most of a page has one value and atomics on one address
-// take turns.
+// Makes a histogram of 256 bins for each channel of an image, for Otsu's thresholding. One
+// work-group counts one channel of a few rows in local memory, and then adds its counts to the
+// totals. A work-item adds a whole run of equal values at once, because most of a page has one
+// value, and atomic operations on one address wait for each other.
 
 void count_rectangle(global const uint* rows, uint words, uint first_byte, uint byte_step,
                      uint width, uint height, local uint* counts, global uint* total) {

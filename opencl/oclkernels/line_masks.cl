@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The morphology of a page for its ruled lines. One work-item makes one word.
+// Finds the pixels that may belong to ruled lines: the long, thin runs of black, across and down.
+// One work-item takes one word of 32 pixels of the page; see binary_page.cl. Few words have such
+// pixels, so the result is a list of those that do.
 
 // Erodes or dilates by a square from `before` pixels to the left and above, to `after` pixels to
 // the right and below. Each is at most 16. With `subtract`, the result is what `whole` has beside.

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Cuts text lines out of a page, scales and sharpens them, and finds their levels; see lines/cut.h.
+// Makes the network's input from boxes of a page, by the rules of lines/cut.h. In scale_lines a
+// work-item cuts out and scales one pixel, and in finish_lines it sharpens four and makes them
+// grey. In level_lines a work-group finds one line's levels: the network's input for each grey.
 //
-// `scaled` has a word for each pixel, which holds grey where colour has its red. Its rows are
-// padded to four pixels. A finished line is 256 levels, and then rows of bytes.
+// `scaled` has a word for each pixel, with a grey value in the byte where a colour has its red. Its
+// rows are padded to four pixels. A finished line is its 256 levels, and then rows of bytes.
 
 typedef struct {
   int from;

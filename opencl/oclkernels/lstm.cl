@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// LSTM layers of any size. A work-group takes one sequence through the steps `from` to `to`, and
-// its items share out the units. Between launches the cells wait in `saved`.
+// LSTM layers of any size. A work-group takes one sequence, a text line or a column of one, through
+// the time steps `from` to `to`. Its work-items share out the layer's units. Between launches the
+// cells' states are kept in `saved`.
 //
-// Local memory holds the cells and two rows, each the step's input followed by the last output. One
-// is read while the other is filled, so a step needs one barrier.
+// Local memory holds the cells and two rows, each of which is a step's input followed by the output
+// of the step before. One row is read while the other is filled, so a step needs only one barrier.
 
 typedef struct {
   size_t input;   // The row of the first step.

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A work-item finds one blob's four neighbours, and in a second kernel its directions. The host
-// compiles all but the kernels too.
+// Finds each blob's neighbour on each of its four sides, and then the directions in which its text
+// may run. In both kernels a work-item takes one blob. The records are those of tessocl/blobs.h,
+// and nearby blobs are looked up as in box_cells.cl. The code for the CPU compiles all but the
+// kernels too, as C++.
 //
-// The neighbour on a side is the blob within reach that shares most of the breadth for its
-// distance. That counts double if it is alike in size and strokes. All of it is in integers, and
-// gives what StrokeWidth::FindGoodNeighbour does in double.
+// The neighbour on a side is the blob within reach that has the highest merit: how much of that
+// side it overlaps, divided by its distance. The merit is doubled if the two are alike in size and
+// stroke width. Merits are compared in integers, with the result that
+// StrokeWidth::FindGoodNeighbour gets in double.
 
 enum { kToLeft, kBelow, kToRight, kAbove };
 // Further flags of a result, which the caller does not get.
@@ -158,7 +161,8 @@ static inline int Dwarfs(global const struct TessOclBlob* blob, int vertical, in
           (other.end >= own.start && other.start <= to));
 }
 
-// Searches the strip along one axis. Each row and entry takes one of `turns`.
+// Searches the strip along one axis. Each row and entry counts against `turns`, the work-item's
+// budget.
 static TESSOCL_INLINE void SearchStrip(const struct NeighbourJob* job, int self, int vertical,
                                        int reach, int* turns, struct TessOclLinks* links) {
   global const struct TessOclBlob* const blob = job->blobs + self;

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The types and the activations of the network's kernels.
+// The types and the activation functions that the network's kernels share. There is no kernel here.
 //
-// A work-item computes a block of LANES units: 1 on a GPU, 16 on a CPU, whose work-groups have one
-// item. Layers hand on rows of words; a word holds four int8 values (INTEGER) or one float.
+// A work-item computes a block of LANES units of a layer: 1 on a GPU, and 16 on a CPU, where a
+// work-group has only one work-item. A layer's outputs are rows of words. A word holds four int8
+// values if INTEGER is defined, and else one float.
 //
 // A model is one buffer. It starts with the two activation tables, and each layer has an offset in
 // words; see network/weights.h.

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The density of noise in each cell of a page, and which blobs are no text. One work-item takes a
-// cell, and then a blob. The host compiles all but the kernels too.
+// Measures the density of noise in each cell of a grid over the page, and marks the blobs that are
+// too noisy to be text. The kernel runs four times: twice with a work-item for each cell, and then
+// twice with one for each blob. The code for the CPU compiles all but the kernel too, as C++.
 //
-// Noise is the specks and the doubtful blobs. The cells' lists have those and the letters.
+// The specks and the doubtful blobs count as noise. The cells' lists (see box_cells.cl) hold those
+// and the letters.
 
 enum { kKept, kNoText, kUnjudged };
 // How many others a blob may mostly overlap, or be overlapped by. They are the kMax…OverlapsWith…

@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// All outlines of a page at once, with no work-item that walks around one.
+// Traces all outlines of a thresholded page at once. No work-item walks around an outline: each
+// takes one row, one word of 32 pixels or one edge, as the kernels say.
 //
-// An edge is the left side of a pixel that differs from its left neighbour, and its place is
-// y << 15 | x. An outline takes it downwards if that pixel is black, then runs along the rows'
-// border for a stretch, and comes to its next edge. So the edges form cycles. Pointer jumping tells
-// each edge its cycle's first edge and the steps to there, and it then writes its own steps.
+// An edge is the left side of a pixel that differs from its left neighbour, and its place is y <<
+// 15 | x. An outline goes down along it if that pixel is black, and else up. It then runs between
+// two rows for a stretch, and comes to its next edge. So the edges form cycles. By pointer jumping
+// each edge learns its cycle's first edge and the steps to there, and it then writes its own steps
+// into the outline's record.
 //
-// Rows and records get their numbers in the order in which they ask. The host puts them in order.
+// Rows of edges and records are numbered by atomic counters, and so in no fixed order. The code on
+// the CPU puts the records in order.
 
 #define HOPS 12
 #define SHORTEST 8

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// One work-item turns one pixel's three or four bytes into a word, red highest.
+// Converts rows of RGB or RGBA bytes to Leptonica's 32-bit image. One work-item turns one pixel's
+// three or four bytes into a word, with red in the highest byte.
 
 kernel void pack(LAUNCH, uint items, global const uchar* source, uint stride, uint channels,
                  uint width, global uint* packed) {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The steps of layout/pictures.cpp between its fills. One work-item makes one word.
+// The steps of the search for a page's pictures, except the seed fills, which word_images.cl has.
+// They shrink the page, open or close it, and paint the pictures' mask; layout/pictures.cpp runs
+// them. The images are binary, and one work-item makes one word of 32 pixels.
 
 // One word from two by two: a pixel is black if at least `rank` of its four are.
 uint reduced(uint4 words, int rank) {

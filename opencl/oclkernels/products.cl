@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A block's four rows of a matrix times a row of words.
+// Multiplies a layer's inputs by its matrix of weights, for the LSTMs and the softmax. In the
+// kernel `multiply`, a work-group takes one time step, and a work-item computes one Quad at a time:
+// four rows of the matrix for each unit of a block (see network.cl).
 //
 // A matrix is an array of Quads, `blocks` to a line: a line of biases, one of scales, then one for
 // each word of the input.

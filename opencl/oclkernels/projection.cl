@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The text line projection: how many boxes cover each pixel, up to 255, and then the mean of three
-// by three. A work-item takes one word of four pixels, or one box's gradients. The host compiles
-// all but the kernels too.
+// Draws Tesseract's text line projection, an image in which each pixel counts the boxes that cover
+// it, up to 255, and smooths it by the mean of three by three. A work-item makes one word of four
+// 8-bit pixels. In the last kernel it measures the image's gradients at the top and the bottom of
+// one box. The code for the CPU compiles all but the kernels too, as C++.
 
 // The same box in the image's pixels, ends included. Its `bottom` is the first row.
 static inline struct TessOclBox InImage(struct TessOclProjection frame, struct TessOclBox box) {

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// line_lstm for integer layers of the common sizes, on a device with 255 registers an item. A
-// work-item is one unit, and keeps its recurrent weights and its cell in registers throughout.
+// A faster form of lstm.cl's line_lstm, for integer layers of the common sizes, on a device that
+// gives a work-item 255 registers. A work-group takes one text line. A work-item computes one unit,
+// and keeps its recurrent weights and its cell in registers from the first step to the last.
 
 #ifdef RESIDENT
 

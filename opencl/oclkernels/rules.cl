@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The steps of layout/rules.cpp between its fills and components. `planes` has the vertical and the
-// horizontal lines, and then the other ink of each.
+// The kernels that tell true ruled lines from false ones and erase them, as layout/rules.cpp does
+// on the CPU. The seed fills and connected components between these steps are in word_images.cl and
+// components.cl. Unless a kernel says otherwise, one work-item takes one word of 32 pixels.
+//
+// `planes` holds four binary images of the page's size: the vertical lines, the horizontal lines,
+// and then for each of the two the other ink, which is surely no such line.
 
 #define OTHER_INK 2
 #define SLICES 64

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// pixSauvolaBinarize. The window's sums come from a sliding sum down the columns and a running
-// total along the rows, so their cost does not depend on its size. The image is mirrored at its
-// edges. `sums` holds the squares, one ulong a pixel, and then the plain sums, one uint a pixel.
+// Computes the thresholds of Leptonica's pixSauvolaBinarize, from the mean and the variance in a
+// window around each pixel. The image is mirrored at its edges.
+//
+// In the first kernel a work-item slides a sum down part of a column. In the second a work-group
+// turns a row of those sums into running totals, so that the window's size costs nothing. In the
+// third a work-item makes four thresholds. `sums` holds the sums of squares, one ulong a pixel, and
+// then the plain sums, one uint a pixel.
 
 uint mirrored_pixel(global const uint* source, uint words, int source_top, int height, uint x,
                     int y) {

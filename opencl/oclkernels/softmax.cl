@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Stock's SoftmaxInPlace. A work-item does one time step, because the sum must go in index order.
+// The network's softmax, with the bits of Tesseract's SoftmaxInPlace. A work-item does a whole time
+// step, because the sum must be taken in index order.
 //
-// `rows` holds the inputs, `stride` apart. The outputs go after them, from `first_output`, with no
-// gaps. Without `finish` they are the inputs as they came.
+// `rows` holds the steps' inputs, `stride` apart. The outputs go after them, from `first_output`,
+// with no gaps. Without `finish` they are just a copy of the inputs, and Tesseract applies its own
+// softmax.
 
 #define POWERS_OF(model) ((global const long*)((model) + 4 * TABLE_SIZE))
 

@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The samples of Tesseract's SetBlobStrokeWidth, for all blobs at once. That finds each pixel's
-// city-block distance from white within a blob's box. It is the lesser of the distance on the page
-// and the distance from the box's outside, so the page's distances are found once.
+// Measures the strokes' widths of all blobs at once, for the result of Tesseract's
+// SetBlobStrokeWidth. The middle of a stroke is a ridge in the pixels' city-block distance from
+// white. Tesseract finds that distance within each blob's box. It is the lesser of the distance on
+// the page and the distance from the box's outside, so one map for the page, with a byte a pixel,
+// serves all blobs.
+//
+// A work-item first fills part of a column of that map, then counts the ridges among 32 pixels of a
+// box into the blob's histograms, and last finds the median of one histogram.
 
 #define STRIP_ROWS 32
 #define FARTHEST 255

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A work-item judges whether each side of one blob may be on a tab stop. The host compiles all but
-// the kernel too.
+// Finds the blobs that may stand on a tab stop. A work-item judges the left and the right side of
+// one blob by the blobs around it (see box_cells.cl), and writes one byte. The code for the CPU
+// compiles all but the kernel too, as C++.
 //
-// The right side is the left one in a mirror. A blob nearby tells these things of a side:
+// The right side is treated as the left one in a mirror. The gutter is the strip outside the side.
+// A blob nearby counts as follows:
 //
 //   it stands in the gutter      The side is not clear. No stop goes on in that blob's direction.
 //   else, its edge is aligned    A vote for a stop in its direction, for each cell that it is in.

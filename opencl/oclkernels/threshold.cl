@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// One work-item makes one word of 32 binary pixels. Padding is 0.
+// Makes a binary image from one with up to four 8-bit channels, by one threshold for each channel.
+// One work-item makes one word of 32 binary pixels. The padding at the end of a row is 0.
 
 // As ThresholdRectToPix: a pixel is black if any channel is. Byte c of `levels` is channel c's
 // threshold. Bit c of `black_above` or of `black_up_to` says on which side of it black lies.

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// pixOtsuAdaptiveThreshold. The image is cut into equal tiles; the last of each row and column of
-// tiles takes the remainder.
+// Thresholds a grey image tile by tile, as Leptonica's pixOtsuAdaptiveThreshold does. The tiles are
+// equal, except that the last of each row and column takes the remainder.
+//
+// Work-groups first count each tile's histogram into 256 words of `totals`, and then one for each
+// tile chooses its threshold. In the last kernel a work-item makes one word of 32 binary pixels.
 
 // One work-group counts `group_rows` rows of one tile, as far as they lie in the band from `top` to
 // `bottom` that `source` holds.

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the kernels for ruled lines and pictures share: dilations, enlargements and the seed fill.
-// A buffer may hold several images of one size, its planes. Unless a kernel says otherwise, one
-// work-item takes one word of them.
+// What the kernels for ruled lines and pictures share: dilating, enlarging and seed-filling binary
+// images that have 32 pixels to a word. A buffer may hold several images of one size, its planes.
+// Unless a kernel says otherwise, one work-item takes one word of them.
 
-// The first of a stage's counters. It is set if a bound was reached, and the host then starts anew.
+// The first of a stage's counters. A kernel sets it on reaching a limit of its work or its memory,
+// and the CPU then does the whole stage again.
 #define GAVE_UP 0
 
 typedef struct {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Views of memory, their hashes, and the rounding that sizes need.
+// Small helpers for memory: a pointer with a length, a hash of such bytes, and the rounding up of
+// sizes.
 
 #ifndef TESSOCL_RUNTIME_BYTES_H_
 #define TESSOCL_RUNTIME_BYTES_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Disposable files under $XDG_CACHE_HOME/tesseract-opencl. A cache that cannot be used or trusted
-// is simply empty.
+// The files that are kept from one run to the next under $XDG_CACHE_HOME/tesseract-opencl, such as
+// compiled kernels and the profile. Any of them may be deleted at any time. A cache that cannot be
+// used or trusted behaves as an empty one.
 
 #ifndef TESSOCL_RUNTIME_CACHE_H_
 #define TESSOCL_RUNTIME_CACHE_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The one form of all work: a stage's name with named, typed arrays. tessocl/interface.h has the
-// same in C, and server/protocol.h for the way to a server.
+// Call is the form that all work takes inside the module: the name of a stage, with named, typed
+// arrays for its inputs and results. tessocl/interface.h has the same in C, and server/protocol.h
+// says how a call is sent to a server.
 
 #ifndef TESSOCL_RUNTIME_CALL_H_
 #define TESSOCL_RUNTIME_CALL_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A command queue whose copies go through pinned memory, and whose commands are all checked. The
-// device and the host each make a checksum of every copy between them.
+// The OpenCL command queue inside a Lane. It copies through pinned memory, and checks how every
+// command ended. The device and the CPU each make a checksum of every copy between them, so that a
+// garbled one is noticed.
 
 #ifndef TESSOCL_RUNTIME_COMMAND_QUEUE_H_
 #define TESSOCL_RUNTIME_COMMAND_QUEUE_H_
@@ -26,7 +27,8 @@ class CommandQueue {
   CommandQueue(const CommandQueue&) = delete;
   CommandQueue& operator=(const CommandQueue&) = delete;
 
-  // With `steers`, no kernel runs before the copy is checked.
+  // `steers` is for data that may hold offsets or counts. No kernel then runs before the copy is
+  // checked.
   void Write(const cl::Buffer& buffer, size_t offset, const std::vector<Bytes>& pieces,
              bool steers);
   // The pieces are filled by the next Finish.

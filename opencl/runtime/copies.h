@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Large copies, shared out among a few threads: one core copies at a fifth of a GPU's bus's speed.
+// Shares a large copy in memory among a few threads, since one core copies at only a fifth of the
+// speed of a GPU's bus.
 
 #ifndef TESSOCL_RUNTIME_COPIES_H_
 #define TESSOCL_RUNTIME_COPIES_H_

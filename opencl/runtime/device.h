@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// An open device: its context, its lanes, and the count of its failures.
+// An OpenCL device that has been opened. It owns the context, lends each piece of work a Lane (a
+// command queue with its buffers), and counts failures, so that a bad device is given up.
 
 #ifndef TESSOCL_RUNTIME_DEVICE_H_
 #define TESSOCL_RUNTIME_DEVICE_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What can be known of the installed drivers without loading one.
+// Finds out about the installed OpenCL drivers without loading one: which there are, whether they
+// have changed since an earlier run, and whether they have the disk space to compile.
 
 #ifndef TESSOCL_RUNTIME_DRIVERS_H_
 #define TESSOCL_RUNTIME_DRIVERS_H_

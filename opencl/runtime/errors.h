@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The ways in which work returns to the host.
+// The exceptions by which the module gives up a piece of work, which is then done on the CPU. A
+// Declined means that the work is not of a kind that it takes, and a Failure that something has
+// gone wrong.
 
 #ifndef TESSOCL_RUNTIME_ERRORS_H_
 #define TESSOCL_RUNTIME_ERRORS_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// OpenCL's library is opened at its first use, so that the tool starts where there is none. A
-// function that is missing here is an error when the tool is linked.
+// Redirects each OpenCL function that we use, so that OpenCL's library is opened at the first call
+// and need not be linked. The tool then starts on a system that has none. Calling a function that
+// is not listed here gives an error when the tool is linked.
 
 #ifndef TESSOCL_RUNTIME_ICD_LOADER_H_
 #define TESSOCL_RUNTIME_ICD_LOADER_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// JSON, with keys in the order of their insertion.
+// The JSON type that the project uses, which keeps keys in the order of their insertion, and its
+// conversion to text.
 
 #ifndef TESSOCL_RUNTIME_JSON_H_
 #define TESSOCL_RUNTIME_JSON_H_

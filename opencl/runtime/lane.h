@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What a stage works with: a command queue, scratch buffers, copies and bounded launches. One call
-// holds a lane at a time.
+// A Lane is a command queue on a device together with its own scratch buffers. Stages do all their
+// work on a device through one: they get buffers, copy data, and run kernels in launches of bounded
+// length. A lane serves one call at a time, and a GPU may have several, so that calls can run side
+// by side.
 
 #ifndef TESSOCL_RUNTIME_LANE_H_
 #define TESSOCL_RUNTIME_LANE_H_

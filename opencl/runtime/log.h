@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Messages to standard error.
+// The module's log and warnings, which go to standard error.
 
 #ifndef TESSOCL_RUNTIME_LOG_H_
 #define TESSOCL_RUNTIME_LOG_H_

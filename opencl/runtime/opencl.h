@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The OpenCL headers, as the runtime's own files use them. Stages see only lane.h.
+// Includes the OpenCL headers with the project's settings, and turns OpenCL's errors into Failure.
+// Only the files in runtime/ include this; the stages use lane.h.
 
 #ifndef TESSOCL_RUNTIME_OPENCL_H_
 #define TESSOCL_RUNTIME_OPENCL_H_

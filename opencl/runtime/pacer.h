@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Sizes a kernel's launches from its measured speed, to stay far below any display watchdog.
+// Decides how much work one launch of a kernel may have, from the speed of its earlier launches. A
+// display driver resets a kernel that runs too long, so each launch must stay far below that time.
 
 #ifndef TESSOCL_RUNTIME_PACER_H_
 #define TESSOCL_RUNTIME_PACER_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Kernels compiled for one device, through the cache of binaries.
+// Assembles the source of an OpenCL program, and compiles it for one device. The binary is kept in
+// the cache, and later runs load it from there.
 
 #ifndef TESSOCL_RUNTIME_PROGRAM_H_
 #define TESSOCL_RUNTIME_PROGRAM_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Shared values by their names, up to a total size. Those used longest ago make room for a new one.
+// A cache in memory of shared values by name, up to a total size. Those used longest ago make room
+// for a new one. A server keeps its models in such caches.
 
 #ifndef TESSOCL_RUNTIME_RECENTLY_USED_H_
 #define TESSOCL_RUNTIME_RECENTLY_USED_H_

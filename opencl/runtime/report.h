@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What ran where, for TESSERACT_OPENCL_REPORT.
+// Counts how much of each stage's work ran on the device and how much on the CPU, and makes the
+// line of JSON that TESSERACT_OPENCL_REPORT asks for.
 
 #ifndef TESSOCL_RUNTIME_REPORT_H_
 #define TESSOCL_RUNTIME_REPORT_H_

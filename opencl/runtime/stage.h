@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A stage is one kind of work that a device can do for Tesseract. This is what all of them say of
-// themselves.
+// A stage is one kind of work that the module can do for Tesseract, such as thresholding or the
+// network. Stage holds what all kinds have in common; ImageStage and ArrayStage add to it.
 
 #ifndef TESSOCL_RUNTIME_STAGE_H_
 #define TESSOCL_RUNTIME_STAGE_H_
@@ -15,8 +15,8 @@ struct Stage {
   // The variable, as NAME=VALUE, with which `tesseract` takes it for a colour page. Empty if it
   // needs none, and null if only another program can.
   const char* reached_by;
-  // What a fast host takes for a byte of the source, or for a weight and time step. With it, a
-  // driver is sooner started too late than in vain.
+  // The time that a fast CPU takes for a byte of the source, or for a weight and time step. The
+  // estimate is low on purpose: it is better to start a driver too late than in vain.
   double host_milliseconds;
 };
 

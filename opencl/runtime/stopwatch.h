@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Elapsed time.
+// Measures the time that has passed since the stopwatch was made.
 
 #ifndef TESSOCL_RUNTIME_STOPWATCH_H_
 #define TESSOCL_RUNTIME_STOPWATCH_H_

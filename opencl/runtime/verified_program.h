@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A program is used only after its kernels gave known answers on the device.
+// Builds an OpenCL program and runs its self-test, so that no kernel is used before it has given
+// known answers on the device. The test's verdict is cached for later runs.
 
 #ifndef TESSOCL_RUNTIME_VERIFIED_PROGRAM_H_
 #define TESSOCL_RUNTIME_VERIFIED_PROGRAM_H_

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Tells the module's caller when a thread only waits for a server, as the interface's set_waiting
-// describes it.
+// Tells the patched Tesseract when one of its threads is only waiting for a server, so that it can
+// give that core to another page. See set_waiting in tessocl/interface.h.
 
 #ifndef TESSOCL_RUNTIME_WAITING_H_
 #define TESSOCL_RUNTIME_WAITING_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Ends a process whose driver gives no answer. Only the servers and the tool load drivers.
+// A watchdog that ends the process if an OpenCL driver hangs. That is never Tesseract's process,
+// since only the servers and the tool load drivers.
 
 #ifndef TESSOCL_RUNTIME_WATCH_H_
 #define TESSOCL_RUNTIME_WATCH_H_

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The decoders. Each gives what Leptonica gives for a usual, sound file, and throws Declined for
-// any other. None prints anything.
+// The module's decoders for JPEG, PNG and TIFF. Each gives the image that Leptonica would, if the
+// file is undamaged and of a common kind, and throws Declined for any other. None prints anything.
 
 #ifndef TESSOCL_DECODING_PICTURE_H_
 #define TESSOCL_DECODING_PICTURE_H_
@@ -17,7 +17,7 @@
 
 namespace tessocl::decoding {
 
-// All of Leptonica's image but its pixels.
+// Everything that Leptonica's image holds, except its pixels.
 struct Picture {
   size_t row_words() const { return DivideUp(size_t{width} * depth, 32); }
 

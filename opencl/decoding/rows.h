@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// From a codec's row of bytes, while that is in the cache, to a row of Leptonica's words. Those
-// have their first pixel in the highest bits. Both functions read up to kRowSlack bytes too far.
+// Converts a row of bytes from a codec, while it is still in the processor's cache, to Leptonica's
+// layout: 32-bit words with the first pixel in the highest bits. PackBits and PackColours read up
+// to kRowSlack bytes past the row's end.
 
 #ifndef TESSOCL_DECODING_ROWS_H_
 #define TESSOCL_DECODING_ROWS_H_

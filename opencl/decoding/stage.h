@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The stage "decoding", from a JPEG, PNG or TIFF file to Leptonica's image. It has no kernels.
+// The stage "decoding", which turns a JPEG, PNG or TIFF file into Leptonica's image. It always runs
+// on the CPU. A call to it has these arrays:
 //
 //   input   file     bytes
 //           page     bytes  a uint64_t: the place of a TIFF's directory, or 0 for the first

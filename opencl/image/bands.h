@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Images larger than the device's buffers go through it in bands of whole rows.
+// Cuts an image that is too large for the device's buffers into bands of whole rows, which a stage
+// then sends, processes and fetches one after the other.
 
 #ifndef TESSOCL_IMAGE_BANDS_H_
 #define TESSOCL_IMAGE_BANDS_H_

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// All that an image stage says of itself. The interface, the self-test, the profile, the report,
-// the server, the benchmarks and the tests read this, and know no stage by name. The parts are
-// references, so one that is missing does not compile.
+// ImageStage describes one image stage, such as thresholding: its limits, its kernels, the same
+// computation on the CPU, and its test data. The interface, the self-test, the profile, the report,
+// the server, the benchmarks and the tests all work from this description, and know no stage by
+// name. Its parts are references, so a stage that leaves one out does not compile.
 
 #ifndef TESSOCL_IMAGE_DESCRIPTOR_H_
 #define TESSOCL_IMAGE_DESCRIPTOR_H_
@@ -36,7 +37,8 @@ struct ImageStage : Stage {
   ResultBytes (&limits)(const ImageJob& job);
   const std::string_view& kernels;
   void (&run)(const ImageWork& work);
-  // The same on the host: Leptonica where stock calls it, our own code where stock has its own.
+  // The reference on the CPU, whose results the kernels must equal. It calls Leptonica where stock
+  // Tesseract does, and is our own code where Tesseract has its own.
   void (&twin)(const ImageCall& call);
   // Sets the depth and the parameters that Tesseract uses at that resolution.
   void (&sample)(ImageJob& job, int resolution);

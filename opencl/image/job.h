@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// An image job with its memory, and the limits within which a device takes one.
+// One piece of work for an image stage. ImageJob has the image's shape and the stage's parameters,
+// and ImageCall adds the memory of the source and the results. CheckJob says whether the job is
+// within the limits that the kernels rely on.
 
 #ifndef TESSOCL_IMAGE_JOB_H_
 #define TESSOCL_IMAGE_JOB_H_

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The images that stay on a device from one stage of a page to the next. Those used longest ago
-// make room for a new one.
+// Keeps a page's images in the device's memory from one stage to the next, so that they need not be
+// sent again. When memory is short, those used longest ago make room for a new one.
 
 #ifndef TESSOCL_IMAGE_KEPT_IMAGES_H_
 #define TESSOCL_IMAGE_KEPT_IMAGES_H_

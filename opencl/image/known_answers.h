@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Two seeded jobs for each stage, and a digest of their results as Leptonica 1.82 and Tesseract
-// give them on x86-64. The kernels compute that, so it is the measure both of a device and of the
-// Leptonica that is running.
+// Checks the image stages against stored answers. Each stage has two jobs made from fixed seeds,
+// and a digest of the results that Leptonica 1.82 and Tesseract give for them on x86-64. The
+// kernels are written to give those results. So the digests show both whether a device computes
+// correctly, and whether the Leptonica in use still agrees with the kernels.
 
 #ifndef TESSOCL_IMAGE_KNOWN_ANSWERS_H_
 #define TESSOCL_IMAGE_KNOWN_ANSWERS_H_
@@ -30,7 +31,8 @@ std::set<std::string> TestImageStages(Lane& lane, const ProgramPtr& program);
 // if there is none.
 ImageJob FollowLeptonica(const ImageJob& job);
 
-// By the stage's native form, or else by its twin. Throws as FollowLeptonica does.
+// Runs a call on the CPU: by ImageStage::native if the stage has that, or else by ImageStage::twin.
+// Throws as FollowLeptonica does.
 inline void RunOnHost(ImageCall call) {
   const ImageStage& stage = *call.job.stage;
   call.job = stage.native != nullptr ? FollowLeptonica(call.job) : call.job;

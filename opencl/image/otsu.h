@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Tesseract's choice of thresholds from histograms. It needs 64-bit floats, so it runs on the host.
+// Chooses thresholds from an image's histograms by Otsu's method, with the results that Tesseract
+// gets. That needs 64-bit floats, which the kernels do without, so this step of the stage
+// "threshold" runs on the CPU.
 
 #ifndef TESSOCL_IMAGE_OTSU_H_
 #define TESSOCL_IMAGE_OTSU_H_

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Seeded images for the self-test, the profile and the tests.
+// Makes up jobs and images from a seed, for the self-test, the profile and the tests.
 
 #ifndef TESSOCL_IMAGE_SAMPLES_H_
 #define TESSOCL_IMAGE_SAMPLES_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The steps that several stages take, and what their twins need. A stage's file includes this.
+// Helpers for the files that define the image stages: steps on the device that several stages
+// share, and the passing of images to and from Leptonica for their reference code on the CPU.
 
 #ifndef TESSOCL_IMAGE_SHARED_STEPS_H_
 #define TESSOCL_IMAGE_SHARED_STEPS_H_

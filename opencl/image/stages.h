@@ -21,7 +21,7 @@ const ImageStage* FindImageStage(std::string_view name);
 // One program holds the kernels of all.
 ProgramSource ImageProgramSource(const DeviceInfo& device);
 
-// For a call that CheckJob has passed.
+// Runs the stage's reference code on the CPU, for a call that CheckJob has passed.
 inline void RunTwin(const ImageCall& call) {
   call.job.stage->twin(call);
 }

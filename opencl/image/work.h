@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What a stage runs with, and how it gets its source and hands over its results.
+// Runs an image stage on a device. The stage's code is handed an ImageWork, through which it finds
+// its kernels, gets its source into a buffer, and hands over its results.
 
 #ifndef TESSOCL_IMAGE_WORK_H_
 #define TESSOCL_IMAGE_WORK_H_
@@ -13,7 +14,8 @@
 
 namespace tessocl {
 
-// Each kind of image has its slot. A stage that lacks one kind may put the slot to another use.
+// The scratch buffer, or slot, for each kind of image. A stage that lacks one kind may put its slot
+// to another use.
 constexpr Slot kColourSlot = kLargeSlot;
 constexpr Slot kGreySlot = SmallSlot(0);
 constexpr Slot kBinarySlot = SmallSlot(1);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The thresholded page of a call: "shape" has its width and height, and "pixels" its rows of
-// Leptonica's words. The highest bit of a word is its leftmost pixel.
+// The thresholded page as the stages of layout analysis read it, and helpers for its pixels. In a
+// call, "shape" has the page's width and height, and "pixels" its rows in Leptonica's layout: 32
+// pixels to a word, the leftmost in the highest bit. A `column` here counts words, not pixels.
 
 #ifndef TESSOCL_LAYOUT_BINARY_PAGE_H_
 #define TESSOCL_LAYOUT_BINARY_PAGE_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A copy of a page within a white margin, and its morphology by bricks. Each pass doubles the
-// length covered, so a brick costs its logarithm.
+// Closes and opens a binary image by a square, as Leptonica's brick morphology does, on a copy that
+// has a white margin. The searches for ruled lines and for pictures use it on the CPU. Each pass
+// doubles the length covered, so the time grows only with the logarithm of the square's side.
 
 #ifndef TESSOCL_LAYOUT_BITMAP_H_
 #define TESSOCL_LAYOUT_BITMAP_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the stages on boxes share: their checked inputs, and the lists of oclkernels/box_cells.cl.
-// Files of kernels that are included after this one compile as C++.
+// What the stages that work on blobs' boxes share: checks of their inputs, and CellLists, which
+// lists the boxes by the cells of a grid as oclkernels/box_cells.cl reads them. This file also
+// defines enough of OpenCL C that a kernel file included after it compiles as C++.
 
 #ifndef TESSOCL_LAYOUT_BOX_CELLS_H_
 #define TESSOCL_LAYOUT_BOX_CELLS_H_

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// An image's runs of black pixels, and the components that they form. Runs that touch at a corner
-// belong together.
+// Finds the connected components of a binary image, from its horizontal runs of black pixels. Runs
+// that touch at a corner belong together.
 
 #ifndef TESSOCL_LAYOUT_COMPONENTS_H_
 #define TESSOCL_LAYOUT_COMPONENTS_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The candidates for ruled lines: the native form of the stage "line_masks".
+// Finds the long, thin runs of black pixels that may be ruled lines. This is the stage "line_masks"
+// on the CPU; oclkernels/line_masks.cl does the same on a device.
 
 #ifndef TESSOCL_LAYOUT_LONG_RUNS_H_
 #define TESSOCL_LAYOUT_LONG_RUNS_H_

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The parts of the stage "outlines": tracing, nesting and stroke widths. The first and the last
-// have kernels too. Nesting visits each outline a few times, and is the same code for both forms.
+// The three parts of the stage "outlines", which finds a page's blobs: tracing each outline,
+// finding out which lies inside which, and measuring the strokes' widths. These functions run on
+// the CPU. The first and the last part also have kernels. Nesting visits each outline only a few
+// times, so this code does it after the kernels too.
 
 #ifndef TESSOCL_LAYOUT_OUTLINES_H_
 #define TESSOCL_LAYOUT_OUTLINES_H_

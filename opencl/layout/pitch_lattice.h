@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The numbers of the stage "pitch_cells" for each column of a row, as native/pitch.h reads them
-// too.
+// The working arrays of the stage "pitch_cells", which cuts a row of fixed-pitch text into cells of
+// one character each. They have an entry for each column of pixels. pitch_cells.cpp and the vector
+// code of native/pitch.h both work on them.
 //
 // Each column gets the cheapest chain of cuts that ends there, which depends only on the columns
-// about a pitch to its left. A chain's cost is a whole number, its fault, over its number of cuts.
-// The fault is the sum of the squares of each cut's price and of each cell's departure from the
-// pitch.
+// about a pitch to its left. A chain's cost is a whole number, its fault, divided by its number of
+// cuts. The fault is the sum of the squares of each cut's price and of each cell's departure from
+// the pitch.
 
 #ifndef TESSOCL_LAYOUT_PITCH_LATTICE_H_
 #define TESSOCL_LAYOUT_PITCH_LATTICE_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A call's arrays as records, with their lengths checked.
+// Lets a stage read a call's inputs, and write its results, as arrays of structs. An input whose
+// length does not fit the struct is declined.
 
 #ifndef TESSOCL_LAYOUT_RECORDS_H_
 #define TESSOCL_LAYOUT_RECORDS_H_

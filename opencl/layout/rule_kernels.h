@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The stages of rule_stages.cpp on a device.
+// Runs the stages "find_rules" and "erase_rules" on a device. They find a page's ruled lines and
+// take them off the page; rule_stages.cpp describes their arrays.
 
 #ifndef TESSOCL_LAYOUT_RULE_KERNELS_H_
 #define TESSOCL_LAYOUT_RULE_KERNELS_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What Tesseract's LineFinder computes of the images around its ruled lines. All of it takes time
-// only for the lines and the ink that touches them.
+// The image operations with which Tesseract's LineFinder tells true ruled lines from false ones and
+// erases them, computed on the CPU. Their time depends on the lines and the ink that touches them,
+// not on the whole page. oclkernels/rules.cl does the same on a device.
 
 #ifndef TESSOCL_LAYOUT_RULES_H_
 #define TESSOCL_LAYOUT_RULES_H_

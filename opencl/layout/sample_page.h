@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Seeded pages for the stages' samples. Their padding has random bits.
+// Makes up pages from a seed, on which the stages for ruled lines and pictures are checked. The
+// padding at the end of each row has random bits.
 
 #ifndef TESSOCL_LAYOUT_SAMPLE_PAGE_H_
 #define TESSOCL_LAYOUT_SAMPLE_PAGE_H_

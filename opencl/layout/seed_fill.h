@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The result of pixSeedfillBinary, in time for the words that it reaches.
+// A seed fill that gives the result of Leptonica's pixSeedfillBinary, but spends time only on the
+// words of pixels that the fill reaches.
 //
-// That function gives up after 40 rounds, and thin lines in a skewed scan can take more. So the
-// rounds matter. In the first half of one, black flows down and to the right as far as it can, and
-// in the second half up and to the left. Within a word it flows both ways at once.
+// Leptonica gives up after 40 rounds, and thin lines in a skewed scan can take more. So this fill
+// must go in the same rounds. In the first half of one, black flows down and to the right as far as
+// it can, and in the second half up and to the left. Within a word it flows both ways at once.
 
 #ifndef TESSOCL_LAYOUT_SEED_FILL_H_
 #define TESSOCL_LAYOUT_SEED_FILL_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A page-sized image that is mostly white. Any word can be read at once, and yet making the image
-// or visiting it takes time only for the words that were written, and a bit for each other.
+// A binary image as large as the page but mostly white, such as a mask of ruled lines. Any word of
+// 32 pixels can be read directly. A bitmap marks the words that were written, so that making the
+// image or visiting its black pixels costs only one bit for each of the others.
 
 #ifndef TESSOCL_LAYOUT_SPARSE_IMAGE_H_
 #define TESSOCL_LAYOUT_SPARSE_IMAGE_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the native back end does for layout's stages in vectors. Each routine takes the common case,
-// and leaves the rest to the stage's plain form.
+// The two inner loops of layout analysis that have vector code, in native/neighbours.h and
+// native/pitch.h, and the data that the stages pass to them. Each routine takes the common case,
+// and leaves the rest to the stage's scalar code.
 
 #ifndef TESSOCL_LAYOUT_VECTOR_ROUTINES_H_
 #define TESSOCL_LAYOUT_VECTOR_ROUTINES_H_
@@ -14,7 +15,8 @@
 
 namespace tessocl {
 
-// What a blob is to others. Floats hold its coordinates exactly.
+// What the search needs of a blob that may be another's neighbour. Floats hold its coordinates
+// exactly.
 struct BlobShape {
   std::array<float, 2> starts;  // In x and in y.
   std::array<float, 2> ends;

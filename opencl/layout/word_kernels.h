@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The host's side of oclkernels/word_images.cl.
+// Launches the kernels that work on binary images a word of 32 pixels at a time, such as the seed
+// fill of oclkernels/word_images.cl. The stages for ruled lines and pictures use it for their
+// images and counters on the device.
 
 #ifndef TESSOCL_LAYOUT_WORD_KERNELS_H_
 #define TESSOCL_LAYOUT_WORD_KERNELS_H_

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// All that a stage on any arrays says of itself. The backends, the self-test, the checks during a
-// job, the report, `auto` and the tests read this, and know no stage by name. tests/stages/greys.h
-// is a small example.
+// ArrayStage describes a stage whose inputs and results may be any arrays, such as those of layout
+// analysis: its code for the CPU, its kernels if it has any, and its test data. The backends, the
+// self-test, the checks during a job, the report, `auto` and the tests all work from this
+// description, and know no stage by name. tests/stages/greys.h is a small example.
 
 #ifndef TESSOCL_STAGES_ARRAY_STAGE_H_
 #define TESSOCL_STAGES_ARRAY_STAGE_H_
@@ -47,12 +48,14 @@ class StageSample {
   std::list<std::vector<char>> inputs_;
 };
 
-// A control follows each call on a device, so it is the least that takes every kernel.
+// A control is a small job with a known result that follows each call on a device, to check the
+// kernels. So it is the smallest sample that runs all of them.
 enum class SamplePurpose { kControl, kTest };
 
-// Stage::host_milliseconds is the native form's time for a byte of the inputs.
+// `native` computes the stage on the CPU, and Stage::host_milliseconds is its time for a byte of
+// the inputs. `run` computes it on a device.
 //
-// Both forms give the same bytes, padding included. In a server the inputs are anyone's, so `run`
+// Both give the same bytes, padding included. A server cannot trust its clients' inputs, so `run`
 // throws Declined for numbers that would take a kernel out of its buffers.
 struct ArrayStage : Stage {
   // Every input has its data.

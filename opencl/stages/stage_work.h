@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What a stage runs with on a device, and how it gets its inputs and hands over its results.
+// What an ArrayStage is handed when it runs on a device. Through StageWork it finds its kernels,
+// gets its inputs into buffers, and hands over its results.
 
 #ifndef TESSOCL_STAGES_STAGE_WORK_H_
 #define TESSOCL_STAGES_STAGE_WORK_H_

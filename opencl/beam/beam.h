@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The best few paths of one kind at one time step, as a binary heap with the worst on top.
+// One beam of the beam search: the best few paths of one kind at one time step. It is a binary heap
+// with the worst path on top, which a better one pushes out when the beam is full.
 
 #ifndef TESSOCL_BEAM_BEAM_H_
 #define TESSOCL_BEAM_BEAM_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the caller has said of its language: how letters are spelt with codes, and which words there
-// are. Each question is asked once.
+// The beam search's copy of what Tesseract has told it about a language: how letters are spelt with
+// the network's codes, and which words there are. Each answer is kept, so Tesseract is asked each
+// question only once.
 
 #ifndef TESSOCL_BEAM_LEXICON_H_
 #define TESSOCL_BEAM_LEXICON_H_

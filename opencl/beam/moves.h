@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The moves that one time step offers, each with its certainty: the first two tables of
-// docs/beam-search.md. They are worked out once for all paths that have the same stem.
+// The ways in which a path of the beam search can go on at one time step, each with the certainty
+// that it adds to the path's score. The first two tables of docs/beam-search.md have the rules. The
+// moves are worked out once for all paths whose unfinished letter has the same codes, or stem.
 
 #ifndef TESSOCL_BEAM_MOVES_H_
 #define TESSOCL_BEAM_MOVES_H_
@@ -14,7 +15,8 @@
 
 namespace tessocl::beam {
 
-// What a path owes for having counted the null's probability with its last code.
+// A path that has counted the null's probability with its last code's must either repeat that code
+// at the next step, or change it.
 enum Duty : uint8_t { kFree, kMustRepeat, kMustChange, kDuties };
 
 // No path ends in it.

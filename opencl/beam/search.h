@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Finds the path through a line's time steps that Tesseract's beam search would.
-// docs/beam-search.md has the rules, and says why most paths can be left out.
+// The module's beam search. It finds the same path through a line's time steps as Tesseract's
+// RecodeBeamSearch, but follows far fewer paths on the way. docs/beam-search.md has the rules, and
+// says why most paths can be left out.
 
 #ifndef TESSOCL_BEAM_SEARCH_H_
 #define TESSOCL_BEAM_SEARCH_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// How a box of a page becomes a line of the network's height, with the pixels that Leptonica's
-// pixClipRectangle, pixRotateOrth, pixScale, pixInvert and pixConvertTo8 would give.
+// Plans how a box of a page is cut out, turned and scaled to a line of the network's height. The
+// kernels and the code for the CPU both follow that plan, a Cut. They give the pixels that
+// Leptonica's pixClipRectangle, pixRotateOrth, pixScale, pixInvert and pixConvertTo8 would.
 //
 // Each of Leptonica's ways to scale is a weighted mean. Along one axis, a pixel of the result
 // covers a stretch of the source, in sixteenths of a pixel, and the weights are the overlaps.
@@ -39,7 +40,7 @@ struct Box {
   int32_t inverted;
 };
 
-// oclkernels/lines.cl has it too.
+// The plan for one line. oclkernels/lines.cl has the same struct.
 struct Cut {
   struct Axis {
     int32_t from;  // The length in the source.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Runs oclkernels/lines.cl.
+// Cuts text lines out of a page that is on the device, with the kernels of oclkernels/lines.cl.
+// They write straight into the buffer that the network reads.
 
 #ifndef TESSOCL_LINES_ON_DEVICE_H_
 #define TESSOCL_LINES_ON_DEVICE_H_

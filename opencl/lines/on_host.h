@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The native form of oclkernels/lines.cl.
+// Cuts a text line out of a page on the CPU, and finds its levels: the network's input for each of
+// the 256 greys. oclkernels/lines.cl does the same on a device.
 
 #ifndef TESSOCL_LINES_ON_HOST_H_
 #define TESSOCL_LINES_ON_HOST_H_

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A call to the network that has boxes, for any backend; see arrays.h.
+// Serves a call to the network whose lines are boxes of a page; arrays.h lists its arrays. A line
+// that is read with little confidence is read again inverted, and the better result is kept. The
+// device and the native back end share this, and each brings its own function to run the network.
 
 #ifndef TESSOCL_LINES_READING_H_
 #define TESSOCL_LINES_READING_H_

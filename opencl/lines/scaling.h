@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Scales and sharpens a line on the host; see cut.h.
+// Scales and sharpens a text line on the CPU, by the rules of cut.h.
 
 #ifndef TESSOCL_LINES_SCALING_H_
 #define TESSOCL_LINES_SCALING_H_

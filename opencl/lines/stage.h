@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The stage "cut_lines"; see arrays.h. The network runs its kernels too.
+// The stage "cut_lines", which makes the network's input from boxes of a page, and made-up pages
+// for checking it. arrays.h lists its arrays. The stage "network" runs the same kernels when it is
+// given boxes.
 
 #ifndef TESSOCL_LINES_STAGE_H_
 #define TESSOCL_LINES_STAGE_H_

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Tanh, the logistic function and the LSTM's cell, from stock's tables.
+// Vector code for tanh, the logistic function and one step of an LSTM's cell. It interpolates in
+// Tesseract's own tables, and so gives the same bits.
 //
 // One pass finds the places in a table, one fetches the entries and interpolates, and a third adds
-// the signs. In one loop, the chain of instructions would be too long for turns to overlap.
+// the signs. In a single loop, the chain of dependent instructions would be too long for the
+// processor to overlap one iteration with the next.
 
 #ifndef TESSOCL_NATIVE_ACTIVATIONS_H_
 #define TESSOCL_NATIVE_ACTIVATIONS_H_

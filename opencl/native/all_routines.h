@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The routines for one of Highway's targets. The including file names it in TESSOCL_TARGET, and
-// brings the dot products of bytes, which Highway has only from 1.1 on.
+// Collects all the vector routines into a Routines table. The file for each instruction set, such
+// as avx2.cpp, names its Highway target in TESSOCL_TARGET and then includes this. It also supplies
+// the dot products of bytes, which Highway has only from 1.1 on.
 
 #ifndef TESSOCL_NATIVE_ALL_ROUTINES_H_
 #define TESSOCL_NATIVE_ALL_ROUTINES_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The 3 by 3 convolution and the max-pool. A lane is one feature.
+// Vector code for the network's 3 by 3 convolution and its max-pool. Each lane of a vector computes
+// one feature.
 
 #ifndef TESSOCL_NATIVE_CONVOLUTION_H_
 #define TESSOCL_NATIVE_CONVOLUTION_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Which routines this processor can run.
+// Finds out which instruction sets this processor has, and chooses the one whose vector routines
+// the native back end uses.
 
 #ifndef TESSOCL_NATIVE_INSTRUCTION_SETS_H_
 #define TESSOCL_NATIVE_INSTRUCTION_SETS_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The legacy classifier's matcher and pruner. In the matcher, a vector holds a byte for each of a
-// class's configurations, or the best evidence that one prototype has had, in falling order.
+// Vector code for the sums of the legacy classifier's matcher and pruner; see tessocl/legacy.h. In
+// the matcher, a vector holds either a byte for each of a class's configurations, or the best
+// evidence that one prototype has had, in falling order.
 
 #ifndef TESSOCL_NATIVE_LEGACY_H_
 #define TESSOCL_NATIVE_LEGACY_H_

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The neighbours of a group of blobs, by the rules of oclkernels/neighbours.cl. A vector's lanes
-// are the blobs, and each candidate is offered to them all.
+// Vector code that finds the neighbours of a group of blobs at once, by the rules of
+// oclkernels/neighbours.cl. Each lane of a vector is one blob, and each candidate is compared with
+// all of them.
 //
-// A merit is a quotient of floats. Those keep the order of fractions, but may make a tie of it.
+// A candidate's merit is a fraction, computed here in floats. Rounding never reverses the order of
+// two merits, but may make them equal. A blob with a tie is left to the scalar code.
 
 #ifndef TESSOCL_NATIVE_NEIGHBOURS_H_
 #define TESSOCL_NATIVE_NEIGHBOURS_H_

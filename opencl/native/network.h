@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The network on the calling thread, in the processor's vectors, with several lines side by side.
+// Runs the network on the calling thread, with the processor's vector instructions. Several lines
+// take each time step together, so that a weight is fetched once for all of them.
 
 #ifndef TESSOCL_NATIVE_NETWORK_H_
 #define TESSOCL_NATIVE_NETWORK_H_

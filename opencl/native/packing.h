@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A model's numbers, laid out as native/routines.h has them.
+// Rearranges a model's weights and tables into the layout that the vector routines read, which
+// native/routines.h describes.
 
 #ifndef TESSOCL_NATIVE_PACKING_H_
 #define TESSOCL_NATIVE_PACKING_H_
@@ -14,7 +15,7 @@ namespace tessocl::native {
 // The sum of an output that only fills up the softmax's last block.
 constexpr float kFarBelow = -1e30F;
 
-// A sum of that many products.
+// The order in which Tesseract, by that rule, adds up so many products.
 std::vector<Segment> PlanSum(const DotRule& rule, uint32_t inputs);
 
 // Of an LSTM or of the softmax.

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The chains of layout/pitch_lattice.h. A vector's lanes are adjacent columns, so it is no longer
-// than the narrowest cell.
+// Vector code that finds the cheapest cuts of a fixed-pitch row into cells; see
+// layout/pitch_lattice.h. The lanes of a vector are adjacent columns. A column depends on those a
+// cell to its left, so a vector may have no more lanes than the narrowest cell has columns.
 
 #ifndef TESSOCL_NATIVE_PITCH_H_
 #define TESSOCL_NATIVE_PITCH_H_

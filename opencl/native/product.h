@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A Multiply of training in tiles, with its matrices copied into the order of use.
+// Runs one matrix product of training, a training::Multiply, with the vector routines. It copies
+// the matrices into the order in which they are read, and computes the result a tile at a time.
 
 #ifndef TESSOCL_NATIVE_PRODUCT_H_
 #define TESSOCL_NATIVE_PRODUCT_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Rows of values times a matrix. A lane is one output, and a tile of rows by vectors stays in
-// registers while a panel's weights pass.
+// Vector code that multiplies rows of values by a layer's matrix of weights. Each lane of a vector
+// is one output. The sums of a few rows and a few vectors of outputs, a tile, stay in registers
+// while the weights for those outputs, a panel, are read through.
 
 #ifndef TESSOCL_NATIVE_PRODUCTS_H_
 #define TESSOCL_NATIVE_PRODUCTS_H_

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What is written in vectors, and the layout of its data. Each instruction set has all of it.
+// The table of the native back end's vector routines, and the layout of the data that they work on.
+// The native back end is the module's own code for the CPU. Its routines are compiled once for each
+// instruction set, and the rest of it calls them through Routines.
 //
-// Layers hand on values: floats, or in an integer model bytes with `byte_offset` added.
+// A layer's outputs, its values, are floats, or in an integer model bytes with `byte_offset` added.
 
 #ifndef TESSOCL_NATIVE_ROUTINES_H_
 #define TESSOCL_NATIVE_ROUTINES_H_

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The integer product for x86 without a dot product of bytes. One instruction multiplies unsigned
-// bytes by signed ones and adds neighbours, and a second adds that to sums of 16 bits.
+// The matrix product of integer models, for x86 processors that have no instruction for a dot
+// product of bytes. One instruction multiplies unsigned bytes by signed ones and adds neighbours,
+// and a second adds that to sums of 16 bits.
 //
 // The weights are the unsigned side, with 128 added. A sum starts at minus 128 times its values,
-// which undoes that, and may wrap on its way. A network's values are mostly small, so a stretch's
-// true sums nearly always fit. Where that is not certain, the stretch takes a slower way.
+// which undoes that, and may wrap around in between. A network's values are mostly small, so the
+// true sums over a stretch of 16 inputs nearly always fit. Where that is not certain, the stretch
+// is summed in 32 bits, which is slower.
 
 #ifndef TESSOCL_NATIVE_SHORT_SUMS_H_
 #define TESSOCL_NATIVE_SHORT_SUMS_H_

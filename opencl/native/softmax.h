@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Stock's SoftmaxInPlace, with the expf of oclkernels/exp.cl.
+// Vector code for the softmax, with the bits of Tesseract's SoftmaxInPlace. Its exponential
+// function imitates the C library's expf, as oclkernels/exp.cl does.
 
 #ifndef TESSOCL_NATIVE_SOFTMAX_H_
 #define TESSOCL_NATIVE_SOFTMAX_H_

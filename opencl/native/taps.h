@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the convolution sees of a line: its pixels as levels, and the noise around it.
+// Prepares the inputs of the 3 by 3 convolution, its taps, for a few time steps of a line. A tap
+// within the line is the network's input for that pixel's grey. One outside it is the noise with
+// which Tesseract pads the line.
 
 #ifndef TESSOCL_NATIVE_TAPS_H_
 #define TESSOCL_NATIVE_TAPS_H_

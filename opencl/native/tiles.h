@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Products of floats, summed in the order of stock's DotProduct, and then the bias.
+// The inner loops of the matrix products, which compute a small block of the result, a tile, in
+// registers. Floats are added in the order of Tesseract's DotProduct, and the bias last, so that
+// they round in the same way.
 
 #ifndef TESSOCL_NATIVE_TILES_H_
 #define TESSOCL_NATIVE_TILES_H_

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Highway, for the one target that the including file has named in TESSOCL_TARGET.
+// Includes Highway, the library of portable vector operations, and defines the types that all the
+// vector routines use. It is set up for the one instruction set that the including file has named
+// in TESSOCL_TARGET.
 //
 // Its own dispatch is not used: that needs its shared library, which takes milliseconds to load,
 // and does not tell the processors with a dot product of bytes from the others.

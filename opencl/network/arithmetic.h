@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Stock's arithmetic on the host, as the kernels do it.
+// Scalar functions for the network's arithmetic, which round exactly as the kernels do. They are
+// used to check the kernels, and to find out whether the running Tesseract rounds in the same way.
 
 #ifndef TESSOCL_NETWORK_ARITHMETIC_H_
 #define TESSOCL_NETWORK_ARITHMETIC_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The arrays of a call to the stage "network", which needs a model. lines/arrays.h has another
-// form.
+// Reads a call to the stage "network" whose lines Tesseract has already cut out and scaled. For a
+// call with boxes of a page, see lines/arrays.h. The call needs a model, and has four inputs and
+// two results:
 //
 //   "widths"   ints, one for each line
 //   "pixels"   for each line, words: 8 bits a pixel, at the network's height
@@ -21,7 +22,8 @@
 
 namespace tessocl {
 
-// It asks for the outputs' room. Throws Declined for a malformed call.
+// The call's lines. It asks the caller for their outputs' memory. Throws Declined for a malformed
+// call.
 std::vector<NetworkLine> LinesOf(Call& call);
 
 void DeliverDone(const std::vector<NetworkLine>& lines, Call& call);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// One batch of lines through all layers, in one lane.
+// Runs one batch of text lines through all the network's layers on a device. It lays the batch out
+// in the scratch buffers of one Lane, and launches each layer's kernels.
 
 #ifndef TESSOCL_NETWORK_BATCH_H_
 #define TESSOCL_NETWORK_BATCH_H_

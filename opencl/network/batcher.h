@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Joins the lines that several threads bring for one model.
+// Joins the lines that several threads want to run through the same model into one batch.
 //
-// There is no thread of its own and no waiting for more work: a caller that finds a free lane takes
-// along the lines that have queued up for its model.
+// Only so many batches, `lanes`, may run at once. The batcher has no thread of its own, and never
+// waits for more work: a caller whose batch can start takes along all the lines that have queued up
+// for its model.
 
 #ifndef TESSOCL_NETWORK_BATCHER_H_
 #define TESSOCL_NETWORK_BATCHER_H_

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A network with all that decides its bits, as one checked block of bytes that can go to a server.
+// Model is the module's copy of a network: its layers, its weights, and everything else that
+// decides the bits of its outputs, such as the order in which Tesseract adds floats. It is one
+// block of bytes, checked when it is made, so that it can be sent to a server.
 
 #ifndef TESSOCL_NETWORK_MODEL_H_
 #define TESSOCL_NETWORK_MODEL_H_
@@ -66,7 +68,7 @@ constexpr size_t DotLanes(DotOrder order) {
   return RuleOf(order).lanes;
 }
 
-// What open_model learns by trying the caller's arithmetic.
+// How the running Tesseract rounds. ProbeHost finds that out when a model is opened.
 struct HostRounding {
   DotOrder dot_order = DotOrder::kSequential;
   // The caller's expf is not the one that the kernels imitate. Lines then get the softmax's inputs,

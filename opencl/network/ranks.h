@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the beam search reads of the softmax's outputs. oclkernels/softmax.cl has the same.
+// Reduces the softmax's outputs for one time step to what the beam search reads, a TessOclRank: the
+// two likeliest codes and the null. rank_steps in oclkernels/softmax.cl does the same on a device.
 
 #ifndef TESSOCL_NETWORK_RANKS_H_
 #define TESSOCL_NETWORK_RANKS_H_

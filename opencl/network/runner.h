@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The network on one device: its programs, the models that it holds, and shared batches.
+// Runs networks on one device. It builds and tests the kernels, keeps the models' weights in the
+// device's memory, and joins the lines of several threads into batches.
 
 #ifndef TESSOCL_NETWORK_RUNNER_H_
 #define TESSOCL_NETWORK_RUNNER_H_

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Seeded networks and lines for the self-test, the profile and the tests.
+// Makes up networks and text lines from a seed, for the self-test, the profile and the tests.
 
 #ifndef TESSOCL_NETWORK_SAMPLES_H_
 #define TESSOCL_NETWORK_SAMPLES_H_

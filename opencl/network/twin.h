@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The network on the host, in plain loops. It is the kernels' measure, and is not fast.
+// The network in plain loops on the CPU. This is the reference that the kernels are checked
+// against, so it is simple and not fast.
 
 #ifndef TESSOCL_NETWORK_TWIN_H_
 #define TESSOCL_NETWORK_TWIN_H_

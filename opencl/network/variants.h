@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The sets of network kernels, and which of them a device may try.
+// The network's kernels can be compiled in several variants: for NVIDIA's GPUs, for CPU drivers,
+// and in portable OpenCL C. This file says which of them a device may try, and assembles the source
+// and the compiler's options for each.
 
 #ifndef TESSOCL_NETWORK_VARIANTS_H_
 #define TESSOCL_NETWORK_VARIANTS_H_
@@ -15,7 +17,8 @@
 
 namespace tessocl {
 
-// The rest of their description is a Model's limits, the variants' kernels, twin.h and samples.h.
+// The network as a stage, for integer and for float models. What an image stage's descriptor holds
+// besides is here in Model's limits, the variants' kernels, twin.h and samples.h.
 constexpr Stage kIntegerNetwork = {"network", true, "", 1.2e-8};
 constexpr Stage kFloatNetwork = {"float_network", false, "", 2.5e-8};
 

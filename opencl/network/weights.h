@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A model in the order in which the kernels read it. oclkernels/products.cl describes a matrix.
+// Rearranges a model's tables and weights into the one buffer that the kernels read.
+// oclkernels/products.cl describes the layout of a matrix.
 
 #ifndef TESSOCL_NETWORK_WEIGHTS_H_
 #define TESSOCL_NETWORK_WEIGHTS_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Which device a setting means, and which one `auto` takes. Nothing here calls a driver.
+// Chooses a device from a list, by the value of TESSERACT_OPENCL_DEVICE. For `auto` it goes by the
+// stored profile, or else by the devices' properties. Nothing here calls a driver.
 
 #ifndef TESSOCL_OPENCL_DEVICE_SELECTION_H_
 #define TESSOCL_OPENCL_DEVICE_SELECTION_H_

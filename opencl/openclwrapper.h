@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The module's one exported symbol.
+// The module's one exported symbol. The patched Tesseract looks it up after loading the module, and
+// calls it to get the table of functions in tessocl/interface.h.
 
 #ifndef TESSOCL_OPENCLWRAPPER_H_
 #define TESSOCL_OPENCLWRAPPER_H_

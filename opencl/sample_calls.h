@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Images and lines as the arrays of a call, for the tool and the tests.
+// Wraps an image job or text lines in a Call, with the arrays that the patched Tesseract would
+// send. The tool and the tests use it to run a stage without Tesseract.
 
 #ifndef TESSOCL_SAMPLE_CALLS_H_
 #define TESSOCL_SAMPLE_CALLS_H_

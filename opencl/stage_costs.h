@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What `tesseract-opencl profile` measured: each stage's cost on the host and on each device.
+// The profile: how long each stage takes on the CPU and on each device, as measured by
+// `tesseract-opencl profile` and kept in the cache. `auto` decides by it which device is worth
+// starting, and for which stages.
 
 #ifndef TESSOCL_STAGE_COSTS_H_
 #define TESSOCL_STAGE_COSTS_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A shared server's listening socket and its file.
+// The listening socket of the shared server, which `tesseract-opencl serve` runs. It accepts
+// clients and passes them to the Service, and it creates and removes the socket's file.
 
 #ifndef TESSOCL_SERVER_LISTENER_H_
 #define TESSOCL_SERVER_LISTENER_H_

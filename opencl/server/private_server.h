@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The process that loads the drivers for one client, as that client sees it. private_service.cpp is
-// the other side.
+// Starts and ends a private server: a process that loads the OpenCL drivers for one client, so that
+// a driver's crash or hang cannot harm that client. private_service.cpp has the code that runs in
+// the server.
 
 #ifndef TESSOCL_SERVER_PRIVATE_SERVER_H_
 #define TESSOCL_SERVER_PRIVATE_SERVER_H_

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What a client and its server say on a channel. Arrays lie in memory that the two share, so only
-// their places are sent. Numbers are in the host's byte order.
+// The messages between a client and its server. A call's arrays lie in memory that the two share,
+// so only their offsets and lengths are sent. Numbers are in the machine's own byte order.
 //
 //   server                                              client
 //   Greeting, a reply with the device's name, and

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The socket of a shared server. Each side refuses a peer of another user.
+// Creates, and connects to, the Unix socket of a shared server. Each side refuses a peer that
+// belongs to another user.
 
 #ifndef TESSOCL_SERVER_SOCKET_H_
 #define TESSOCL_SERVER_SOCKET_H_

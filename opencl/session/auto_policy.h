@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// When `auto` starts a driver or builds kernels, and which work it then gives to the device.
+// The decisions of the device setting `auto`: when to start a driver or build kernels, and which
+// work then goes to the device.
 //
-// A start is worth its cost when the time that the device would save outlasts it. That time is the
-// work in sight plus the work that the host has already done: a job that has been long is likely to
-// go on.
+// A start is worthwhile if the device is expected to save more time than the start takes. The
+// estimate counts the work that Tesseract has announced, and also the work that the CPU has already
+// done, since a job that has been long is likely to go on.
 
 #ifndef TESSOCL_SESSION_AUTO_POLICY_H_
 #define TESSOCL_SESSION_AUTO_POLICY_H_

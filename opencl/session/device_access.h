@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Whether a process gets a device, and which. It starts the server and prepares each kind of work
-// on threads of its own, while the host reads on.
+// Decides whether this process gets a device, and which, and makes it ready. It starts the server
+// and prepares each kind of work on threads of its own, so that Tesseract can go on reading on the
+// CPU meanwhile.
 
 #ifndef TESSOCL_SESSION_DEVICE_ACCESS_H_
 #define TESSOCL_SESSION_DEVICE_ACCESS_H_

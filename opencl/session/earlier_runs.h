@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What earlier runs on this host found out, so that `auto` can decide before it loads a driver.
+// What earlier runs on this machine have noted in the cache: which kernels are compiled, whether
+// there was no device to use, and where a driver crashed. With that, `auto` can decide before it
+// loads a driver.
 
 #ifndef TESSOCL_SESSION_EARLIER_RUNS_H_
 #define TESSOCL_SESSION_EARLIER_RUNS_H_

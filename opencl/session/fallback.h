@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The one place where an exception becomes "the host does it".
+// The one place that catches the exceptions of work given to a device. It logs the reason, counts a
+// failure in the report, and tells the caller that the work must be done on the CPU.
 
 #ifndef TESSOCL_SESSION_FALLBACK_H_
 #define TESSOCL_SESSION_FALLBACK_H_

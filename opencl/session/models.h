@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The copies of the caller's networks. Each thread that reads pages has a recognizer of its own,
-// but they need only one set of weights.
+// Makes the module's copies of Tesseract's networks, and shares them. Each thread that reads pages
+// has a recognizer of its own, but together they need only one copy of the weights.
 
 #ifndef TESSOCL_SESSION_MODELS_H_
 #define TESSOCL_SESSION_MODELS_H_

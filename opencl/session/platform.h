@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What a session needs from the world outside it. Tests give it another.
+// What a Session needs from the world outside it: the cache, the servers and the clocks. They are
+// passed in as one struct, so that tests can supply fakes.
 
 #ifndef TESSOCL_SESSION_PLATFORM_H_
 #define TESSOCL_SESSION_PLATFORM_H_

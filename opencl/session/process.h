@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The session of the calling process, across fork() and up to exit().
+// Holds the one Session of the calling process, which is the module's whole state. It gives a
+// forked child a new one, and finishes the session at exit().
 
 #ifndef TESSOCL_SESSION_PROCESS_H_
 #define TESSOCL_SESSION_PROCESS_H_

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Computes some of a device's results again on the host, chosen anew each time, for at most 1% of
-// the process's processor time.
+// Spot checks of a device during a job. The CPU computes a random sample of the device's results
+// again, and compares them. That takes at most 1% of the process's processor time.
 
 #ifndef TESSOCL_SESSION_SAMPLER_H_
 #define TESSOCL_SESSION_SAMPLER_H_

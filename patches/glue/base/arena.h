@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// One block of memory for the outlines and blobs of a page. Tesseract deletes them one by one, as
-// ever, which only counts them down. The block goes with the last.
+// Puts all the outlines and blobs of a page in one block of memory, in place of an allocation for
+// each. Tesseract still deletes them one by one, but that only lowers a count. The block is freed
+// with the last of them.
 
 #ifndef TESSOCL_GLUE_BASE_ARENA_H_
 #define TESSOCL_GLUE_BASE_ARENA_H_
@@ -12,7 +13,7 @@
 
 namespace tessocl::glue {
 
-// While it lives, this thread's objects are made in it, as far as they fit.
+// While an Arena lives, AllocateObject on this thread takes memory from it, as long as that lasts.
 class Arena {
  public:
   // For that many objects, with that size in all.

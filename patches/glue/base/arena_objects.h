@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The memory of Tesseract's outlines and blobs: the open Arena of this thread, or else the heap.
-// Nearly all of Tesseract includes this.
+// The functions through which the patched Tesseract allocates its outlines and blobs. The memory
+// comes from this thread's Arena if it has one (see arena.h), and else from the heap. Nearly all of
+// Tesseract includes this file.
 
 #ifndef TESSOCL_GLUE_BASE_ARENA_OBJECTS_H_
 #define TESSOCL_GLUE_BASE_ARENA_OBJECTS_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Lets more threads hold a page than may compute at once. One that waits for a device hands its
-// core to another.
+// Limits how many of the threads that read pages compute at once, so that there can be more of them
+// than cores. A thread must hold a Turn to compute. While it waits for a device, its core goes to
+// another thread.
 
 #ifndef TESSOCL_GLUE_BASE_CORE_TURNS_H_
 #define TESSOCL_GLUE_BASE_CORE_TURNS_H_
@@ -28,7 +29,7 @@ class CoreTurns {
    private:
     friend CoreTurns;
     CoreTurns& turns_;
-    // Its place in the line. Taking it again within a call of the module then needs no memory.
+    // Its place in the queue. Queueing again within a call of the module then needs no memory.
     std::multiset<size_t>::node_type place_;
   };
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Work that is done ahead of its turn must not end the process before that turn has come.
+// Delays a crash or a failed assertion in a page that another thread is reading ahead. Stock
+// Tesseract would have written all earlier pages before it got there. So the failing thread waits
+// for a permit to end the process, which it gets once they are written.
 
 #ifndef TESSOCL_GLUE_BASE_EXIT_PERMIT_H_
 #define TESSOCL_GLUE_BASE_EXIT_PERMIT_H_
@@ -35,9 +37,8 @@ class ExitPermit {
 
   // For the threads that help this one.
   static ExitPermit* OfThisThread();
-  // Returns when this thread may end the process. But for last words, it is safe in a signal
-  // handler. The wait is
-  // bounded, because the thread may hold a lock.
+  // Returns when this thread may end the process. Unless it has LastWords to call, it is safe in a
+  // signal handler. The wait is bounded, because the thread may hold a lock.
   static void Await();
 
   // Whether any thread has come to that wait.
@@ -47,7 +48,7 @@ class ExitPermit {
   bool awaited() const { return state_ != State::kAhead; }
   // Lets the waiting thread end the process.
   [[noreturn]] void Grant();
-  // The turn will never come, so its threads wait for ever.
+  // The job will never reach this page, so its threads wait for ever.
   void Withhold() { state_ = State::kWithheld; }
 
  private:

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// How malloc gets and keeps memory. Only the `tesseract` command may change that.
+// Tunes how malloc gets memory from the system and when it gives it back. That affects the whole
+// process, so it is done only in the `tesseract` command, never in another program that uses the
+// library.
 
 #ifndef TESSOCL_GLUE_BASE_FREED_MEMORY_H_
 #define TESSOCL_GLUE_BASE_FREED_MEMORY_H_

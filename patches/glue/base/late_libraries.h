@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Turns calls of libcurl and libarchive into ones that load the library first. It comes after their
-// headers. glue.m4 defines the libraries' names. A function that is not listed here is linked as
-// usual.
+// Redefines the functions of libcurl and libarchive that Tesseract uses, so that each library is
+// loaded at its first call. Most jobs need neither, and so start sooner. Include this after the
+// libraries' own headers. glue.m4 defines the libraries' names, and a function that is not listed
+// here is linked as usual.
 
 #ifndef TESSOCL_GLUE_BASE_LATE_LIBRARIES_H_
 #define TESSOCL_GLUE_BASE_LATE_LIBRARIES_H_

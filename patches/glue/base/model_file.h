@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Loads a .traineddata file with few copies, for host/model-copies.patch.
+// Loads a .traineddata file with fewer copies in memory than Tesseract makes, by reading each
+// component straight into its own buffer. host/model-copies.patch calls these functions.
 
 #ifndef TESSOCL_GLUE_BASE_MODEL_FILE_H_
 #define TESSOCL_GLUE_BASE_MODEL_FILE_H_
@@ -10,8 +11,8 @@
 
 namespace tessocl::glue {
 
-// The file starts with a count and that many places, of which -1 stands for a missing component.
-// Unless those are in this host's byte order and rise from the table's end, it returns false and
+// The file starts with a count and that many offsets, of which -1 stands for a missing component.
+// Unless those are in this machine's byte order and rise from the table's end, it returns false and
 // changes nothing.
 bool ReadComponents(const char* filename, std::vector<char>* components, size_t most);
 

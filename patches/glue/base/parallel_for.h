@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// How many host threads there are, and a loop that uses them.
+// Decides how many threads the process and each page may use, and runs work on them: ParallelFor
+// for a loop, and SideJob for one task in the background. It also keeps Tesseract's own OpenMP
+// regions from starting more threads meanwhile.
 
 #ifndef TESSOCL_GLUE_BASE_PARALLEL_FOR_H_
 #define TESSOCL_GLUE_BASE_PARALLEL_FOR_H_

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Ownership of Leptonica's images.
+// A smart pointer that owns one of Leptonica's images.
 
 #ifndef TESSOCL_GLUE_BASE_PIX_PTR_H_
 #define TESSOCL_GLUE_BASE_PIX_PTR_H_

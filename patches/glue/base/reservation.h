@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Memory for work that stock would not do at the same time: other threads' pages and lines, and a
-// driver.
+// Keeps account of the memory that we use beyond what stock Tesseract would: for the pages and
+// lines that other threads work on, and for a driver. Such work begins only if its memory can be
+// reserved.
 //
 // A process that is killed for want of memory cannot try again. So all such work together gets at
 // most half of what is left, and the other half stays with the caller's own page.
@@ -28,7 +29,8 @@ class Reservation {
   uint64_t bytes_ = 0;
 };
 
-// It goes before the reservations at hand, which end soon and would otherwise never let it in.
+// Reserves memory for the rest of the process. It takes precedence over the present reservations,
+// which end soon and would otherwise never leave room for it.
 bool ClaimMemoryForGood(uint64_t bytes);
 
 }  // namespace tessocl::glue

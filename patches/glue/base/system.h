@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The process: its libraries and its identity.
+// What the code that we add to Tesseract needs to know of its process: how to load a library, where
+// the module's folder is, and whether this is the `tesseract` command.
 
 #ifndef TESSOCL_GLUE_BASE_SYSTEM_H_
 #define TESSOCL_GLUE_BASE_SYSTEM_H_

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Has the module search a line's outputs, and answers its questions about the language.
+// What the patched RecodeBeamSearch calls to have the module do the beam search, which turns the
+// network's outputs for a line into letters. The result is put back into Tesseract's own data
+// structures.
 
 #ifndef TESSOCL_GLUE_BEAM_BEAM_HOOK_H_
 #define TESSOCL_GLUE_BEAM_BEAM_HOOK_H_

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A recoder and a dictionary, as the module's search asks them.
+// Answers the questions that the module's beam search asks about a language, from Tesseract's
+// recoder and dictionary: how letters are spelt with codes, and which words there are. table() is
+// the TessOclLanguage through which the module asks.
 
 #ifndef TESSOCL_GLUE_BEAM_LANGUAGE_H_
 #define TESSOCL_GLUE_BEAM_LANGUAGE_H_

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the caller of this thread's beam search knows, and Tesseract's function has no parameter
-// for.
+// Passes facts about the current line between the beam search and its caller, in a variable of the
+// thread. Tesseract's functions in between have no parameters for them.
 
 #ifndef TESSOCL_GLUE_BEAM_SEARCHED_LINE_H_
 #define TESSOCL_GLUE_BEAM_SEARCHED_LINE_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Tesseract's blobs and grids as the records of tessocl/blobs.h.
+// Converts Tesseract's boxes, blobs and grids to the plain records of tessocl/blobs.h, which the
+// module's stages of layout analysis take. It also says when those stages may be used.
 
 #ifndef TESSOCL_GLUE_LAYOUT_BLOB_ARRAYS_H_
 #define TESSOCL_GLUE_LAYOUT_BLOB_ARRAYS_H_

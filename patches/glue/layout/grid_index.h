@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The flat index behind all of Tesseract's grids. A cell is a run of numbers in one array, in the
-// order that Tesseract's list would have. An entry says whether its item is also in the cell to the
-// left or above, so a search can pass over most cells of a long item.
+// GridIndex replaces the linked lists in which Tesseract's grids (BBGrid) keep the items of each
+// cell, and IndexCursor walks through it for a search. A cell is a run of numbers in one array, in
+// the order that Tesseract's list would have. An entry says whether its item is also in the cell to
+// the left or above, so a search can pass over most cells of a long item.
 //
 // Tesseract changes boxes while they are in a grid. So the index reads them anew each time, and
 // what it knows of an item comes from the cells alone.

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Members for BBGrid and GridSearch that answer to the names of those which they replace, from the
-// flat index or from Tesseract's lists.
+// Connects Tesseract's BBGrid and GridSearch to the GridIndex of grid_index.h. A patch changes the
+// types of a few of their members to these classes, whose functions have the names that Tesseract
+// already calls. They use the index if the grid has one, and else Tesseract's lists.
 
 #ifndef TESSOCL_GLUE_LAYOUT_GRID_INDEX_HOOK_H_
 #define TESSOCL_GLUE_LAYOUT_GRID_INDEX_HOOK_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Fits a page's images among its partitions, as the loop of ImageFind::FindImagePartitions does.
+// Fits the pictures that were found on a page in among its partitions (ColPartition), with the
+// result of the loop in ImageFind::FindImagePartitions.
 //
 // A speckled page has thousands of images, each of which swallows the last, and each time Tesseract
 // walks a large part of its grid. Here the text and the partitions that can still change each have

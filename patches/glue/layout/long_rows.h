@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Serves rows of very many blobs, as when a speckled page is read as one line.
+// Speeds up two steps of Tesseract's that become very slow in a row of very many blobs, as when a
+// speckled page is read as one line: joining blobs, and counting those that a wide one overlaps.
 
 #ifndef TESSOCL_GLUE_LAYOUT_LONG_ROWS_H_
 #define TESSOCL_GLUE_LAYOUT_LONG_ROWS_H_

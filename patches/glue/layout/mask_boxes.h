@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Whether a box of a mask is blank, without the copy that Tesseract makes to count its pixels.
+// Tests whether a box of a binary mask has any black pixel. Tesseract copies the box and counts its
+// pixels for that; these functions read the mask in place.
 
 #ifndef TESSOCL_GLUE_LAYOUT_MASK_BOXES_H_
 #define TESSOCL_GLUE_LAYOUT_MASK_BOXES_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Each blob's neighbours, and the direction of its text, for all of a grid at once. Each blob must
-// be in just the cells that its box covers. These return false if they leave the work to Tesseract.
+// Has the module find each blob's neighbours and the direction of its text, for a whole grid in one
+// call, and stores the results in Tesseract's blobs. Each blob must be in just the cells that its
+// box covers. The functions return false if they leave the work to Tesseract.
 
 #ifndef TESSOCL_GLUE_LAYOUT_NEIGHBOURS_H_
 #define TESSOCL_GLUE_LAYOUT_NEIGHBOURS_H_

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What rows and words ask of a blob's outlines, four steps at a time.
+// Faster forms of two measurements that Tesseract takes of blobs' outlines when it makes rows and
+// words: how far a blob reaches within a band, and how much ink each column of a row has. An
+// outline's steps are packed four to a byte, and are taken a byte at a time.
 
 #ifndef TESSOCL_GLUE_LAYOUT_OUTLINE_LIMITS_H_
 #define TESSOCL_GLUE_LAYOUT_OUTLINE_LIMITS_H_

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The search for a fixed pitch, by the stages of tessocl/rows.h.
+// Has the module do the costly parts of Tesseract's search for fixed-pitch text: cutting a row into
+// cells of one character, and letting rows of like height vote on the doubtful ones. tessocl/rows.h
+// describes those stages.
 
 #ifndef TESSOCL_GLUE_LAYOUT_PITCH_H_
 #define TESSOCL_GLUE_LAYOUT_PITCH_H_
@@ -18,9 +20,9 @@ std::optional<TessOclPitchFit> CutIntoCells(const tesseract::STATS& projection, 
                                             float pitch, float x_height,
                                             tesseract::ICOORDELT_LIST* cuts);
 
-// For each row of the text blocks in turn, the blocks that fix_row_pitch must ask about it. Those
-// are none if they would only say that it is proportional, which is what it takes their silence
-// for.
+// Takes the votes for all rows in one call. For each row of the text blocks in turn, BlocksToAsk
+// then gives the blocks that fix_row_pitch must ask about it. The list is empty if they would only
+// say that the row is proportional, since fix_row_pitch concludes the same from no votes.
 class PitchVotes {
  public:
   explicit PitchVotes(tesseract::TO_BLOCK_LIST* blocks);

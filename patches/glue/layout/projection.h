@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The text line projection in one piece, with the gradients that will be asked for next.
+// Has the module draw Tesseract's text line projection, an image of where the blobs lie thickest,
+// in one call instead of box by box. The same call measures the gradients at each blob, which
+// Tesseract asks for next.
 
 #ifndef TESSOCL_GLUE_LAYOUT_PROJECTION_H_
 #define TESSOCL_GLUE_LAYOUT_PROJECTION_H_

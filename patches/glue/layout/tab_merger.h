@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Serves TabVector::MergeSimilarTabVectors. On a speckled page one tab stop takes in thousands of
-// others, and each time Tesseract would copy its list of blobs and visit every one.
+// Speeds up TabVector::MergeSimilarTabVectors. On a speckled page one tab stop takes in thousands
+// of others, and each time Tesseract would copy its list of blobs and visit every one. TabMerger
+// holds those lists meanwhile, and leaves Tesseract only the blobs that matter.
 
 #ifndef TESSOCL_GLUE_LAYOUT_TAB_MERGER_H_
 #define TESSOCL_GLUE_LAYOUT_TAB_MERGER_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the search for tab stops asks of each blob, for all at once. These return false if they
-// leave the work to Tesseract.
+// Has the module do two steps of Tesseract's search for tab stops, for all blobs in one call:
+// finding the nearest vertical line on each side of a blob, and testing whether the blob may stand
+// on a tab stop. The functions return false if they leave the work to Tesseract.
 
 #ifndef TESSOCL_GLUE_LAYOUT_TAB_STOPS_H_
 #define TESSOCL_GLUE_LAYOUT_TAB_STOPS_H_

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Finds places in the sorted lists of ambiguities without walking them.
+// Speeds up building and searching Tesseract's sorted lists of ambiguities, the sequences of
+// characters that are easily mistaken for others. Tesseract walks a list from its start to find a
+// place in it; these look the place up.
 
 #ifndef TESSOCL_GLUE_LEGACY_AMBIGUITIES_HOOKS_H_
 #define TESSOCL_GLUE_LEGACY_AMBIGUITIES_HOOKS_H_
@@ -15,7 +17,8 @@
 
 namespace tessocl::glue {
 
-// One must live whenever a list changes.
+// Collects new entries, and puts them into their lists in order when it is destroyed. One must live
+// whenever a list changes.
 class AmbiguityLoad {
  public:
   AmbiguityLoad() { current = this; }

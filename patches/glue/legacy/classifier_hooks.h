@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the patches call for the legacy classifier's pruner and matcher.
+// What the patches call to have the module's vector code compute the sums of the legacy classifier:
+// those of the pruner, which picks the likely classes for a blob, and those of the matcher, which
+// scores one class.
 
 #ifndef TESSOCL_GLUE_LEGACY_CLASSIFIER_HOOKS_H_
 #define TESSOCL_GLUE_LEGACY_CLASSIFIER_HOOKS_H_

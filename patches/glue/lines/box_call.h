@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Lines as boxes of their page, which the module cuts, reads and ranks in one call.
+// Sends text lines to the module as boxes of their page. In one call the module cuts them out, runs
+// the network, and returns the likeliest codes of each time step. line_call.h is for lines that
+// Tesseract has cut out itself.
 
 #ifndef TESSOCL_GLUE_LINES_BOX_CALL_H_
 #define TESSOCL_GLUE_LINES_BOX_CALL_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The module's way to cut and scale lines, and whether it is that of the running libraries.
+// Checks that the module cuts out and scales a text line exactly as the running Leptonica and
+// Tesseract do. Both do so for a sample, and only if they agree is the module given boxes to cut.
 
 #ifndef TESSOCL_GLUE_LINES_CUT_LINES_H_
 #define TESSOCL_GLUE_LINES_CUT_LINES_H_

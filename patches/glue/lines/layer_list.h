@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A loaded network as the list of layers that the module's table describes.
+// Turns Tesseract's tree of network layers into the flat list of TessOclLayer that the module
+// takes. If the module cannot run the network, it gives the reason.
 
 #ifndef TESSOCL_GLUE_LINES_LAYER_LIST_H_
 #define TESSOCL_GLUE_LINES_LAYER_LIST_H_

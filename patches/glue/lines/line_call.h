@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Lines as the arrays of a call to the module, for reading and for training.
+// Sends text lines that are already cut out and scaled to the module, for reading or for training.
+// It builds the arrays that opencl/network/arrays.h lists.
 
 #ifndef TESSOCL_GLUE_LINES_LINE_CALL_H_
 #define TESSOCL_GLUE_LINES_LINE_CALL_H_

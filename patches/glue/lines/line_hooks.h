@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What Tesseract's loop over a page's lines calls.
+// What the patches call from Tesseract's loop over a page's text lines. When the loop asks for one
+// line, the following ones are read with it as a batch, and their words are kept until the loop
+// comes to them.
 
 #ifndef TESSOCL_GLUE_LINES_LINE_HOOKS_H_
 #define TESSOCL_GLUE_LINES_LINE_HOOKS_H_
@@ -51,7 +53,7 @@ class DeadlineScope {
 // Frees what RecognizeLine keeps from page to page.
 void ForgetRecognizer(const tesseract::LSTMRecognizer* recognizer);
 
-// Returns true if the glue has called Tesseract::LSTMRecognizeWord only to learn this box.
+// Returns true if our own code has called Tesseract::LSTMRecognizeWord only to learn this box.
 bool NoteBoxToRead(const tesseract::TBOX& box);
 
 // Does the network's and the beam search's part of Tesseract::LSTMRecognizeWord. If it returns

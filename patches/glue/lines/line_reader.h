@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Reads many text lines with one recognizer. The module gets their boxes if it can. Else Tesseract
-// cuts them on host threads, and the module runs the network, or Tesseract does that too. It prints
+// Takes a batch of text lines from their page to their words, with one recognizer. If it can, it
+// sends the module just their boxes. Otherwise Tesseract's code cuts the lines out on several
+// threads, and the module runs the network, or failing that Tesseract's code does. It prints
 // nothing.
 
 #ifndef TESSOCL_GLUE_LINES_LINE_READER_H_

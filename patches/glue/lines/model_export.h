@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Takes all that decides a network's bits from the running library, for the module.
+// Describes a loaded network to the module, as a TessOclNetwork. Everything that decides the bits
+// of its outputs is taken from the running Tesseract: the weights, the activation tables, the noise
+// that pads a line, and the arithmetic functions.
 
 #ifndef TESSOCL_GLUE_LINES_MODEL_EXPORT_H_
 #define TESSOCL_GLUE_LINES_MODEL_EXPORT_H_

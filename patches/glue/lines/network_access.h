@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The members of Tesseract's network classes that the glue needs and that are not public.
+// Gives our code access to the members of Tesseract's network classes that are not public. A patch
+// makes NetworkAccess a friend of those classes.
 
 #ifndef TESSOCL_GLUE_LINES_NETWORK_ACCESS_H_
 #define TESSOCL_GLUE_LINES_NETWORK_ACCESS_H_

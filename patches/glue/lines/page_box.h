@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Has Tesseract::GetRectImage say where it would cut a line, and cut nothing.
+// Learns from Tesseract::GetRectImage where it would cut a line out of the page. While
+// PageBox::Wanted() is set, the patched function fills that in and cuts nothing, so that the module
+// can do the cutting.
 
 #ifndef TESSOCL_GLUE_LINES_PAGE_BOX_H_
 #define TESSOCL_GLUE_LINES_PAGE_BOX_H_

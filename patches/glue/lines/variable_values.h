@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The values of a set of Tesseract's variables at one moment.
+// A snapshot of the values of a set of Tesseract's variables. It serves to notice that one has
+// changed, and to give another thread's copy of the engine the same settings.
 
 #ifndef TESSOCL_GLUE_LINES_VARIABLE_VALUES_H_
 #define TESSOCL_GLUE_LINES_VARIABLE_VALUES_H_

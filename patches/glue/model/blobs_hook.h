@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// For Textord::find_components.
+// What the patched Textord::find_components calls. The module traces the page's outlines and groups
+// them into blobs, and this makes Tesseract's objects from the result.
 
 #ifndef TESSOCL_GLUE_MODEL_BLOBS_HOOK_H_
 #define TESSOCL_GLUE_MODEL_BLOBS_HOOK_H_
@@ -18,7 +19,8 @@ namespace tessocl::glue {
 bool FindBlobs(Pix* page, tesseract::BLOCK_LIST* blocks, tesseract::TO_BLOCK_LIST* to_blocks,
                const tesseract::ParamsVectors& engine);
 
-// For the register: every step of every outline, with the blobs' order and measures.
+// A hash of every step of every outline, with the blobs' order and measures, by which the result is
+// compared with that of Tesseract's own code; see register/shortcut.h.
 uint64_t DigestOfShapes(tesseract::TO_BLOCK_LIST* to_blocks);
 
 }  // namespace tessocl::glue

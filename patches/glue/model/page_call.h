@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A thresholded page as the inputs of a stage.
+// Helpers for passing a thresholded page to one of the module's stages of layout analysis, as the
+// inputs "shape" and "pixels".
 
 #ifndef TESSOCL_GLUE_MODEL_PAGE_CALL_H_
 #define TESSOCL_GLUE_MODEL_PAGE_CALL_H_
@@ -17,7 +18,8 @@ inline bool IsBinary(Pix* image) {
   return image != nullptr && pixGetDepth(image) == 1 && pixGetColormap(image) == nullptr;
 }
 
-// For Shortcut::On. opencl/layout/leptonica_probe.cpp has the subjects.
+// Whether the running Leptonica computes what our code does, for Shortcut::On.
+// opencl/layout/leptonica_probe.cpp has the subjects.
 inline bool LeptonicaIsAsKnown(std::string_view subject) {
   return RunArrays("leptonica", {ArrayIn("subject", TESSOCL_BYTES, subject)}, {}, TESSOCL_NATIVE);
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// For Tesseract's finders of pictures and of noise. Each returns null if it leaves the work to
-// them.
+// What the patches call to have the module find a page's pictures, their connected components, and
+// the blobs that are noise. Each of these returns null if it leaves the work to Tesseract's own
+// code.
 
 #ifndef TESSOCL_GLUE_MODEL_PICTURES_HOOK_H_
 #define TESSOCL_GLUE_MODEL_PICTURES_HOOK_H_
@@ -23,7 +24,7 @@ Boxa* FindComponents(Pix* mask, Pixa** images);
 tesseract::IntGrid* FindNoise(const tesseract::GridBase& grid, Pix* pictures,
                               tesseract::TO_BLOCK* block, tesseract::BLOBNBOX_LIST* no_text);
 
-// For the register.
+// A hash by which the result is compared with Leptonica's; see register/shortcut.h.
 uint64_t DigestOfComponents(Boxa* boxes, Pixa* images);
 
 }  // namespace tessocl::glue

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The black pixels in a row or a column of a 1-bit image, counted a word at a time.
+// Counts the black pixels in a row or a column of a 1-bit image, 32 pixels at a time.
+// hooks/pictures.patch uses it where Tesseract's finder of pictures counts them one by one.
 
 #ifndef TESSOCL_GLUE_MODEL_PIXEL_COUNTS_H_
 #define TESSOCL_GLUE_MODEL_PIXEL_COUNTS_H_

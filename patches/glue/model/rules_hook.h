@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// For LineFinder::FindAndRemoveLines.
+// What the patched LineFinder::FindAndRemoveLines calls to find a page's ruled lines and erase
+// them. The module does the work on the images, and Tesseract's own functions still decide which
+// segments make a line.
 
 #ifndef TESSOCL_GLUE_MODEL_RULES_HOOK_H_
 #define TESSOCL_GLUE_MODEL_RULES_HOOK_H_

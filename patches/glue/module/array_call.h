@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Offers a stage on arrays to the module, for its device or else its native form.
+// Calls one of the module's stages whose inputs and results are plain arrays, such as those of
+// layout analysis. The module runs it on a device or in its own code for the CPU, or else leaves it
+// to Tesseract.
 
 #ifndef TESSOCL_GLUE_MODULE_ARRAY_CALL_H_
 #define TESSOCL_GLUE_MODULE_ARRAY_CALL_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the `tesseract` command calls.
+// What the patched main program of the `tesseract` command calls. It may do things to the whole
+// process, such as handling crashes, that a library must not.
 
 #ifndef TESSOCL_GLUE_MODULE_COMMAND_HOOKS_H_
 #define TESSOCL_GLUE_MODULE_COMMAND_HOOKS_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// For ImageThresholder::GetPixRectGrey.
+// What the patched ImageThresholder::GetPixRectGrey calls to have the module turn a colour image
+// grey. Null means that Tesseract's own code must do it.
 
 #ifndef TESSOCL_GLUE_MODULE_GREY_HOOK_H_
 #define TESSOCL_GLUE_MODULE_GREY_HOOK_H_

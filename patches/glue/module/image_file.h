@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Reads images through the module's decoders, and through Leptonica where those decline.
+// Reads image files with the module's faster decoders, and with Leptonica if those decline a file.
+// The patches call these functions in place of Leptonica's.
 
 #ifndef TESSOCL_GLUE_MODULE_IMAGE_FILE_H_
 #define TESSOCL_GLUE_MODULE_IMAGE_FILE_H_
@@ -34,8 +35,8 @@ class TESS_API FirstImage {
   std::unique_ptr<Work> work_;
 };
 
-// libpng and libjpeg print their messages themselves, so a file that draws one is for Leptonica in
-// its page's turn.
+// The outcome of reading a file ahead of time. libpng and libjpeg print their messages themselves,
+// so a file that causes one is left for Leptonica to read when the job reaches that page.
 enum class EarlyRead {
   kDone,     // As ReadImage, with no message but Leptonica's own.
   kGuessed,  // The image is most likely the one that Leptonica will give.

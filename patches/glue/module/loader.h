@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Loads the module at the first work, and ends its use.
+// Loads the module, the shared object that does the accelerated work, and gives its table of
+// functions. That happens when there first is work for it, and not in Init, since programs may fork
+// after that.
 
 #ifndef TESSOCL_GLUE_MODULE_LOADER_H_
 #define TESSOCL_GLUE_MODULE_LOADER_H_

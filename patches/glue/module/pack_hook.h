@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// For ImageThresholder::SetImage, which copies what it is given.
+// What the patched ImageThresholder::SetImage calls to have a device turn a program's RGB or RGBA
+// bytes into Leptonica's image. Null means that Tesseract's own code must do it.
 
 #ifndef TESSOCL_GLUE_MODULE_PACK_HOOK_H_
 #define TESSOCL_GLUE_MODULE_PACK_HOOK_H_

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Which images of this thread's page the device has been given to keep.
+// Keeps track of which images of this thread's page are already on the device, so that the next
+// stage need not send them again. The module knows each such image by a number.
 //
-// Tesseract or a program may draw on an image between two stages. So an image counts as one that
-// the device has only if it equals a private copy, or while no other code can have run.
+// Tesseract or a program may draw on an image between two stages. So the device's copy is trusted
+// only if the image still equals a private copy, or if no code that could change it has run.
 
 #ifndef TESSOCL_GLUE_MODULE_PAGE_IMAGES_H_
 #define TESSOCL_GLUE_MODULE_PAGE_IMAGES_H_
@@ -57,7 +58,7 @@ class PageImages {
   // `grey` was made from that part of `colour` on the device, and its pixels are still undefined.
   void NoteAbsent(Pix* grey, Pix* colour, Region region);
   bool IsAbsent(Pix* grey) const { return grey != nullptr && grey == absent_; }
-  // Computes them on the host, if they are.
+  // If the pixels of `grey` are still undefined, computes them on the CPU.
   void FillIn(Pix* grey);
 
  private:

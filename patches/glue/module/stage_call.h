@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Offers an image stage to the module. Each NAME_hook.h does that for one place in Tesseract. A
-// hook that returns false or null has done nothing but start the timer, and Tesseract's own code
-// runs.
+// Calls one of the module's image stages, such as thresholding, on one of Leptonica's images. Each
+// NAME_hook.h in this folder uses it for one place in Tesseract. A hook that returns false or null
+// has done nothing but start the HostTimer, and Tesseract's own code then runs.
 
 #ifndef TESSOCL_GLUE_MODULE_STAGE_CALL_H_
 #define TESSOCL_GLUE_MODULE_STAGE_CALL_H_

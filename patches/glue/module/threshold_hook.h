@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// For ImageThresholder::OtsuThresholdRectToPix.
+// What the patched ImageThresholder::OtsuThresholdRectToPix calls to have the module make the
+// binary image. Null means that Tesseract's own code must do it.
 
 #ifndef TESSOCL_GLUE_MODULE_THRESHOLD_HOOK_H_
 #define TESSOCL_GLUE_MODULE_THRESHOLD_HOOK_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// For ImageThresholder::Threshold: stand-ins for two of Leptonica's functions, which they fall back
-// on.
+// Replacements for Leptonica's pixSauvolaBinarizeTiled and pixOtsuAdaptiveThreshold, which the
+// patched ImageThresholder::Threshold calls. They run on a device if they can, and else call
+// Leptonica's function.
 
 #ifndef TESSOCL_GLUE_MODULE_WINDOWED_HOOK_H_
 #define TESSOCL_GLUE_MODULE_WINDOWED_HOOK_H_

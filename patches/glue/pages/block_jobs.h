@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Shares a loop over a page's blocks among the page's threads.
+// Runs the calls in one of Tesseract's loops over a page's blocks on several threads, if the page
+// has some to spare. The loop only queues its calls, and Finish makes them.
 
 #ifndef TESSOCL_GLUE_PAGES_BLOCK_JOBS_H_
 #define TESSOCL_GLUE_PAGES_BLOCK_JOBS_H_

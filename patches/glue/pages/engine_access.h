@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The members of Tesseract's engine that the page threads need and that are not public.
+// Gives the threads that read pages access to the members of the class Tesseract that are not
+// public. A patch makes EngineAccess a friend of that class.
 
 #ifndef TESSOCL_GLUE_PAGES_ENGINE_ACCESS_H_
 #define TESSOCL_GLUE_PAGES_ENGINE_ACCESS_H_

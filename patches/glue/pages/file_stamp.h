@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Whether a file can be read before its turn, and is the same when that has come.
+// Tells whether an image file can safely be read ahead of time, and later whether it has changed
+// since.
 
 #ifndef TESSOCL_GLUE_PAGES_FILE_STAMP_H_
 #define TESSOCL_GLUE_PAGES_FILE_STAMP_H_

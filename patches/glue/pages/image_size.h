@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// How many pixels an image file has, by its header.
+// Reads from an image file's header how many pixels it has, so that a page's memory can be reserved
+// before the page is decoded.
 //
 // Leptonica's readers of headers will not do for every format. They decode a whole BMP or GIF, and
 // let libjpeg print its warnings one more time.

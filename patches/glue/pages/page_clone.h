@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Makes API objects that recognise a page exactly as a given one would.
+// Copies the caller's TessBaseAPI, so that each thread that reads pages has one of its own. A copy
+// loads the same languages with the same variables, and so recognises a page exactly as the
+// original would.
 
 #ifndef TESSOCL_GLUE_PAGES_PAGE_CLONE_H_
 #define TESSOCL_GLUE_PAGES_PAGE_CLONE_H_

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the patches call so that several pages of a document are worked on at once.
+// What the patches call so that several pages of a document are worked on at once. Other threads
+// read and render pages ahead of Tesseract's loop over the document. A page's output and messages
+// are held back until its turn, which is when the loop reaches it. docs/threads.md describes the
+// whole.
 
 #ifndef TESSOCL_GLUE_PAGES_PAGE_HOOKS_H_
 #define TESSOCL_GLUE_PAGES_PAGE_HOOKS_H_
@@ -88,9 +91,9 @@ struct RenderingAhead {
   bool by_stand_in;
   int image_number;
 };
-// Null unless this thread is doing the first half.
+// Null unless this thread is rendering a page ahead of its turn.
 const RenderingAhead* RendersAhead();
-// Whether it keeps the bytes for the second, in which case they are not written.
+// Whether it keeps the bytes for the page's turn, in which case they are not written now.
 bool KeepOutput(const char* data, int size);
 // Whether all that the renderer has to write for this page was kept, and has gone to `append`.
 bool WriteKept(const tesseract::TessResultRenderer* renderer,

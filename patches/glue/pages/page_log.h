@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Keeps what a thread would print or write, until it is that page's turn.
+// Records the messages and the output of a page that is read ahead of time, and replays them once
+// the pages before it are written. So they come in the same order as in stock Tesseract.
 
 #ifndef TESSOCL_GLUE_PAGES_PAGE_LOG_H_
 #define TESSOCL_GLUE_PAGES_PAGE_LOG_H_

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// When a document's pages must be processed one after the other, by the caller's own API object.
+// Decides whether a document's pages may be read side by side. In some cases, as when the legacy
+// engine learns from each page, the caller's own API object must process them one after the other.
+// docs/threads.md lists the cases.
 
 #ifndef TESSOCL_GLUE_PAGES_PAGE_ORDER_H_
 #define TESSOCL_GLUE_PAGES_PAGE_ORDER_H_
@@ -13,7 +15,7 @@ class TessBaseAPI;
 
 namespace tessocl::glue {
 
-// Empty if there is none. `extended` is as for PagesAhead.
+// Why the pages must stay in order; empty if they need not. `extended` is as for PagesAhead.
 std::string ReasonForOrder(tesseract::TessBaseAPI& api, const char* retry_config, bool extended);
 
 // Whether the page that `api` has just processed can affect its next one.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Threads that work ahead on a document's pages, which the caller's thread takes in order.
+// The threads that work on a document's pages ahead of Tesseract's loop, each with an API object of
+// its own. The caller's thread takes the finished pages from them in order.
 
 #ifndef TESSOCL_GLUE_PAGES_PAGE_POOL_H_
 #define TESSOCL_GLUE_PAGES_PAGE_POOL_H_

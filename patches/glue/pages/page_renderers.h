@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Renders a page on the thread that recognised it. What is left for its turn is to write bytes.
+// Renders a page in each output format on the thread that recognised it, and keeps the result. When
+// the pages before it are done, the caller's thread has only to write those bytes.
 
 #ifndef TESSOCL_GLUE_PAGES_PAGE_RENDERERS_H_
 #define TESSOCL_GLUE_PAGES_PAGE_RENDERERS_H_

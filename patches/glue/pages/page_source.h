@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Where a document's pages are, so that any thread can decode any of them.
+// The pages of a file list or of a multi-page TIFF, by their index, so that any thread can find and
+// decode any of them.
 
 #ifndef TESSOCL_GLUE_PAGES_PAGE_SOURCE_H_
 #define TESSOCL_GLUE_PAGES_PAGE_SOURCE_H_

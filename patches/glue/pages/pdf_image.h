@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The image that PdfImageScope has had compressed on a spare thread.
+// Fetches the page's image for a searchable PDF, if a spare thread has compressed it while the page
+// was being read. PdfImageScope in page_hooks.h starts that work.
 
 #ifndef TESSOCL_GLUE_PAGES_PDF_IMAGE_H_
 #define TESSOCL_GLUE_PAGES_PDF_IMAGE_H_

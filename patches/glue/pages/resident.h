@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Lets one `tesseract` process read file after file, for `tesseract-opencl batch`.
+// Lets one `tesseract` process stay loaded and read file after file, for `tesseract-opencl batch`
+// and the plugin for OCRmyPDF.
 //
 // The tool starts it in the usual way, with TESSERACT_OPENCL_RESIDENT set to the image's name and
 // the output's, and with a two-way pipe as descriptor 3. After each file the process writes a line

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// How a patch enters its shortcut in the register, through which it is turned off, counted, timed
-// and compared with Tesseract's own code. See "The register" in docs/patches.md.
+// A shortcut is a patch that stands in for some of Tesseract's code, or skips it. The register is
+// the list of all shortcuts, through which each can be turned off, counted, timed, and compared
+// with Tesseract's own code. A patch reaches its entry with TESSOCL_SHORTCUT. See "The register" in
+// docs/patches.md.
 
 #ifndef TESSOCL_GLUE_REGISTER_SHORTCUT_H_
 #define TESSOCL_GLUE_REGISTER_SHORTCUT_H_
@@ -19,7 +21,8 @@ namespace tesseract {
 class NetworkIO;
 }
 
-// The shortcut or the phase of that name. Only its first use in each place looks the name up.
+// The shortcut of that name, or the phase: a part of Tesseract's work that is only counted and
+// timed. Only the first use in each place looks the name up.
 #define TESSOCL_SHORTCUT(name)                       \
   ([]() -> ::tessocl::glue::Shortcut& {              \
     static ::tessocl::glue::Shortcut shortcut{name}; \

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The frame of the commands that work on many files for long: their threads, and how they end.
+// What the long-running commands, `batch` and `train`, share: running their work on threads, and
+// turning an error or a signal into a message and an exit status.
 
 #ifndef TESSOCL_TOOL_BASE_COMMAND_H_
 #define TESSOCL_TOOL_BASE_COMMAND_H_

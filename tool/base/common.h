@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the subcommands share.
+// Helpers for the commands that use a device, such as `selftest`, `profile` and `bench`: choosing
+// the device, opening it, and having its kernels built.
 
 #ifndef TESSOCL_TOOL_COMMON_H_
 #define TESSOCL_TOOL_COMMON_H_
@@ -16,7 +17,7 @@
 namespace tessocl {
 
 // The device that a subcommand works on. Unlike Tesseract's, its `auto` does not pass over a device
-// that is slower than the host. Throws, with the reason, if there is none.
+// that is slower than the CPU. Throws, with the reason, if there is none.
 DeviceInfo ChooseToolDevice(const std::string& setting);
 DeviceInfo ChooseToolDevice(const std::string& setting, const std::vector<DeviceInfo>& devices);
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What ends a file, or the whole job.
+// The tool's exceptions. Some end the work on one input file, and others the whole job.
 
 #ifndef TESSOCL_TOOL_BASE_ERRORS_H_
 #define TESSOCL_TOOL_BASE_ERRORS_H_

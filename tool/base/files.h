@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Files, through libuv. Paths are held as the bytes that the system gave, which on Windows means
-// UTF-8. Whatever can fail throws std::system_error.
+// The tool's access to files and folders, temporary ones included, through libuv. Paths are held as
+// the bytes that the system gave, which on Windows means UTF-8. Whatever can fail throws
+// std::system_error.
 
 #ifndef TESSOCL_TOOL_BASE_FILES_H_
 #define TESSOCL_TOOL_BASE_FILES_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The letters of UTF-8 text that comes from outside, and so may be malformed.
+// Splits UTF-8 text into letters, classifies them, and escapes them for a terminal or for XML. The
+// text comes from outside, and so may be malformed.
 
 #ifndef TESSOCL_TOOL_BASE_LETTERS_H_
 #define TESSOCL_TOOL_BASE_LETTERS_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the file of a libtesseract says about its patches. It is read, not loaded, since it may
-// belong to other libraries than ours.
+// Finds out from the file of a libtesseract whether it has our patches, and which. `doctor` and
+// `bench` use it. The file is searched, not loaded, since it may need other libraries than the tool
+// has.
 
 #ifndef TESSOCL_TOOL_LIBRARY_H_
 #define TESSOCL_TOOL_LIBRARY_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Hashes of a job's outputs. It reads line by line, since the memory of the benchmark's own
-// process would count toward its children's peaks.
+// Hashes the output files of a job, so that `bench` can compare the patched Tesseract's with
+// stock's. It reads them line by line, since the memory of the benchmark's own process would count
+// toward its children's peaks.
 
 #ifndef TESSOCL_TOOL_OUTPUT_DIGEST_H_
 #define TESSOCL_TOOL_OUTPUT_DIGEST_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Results for people. The same rows go out as JSON when a script asks.
+// Prints a command's results, either as a table for people or, from the same rows, as JSON for
+// scripts.
 
 #ifndef TESSOCL_TOOL_PRINTING_H_
 #define TESSOCL_TOOL_PRINTING_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A running program and its pipes, through libuv. One thread at a time may use a Process.
+// Starts another program and talks to it through pipes, by libuv. One thread at a time may use a
+// Process. Supervision sees to it that no such program outlives the tool.
 
 #ifndef TESSOCL_TOOL_BASE_PROCESS_H_
 #define TESSOCL_TOOL_BASE_PROCESS_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Finds programs and their libraries, and runs those whose time and memory are measured.
+// Finds programs and the libraries that they load, and runs a program while measuring its time and
+// memory.
 
 #ifndef TESSOCL_TOOL_BASE_PROGRAMS_H_
 #define TESSOCL_TOOL_BASE_PROGRAMS_H_

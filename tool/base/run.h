@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Runs a program for one file, which may have a deadline.
+// Runs another program on behalf of one input file, within that file's deadline if it has one. It
+// keeps the program's last messages, to explain a failure.
 
 #ifndef TESSOCL_TOOL_BASE_RUN_H_
 #define TESSOCL_TOOL_BASE_RUN_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Times single stages: on a device with their copies, and on the host inside Tesseract.
+// Times single stages for `profile` and `bench`: on a device, with the copies to and from it, and
+// on the CPU inside a patched Tesseract.
 
 #ifndef TESSOCL_TOOL_STAGE_TIMES_H_
 #define TESSOCL_TOOL_STAGE_TIMES_H_
@@ -37,7 +38,7 @@ class ImageTrial {
 
   double size() const { return static_cast<double>(CheckJob(job_).source); }
   void RunOn(Backend& backend);
-  // Whether the last run gave the results of the stage's twin.
+  // Whether the last run gave the same results as the stage's reference code on the CPU.
   bool RanRight() const;
 
  private:

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// How far a job is, on standard error: a bar on a terminal, and elsewhere a line now and then.
+// Shows a job's progress on standard error: as a bar on a terminal, and elsewhere as a line now and
+// then.
 
 #ifndef TESSOCL_TOOL_BASE_STATUS_LINE_H_
 #define TESSOCL_TOOL_BASE_STATUS_LINE_H_

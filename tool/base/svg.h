@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A chart as SVG. Places are in pixels from the top left.
+// Builds a chart as SVG, from text, boxes and lines. Coordinates are in pixels from the top left.
 
 #ifndef TESSOCL_TOOL_BASE_SVG_H_
 #define TESSOCL_TOOL_BASE_SVG_H_

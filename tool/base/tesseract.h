@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Runs Tesseract programs on pages, and measures them from outside.
+// Finds the `tesseract` program and runs it on a set of pages, as `bench` and `profile` do. It
+// collects the job's time, memory and reports, and hashes of its outputs.
 
 #ifndef TESSOCL_TOOL_TESSERACT_H_
 #define TESSOCL_TOOL_TESSERACT_H_

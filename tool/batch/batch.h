@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// `tesseract-opencl batch`
+// The command `tesseract-opencl batch`, which reads folders of images and PDFs on all cores, and
+// can be stopped and resumed. docs/batch.md describes it, and says which file here does what.
 
 #ifndef TESSOCL_TOOL_BATCH_BATCH_H_
 #define TESSOCL_TOOL_BATCH_BATCH_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Gathers each folder's images into a book, for --book.
+// For --book: groups each folder's images into one input, a book, with its pages in the natural
+// order of their names.
 
 #ifndef TESSOCL_TOOL_BATCH_BOOKS_H_
 #define TESSOCL_TOOL_BATCH_BOOKS_H_

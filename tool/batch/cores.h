@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Divides the cores among the files.
+// Divides the cores among the files that are being read.
 //
-// A file gets one core, which wastes least, unless it is so long that the files after it would be
-// done first. A file starts as soon as one core is free, so none idles while a wide one waits.
+// A file gets one core, which wastes least, unless it is so long that it would still be running
+// when all the files after it are done. A file starts as soon as one core is free, even if it is to
+// have several, so no core idles while it waits.
 
 #ifndef TESSOCL_TOOL_BATCH_CORES_H_
 #define TESSOCL_TOOL_BATCH_CORES_H_
@@ -20,7 +21,7 @@ class Cores {
  public:
   Cores(int count, uint64_t files) : count_(count), files_left_(files) {}
 
-  // Each file has one, whether or not it comes to be read.
+  // One file's share of the cores. Each file has a Share, whether or not it comes to be read.
   class Share {
    public:
     // Only a few files at a time are opened before their turn, since each takes memory.

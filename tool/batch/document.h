@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// An input as a row of page images, whatever its kind: an image, a PDF, or a book of images.
+// Document presents any input, whether an image file, a PDF or a book of images, as a sequence of
+// pages, and makes image files of them that Tesseract can read.
 
 #ifndef TESSOCL_TOOL_BATCH_DOCUMENT_H_
 #define TESSOCL_TOOL_BATCH_DOCUMENT_H_

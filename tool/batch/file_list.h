@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A list of files, as editors, shells and Windows save it.
+// Reads the list of paths that --files-from names. It accepts the encodings, line ends and quotes
+// with which editors, shells and Windows save such a list.
 
 #ifndef TESSOCL_TOOL_BATCH_FILE_LIST_H_
 #define TESSOCL_TOOL_BATCH_FILE_LIST_H_

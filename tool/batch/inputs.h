@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Finds the files that the arguments and lists mean.
+// Finds the input files, from the files and folders on the command line and in the lists of
+// --files-from.
 
 #ifndef TESSOCL_TOOL_BATCH_INPUTS_H_
 #define TESSOCL_TOOL_BATCH_INPUTS_H_

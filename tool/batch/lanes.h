@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Reads a document's pages on several cores, and hands them on in their order.
+// Reads one document's pages on several threads, and hands the results on in page order. Each
+// thread, a lane, takes the next few pages, a step, until none are left.
 
 #ifndef TESSOCL_TOOL_BATCH_LANES_H_
 #define TESSOCL_TOOL_BATCH_LANES_H_

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Digests of all that decides the text, besides the input: the options but the formats, and the
-// files that they name. Files count by their content alone, so that an output folder is the same on
-// hosts with other paths.
+// Hashes everything besides the input that decides the text, so that a later run can tell whether
+// an output is out of date. That is the options, except the formats, and the files that they name.
+// Files count by their content alone, so that an output folder stays valid on machines with other
+// paths.
 
 #ifndef TESSOCL_TOOL_BATCH_OPTION_DIGESTS_H_
 #define TESSOCL_TOOL_BATCH_OPTION_DIGESTS_H_

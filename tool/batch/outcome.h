@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What became of one input, and how that is told to people and to scripts.
+// The result of the work on one input, and the line of JSON that --json prints for it.
 
 #ifndef TESSOCL_TOOL_BATCH_OUTCOME_H_
 #define TESSOCL_TOOL_BATCH_OUTCOME_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Joins a document's pages into a draft for each format.
+// Joins a document's pages, as they are read, into one output for each format. Each is written as a
+// Draft, a hidden file that gets its real name only when it is complete.
 
 #ifndef TESSOCL_TOOL_BATCH_OUTPUTS_H_
 #define TESSOCL_TOOL_BATCH_OUTPUTS_H_

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Reads some pages of a document: it has Tesseract read their images, turns those that lie wrongly,
-// and merges a PDF's own text.
+// Reads a range of a document's pages. It has Tesseract read their images, reads a page again
+// turned if it lies sideways or upside down, and merges in the text that a PDF already has.
 
 #ifndef TESSOCL_TOOL_BATCH_PAGE_READER_H_
 #define TESSOCL_TOOL_BATCH_PAGE_READER_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What one call of Tesseract has written, and what is known of each page in it.
+// A Piece holds the outputs of one call of Tesseract, which may cover several pages. A PageReading
+// stands for one of those pages, and adds what else is known of it.
 
 #ifndef TESSOCL_TOOL_BATCH_PIECE_H_
 #define TESSOCL_TOOL_BATCH_PIECE_H_

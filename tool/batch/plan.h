@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Names the outputs, and finds which of them this run must write.
+// Plans a run before anything is read. It gives each input's outputs their names, and finds out
+// from the journal of earlier runs which of them must be written.
 
 #ifndef TESSOCL_TOOL_BATCH_PLAN_H_
 #define TESSOCL_TOOL_BATCH_PLAN_H_

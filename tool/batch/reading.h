@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Takes one input from its file to its published outputs.
+// Does all the work for one input: opens the file, has its pages read, and puts the outputs in
+// place.
 
 #ifndef TESSOCL_TOOL_BATCH_READING_H_
 #define TESSOCL_TOOL_BATCH_READING_H_

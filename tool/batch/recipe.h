@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What Tesseract makes of the options, found by letting it read two blank pages.
+// Checks the user's options, and finds out what Tesseract does with them, such as which files it
+// writes, by letting it read two blank pages. The result, a Recipe, says how Tesseract is called
+// for the whole job.
 
 #ifndef TESSOCL_TOOL_BATCH_RECIPE_H_
 #define TESSOCL_TOOL_BATCH_RECIPE_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The HTML page of --report. It needs no other file, and runs no script.
+// Makes the HTML page that --report asks for, which shows a job's failures and its worst pages. The
+// page needs no other file, and runs no script.
 
 #ifndef TESSOCL_TOOL_BATCH_REPORT_H_
 #define TESSOCL_TOOL_BATCH_REPORT_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Gathers what went badly in a job, in memory that does not grow with it.
+// Collects a job's failures and its worst pages, for the summary and for --report. The lists have
+// limits, so memory does not grow with the job.
 
 #ifndef TESSOCL_TOOL_BATCH_REVIEW_H_
 #define TESSOCL_TOOL_BATCH_REVIEW_H_

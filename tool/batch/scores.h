@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// How well a file was read.
+// How well a file was read: the confidence and the number of words of each page, and the confidence
+// of the whole.
 
 #ifndef TESSOCL_TOOL_BATCH_SCORES_H_
 #define TESSOCL_TOOL_BATCH_SCORES_H_

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A server for each device, which lasts as long as the job. The workers share it, so
-// that each driver starts only once.
+// Starts a server on each device for the length of the job, and tells each worker, a `tesseract`
+// process, which one to use. The workers share the servers, so that each driver starts only once.
 
 #ifndef TESSOCL_TOOL_BATCH_SERVERS_H_
 #define TESSOCL_TOOL_BATCH_SERVERS_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What an input's outputs are made from, and who may read them.
+// Works out the two things that Publisher needs to know of an input: the hashes that say which file
+// and options its outputs are made from, and who may read those outputs.
 
 #ifndef TESSOCL_TOOL_BATCH_SOURCE_H_
 #define TESSOCL_TOOL_BATCH_SOURCE_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Tasks in a temporary file, so that memory does not grow with their names.
+// A list of tasks, one for each input, that is kept in a temporary file, so that memory does not
+// grow with the inputs' names.
 
 #ifndef TESSOCL_TOOL_BATCH_SPOOL_H_
 #define TESSOCL_TOOL_BATCH_SPOOL_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Merges the text that a PDF's page has already with what Tesseract reads in its picture.
+// Merges the text that a PDF's page already has, its typed text, with the words that Tesseract
+// reads in the page's picture.
 
 #ifndef TESSOCL_TOOL_BATCH_TYPED_TEXT_H_
 #define TESSOCL_TOOL_BATCH_TYPED_TEXT_H_

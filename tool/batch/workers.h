@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The `tesseract` processes. Ours stays and reads file after file; any other ends after one.
-// patches/glue/pages/resident.h has the protocol.
+// The pool of `tesseract` processes, or workers, that read the images. Our patched program stays
+// loaded and reads file after file, by the protocol in patches/glue/pages/resident.h. Any other is
+// started anew for each.
 //
-// Tesseract writes into pipes, because it would not notice a full disk.
+// Tesseract's outputs go into pipes and not into files, because it would not notice a full disk.
 
 #ifndef TESSOCL_TOOL_BATCH_WORKERS_H_
 #define TESSOCL_TOOL_BATCH_WORKERS_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// `tesseract-opencl bench`
+// The command `tesseract-opencl bench`, which times the patched Tesseract against a stock one and
+// compares their outputs.
 
 #ifndef TESSOCL_TOOL_BENCH_H_
 #define TESSOCL_TOOL_BENCH_H_

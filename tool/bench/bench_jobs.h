@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Whole jobs of the patched Tesseract, timed against stock's. This process loads no driver for
-// them.
+// Runs whole jobs for `bench`, in the patched Tesseract and in the stock one, and compares their
+// times and outputs. This process loads no driver for them.
 
 #ifndef TESSOCL_TOOL_BENCH_JOBS_H_
 #define TESSOCL_TOOL_BENCH_JOBS_H_
@@ -50,7 +50,8 @@ class BenchJobs {
   bool SameAsStock(const BenchMode& mode, const OutputDigest& ours);
   JobResult WarmUp(TesseractJob job) const;
   std::unique_ptr<os::Child> StartServer(const os::Scratch& scratch) const;
-  // With a server, the seconds are host time.
+  // With a server, the seconds are the processor time of the job and the server, outside the
+  // driver.
   static Timing Time(const TesseractJob& job, int runs, const os::Child* server = nullptr);
 
   const BenchOptions& options_;

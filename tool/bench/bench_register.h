@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What `bench` learns from the patched Tesseract's register: its shortcuts and its phases.
+// The parts of `bench` that use the patched Tesseract's own counters; see "The register" in
+// docs/patches.md. They compare each shortcut, a patch that stands in for Tesseract's code, with
+// that code, and divide a job's processor time among its phases.
 
 #ifndef TESSOCL_TOOL_BENCH_REGISTER_H_
 #define TESSOCL_TOOL_BENCH_REGISTER_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The environment in which a stock Tesseract stays stock.
+// The environment variables with which `bench` runs the stock Tesseract, so that it does not load a
+// patched library by accident.
 
 #ifndef TESSOCL_TOOL_STOCK_VARIABLES_H_
 #define TESSOCL_TOOL_STOCK_VARIABLES_H_

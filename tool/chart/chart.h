@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// `tesseract-opencl chart`
+// The command `tesseract-opencl chart`, which draws the results of `bench --json` as SVG.
 
 #ifndef TESSOCL_TOOL_CHART_H_
 #define TESSOCL_TOOL_CHART_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// `tesseract-opencl devices`
+// The command `tesseract-opencl devices`, which lists the OpenCL devices, and says which one is
+// used and why the others are not.
 
 #ifndef TESSOCL_TOOL_DEVICES_H_
 #define TESSOCL_TOOL_DEVICES_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// `tesseract-opencl doctor`
+// The command `tesseract-opencl doctor`, which finds out which Tesseract a program uses, whether
+// that is accelerated, and what to do if it is not.
 
 #ifndef TESSOCL_TOOL_DOCTOR_H_
 #define TESSOCL_TOOL_DOCTOR_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// `tesseract-opencl profile`
+// The command `tesseract-opencl profile`, which times each stage on the CPU and on each device, and
+// stores the results for `auto` to decide by. It also fills the cache of compiled kernels.
 
 #ifndef TESSOCL_TOOL_PROFILE_H_
 #define TESSOCL_TOOL_PROFILE_H_

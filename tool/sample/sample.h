@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// `tesseract-opencl sample`
+// The command `tesseract-opencl sample`, which draws a page of text into an image file.
 
 #ifndef TESSOCL_TOOL_SAMPLE_H_
 #define TESSOCL_TOOL_SAMPLE_H_

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A page of text that Tesseract reads well, drawn with Leptonica's built-in fonts.
+// Draws a page of text that Tesseract reads well, from a seed and with Leptonica's built-in fonts.
 
 #ifndef TESSOCL_TOOL_SAMPLE_PAGE_H_
 #define TESSOCL_TOOL_SAMPLE_PAGE_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// `tesseract-opencl selftest`
+// The command `tesseract-opencl selftest`, which forgets past failures and tests each device's
+// kernels on known answers.
 
 #ifndef TESSOCL_TOOL_SELFTEST_H_
 #define TESSOCL_TOOL_SELFTEST_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// `tesseract-opencl serve`
+// The command `tesseract-opencl serve`, which runs the shared server. That keeps a device open, so
+// that short-lived `tesseract` processes need not each start the driver.
 
 #ifndef TESSOCL_TOOL_SERVE_H_
 #define TESSOCL_TOOL_SERVE_H_

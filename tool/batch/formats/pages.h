@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Takes Tesseract's outputs apart by page, and lets a page take another place in another document.
+// Splits an output of Tesseract's, such as text, hOCR or TSV, into its pages. A page can then be
+// given another number and image name, to become part of another document.
 
 #ifndef TESSOCL_TOOL_BATCH_FORMATS_PAGES_H_
 #define TESSOCL_TOOL_BATCH_FORMATS_PAGES_H_

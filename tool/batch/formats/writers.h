@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Writes a page in Tesseract's formats, for words that Tesseract has not read: a PDF's own text.
+// Writes a page in Tesseract's output formats from a list of words. It is for pages whose words
+// come from a PDF's own text, which Tesseract has not read.
 
 #ifndef TESSOCL_TOOL_BATCH_FORMATS_WRITERS_H_
 #define TESSOCL_TOOL_BATCH_FORMATS_WRITERS_H_

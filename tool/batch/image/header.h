@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What an image file says of its pages, read without decoding them.
+// Reads an image file's format, and each page's size, resolution and orientation, without decoding
+// any pixels.
 
 #ifndef TESSOCL_TOOL_BATCH_IMAGE_HEADER_H_
 #define TESSOCL_TOOL_BATCH_IMAGE_HEADER_H_

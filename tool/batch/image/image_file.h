@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// An image file as a document. Tesseract gets the file itself wherever it reads that rightly, so
-// that the outputs are stock's. Any other page is decoded and put right here.
+// Opens an image file as a Document. Tesseract gets the file itself wherever it would read that
+// correctly, so that the outputs are those of stock Tesseract. Any other page, such as one with
+// transparent parts or an EXIF orientation, is first decoded and corrected here.
 
 #ifndef TESSOCL_TOOL_BATCH_IMAGE_IMAGE_FILE_H_
 #define TESSOCL_TOOL_BATCH_IMAGE_IMAGE_FILE_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Looks into JPEG data with libjpeg, whose warnings alone tell a cut image from a whole one.
+// Reads the header of JPEG data and checks the data for damage, with libjpeg. Only that library's
+// warnings tell a truncated image from a whole one.
 
 #ifndef TESSOCL_TOOL_BATCH_IMAGE_JPEG_H_
 #define TESSOCL_TOOL_BATCH_IMAGE_JPEG_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Turns, flattens and stretches decoded pages with Leptonica, and hands files to other programs.
+// Corrects a decoded page with Leptonica: turns it, lays it on white, or makes its pixels square.
+// It also puts pages into temporary files for other programs to read.
 
 #ifndef TESSOCL_TOOL_BATCH_IMAGE_PIXELS_H_
 #define TESSOCL_TOOL_BATCH_IMAGE_PIXELS_H_

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Looks into TIFF files with libtiff. Leptonica and Tesseract take a broken chain of directories
-// for the document's end, and many a damaged page for a whole one.
+// Lists a TIFF's pages and checks them for damage, with libtiff. That is needed because Leptonica
+// and Tesseract take a broken chain of directories for the document's end, and many a damaged page
+// for a whole one. It also writes raw pixels as a TIFF.
 
 #ifndef TESSOCL_TOOL_BATCH_IMAGE_TIFF_H_
 #define TESSOCL_TOOL_BATCH_IMAGE_TIFF_H_

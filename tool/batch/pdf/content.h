@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The operations that draw a page or a form, and variants of them that show less.
+// Parses the content stream of a PDF's page or form into its drawing operations. It can also
+// rewrite the stream to show less, such as the page without its text.
 
 #ifndef TESSOCL_TOOL_BATCH_PDF_CONTENT_H_
 #define TESSOCL_TOOL_BATCH_PDF_CONTENT_H_

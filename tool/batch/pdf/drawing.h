@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What a page of a PDF draws, found from its operations without rendering it.
+// Finds out what a page of a PDF draws, such as images and visible or invisible text, from its
+// operations and without rendering it.
 
 #ifndef TESSOCL_TOOL_BATCH_PDF_DRAWING_H_
 #define TESSOCL_TOOL_BATCH_PDF_DRAWING_H_

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A few pages of a PDF, copied into a small PDF of their own.
+// Copies a few pages of a PDF into a small PDF of their own, for Poppler to render.
 //
-// Poppler takes time for every page of a file, even to render one. And the copy is one thread's, so
-// it can be checked and changed while other threads read the original.
+// Poppler takes time for every page of a file, even to render just one. The copy also belongs to
+// one thread, so it can be checked and changed while other threads read the original.
 
 #ifndef TESSOCL_TOOL_BATCH_PDF_EXCERPT_H_
 #define TESSOCL_TOOL_BATCH_PDF_EXCERPT_H_

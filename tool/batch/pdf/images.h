@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The images within a PDF. Poppler draws what it can of a damaged one, and often says nothing.
+// Checks the images within a PDF for damage, and extracts those that Tesseract can read as they
+// are. The check is needed because Poppler draws what it can of a damaged image, and often says
+// nothing.
 
 #ifndef TESSOCL_TOOL_BATCH_PDF_IMAGES_H_
 #define TESSOCL_TOOL_BATCH_PDF_IMAGES_H_

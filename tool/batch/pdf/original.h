@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The user's PDF, opened once for all the threads that read it.
+// The user's PDF, which is opened once and shared by all the threads that read it, and the
+// searchable PDF that is made by adding invisible text to it.
 
 #ifndef TESSOCL_TOOL_BATCH_PDF_ORIGINAL_H_
 #define TESSOCL_TOOL_BATCH_PDF_ORIGINAL_H_

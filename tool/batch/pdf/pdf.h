@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// All that the rest of `batch` asks of libqpdf. A build without it has absent.cpp instead.
+// The functions through which the rest of `batch` reads and writes PDFs. The code behind them needs
+// libqpdf; a build without that library has absent.cpp instead.
 
 #ifndef TESSOCL_TOOL_BATCH_PDF_PDF_H_
 #define TESSOCL_TOOL_BATCH_PDF_PDF_H_

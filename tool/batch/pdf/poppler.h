@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Runs Poppler's programs on a small PDF. Its library is under the GPL, so it is not linked.
+// Runs Poppler's programs on a small PDF (see excerpt.h), to render its pages and to extract their
+// text. Poppler's library is under the GPL, so it is not linked.
 
 #ifndef TESSOCL_TOOL_BATCH_PDF_POPPLER_H_
 #define TESSOCL_TOOL_BATCH_PDF_POPPLER_H_

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Decides how a page of a PDF becomes an image.
+// Decides how a page of a PDF becomes an image for Tesseract: at what resolution, whether in
+// colour, and whether the page is just one image that can be taken as it is.
 
 #ifndef TESSOCL_TOOL_BATCH_PDF_RENDERING_H_
 #define TESSOCL_TOOL_BATCH_PDF_RENDERING_H_

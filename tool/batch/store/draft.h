@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// An output on its way: it grows in a private folder, and takes its name when it is whole.
+// A Draft is an output file that is still being written. It grows in a private folder, and is
+// renamed to its real name only when it is complete, so an output is either whole or absent.
 
 #ifndef TESSOCL_TOOL_BATCH_STORE_DRAFT_H_
 #define TESSOCL_TOOL_BATCH_STORE_DRAFT_H_

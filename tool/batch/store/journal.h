@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What runs have written into the output folder. docs/batch.md has the format.
+// The record of which outputs have been written into an output folder, and from what. By it a later
+// run skips what is done, and tells our files from the user's. docs/batch.md has the format.
 //
-// Each run appends to a file of its own, so no host can tear another's lines.
+// Each run appends to a file of its own, so runs on several machines cannot garble each other's
+// lines.
 
 #ifndef TESSOCL_TOOL_BATCH_STORE_JOURNAL_H_
 #define TESSOCL_TOOL_BATCH_STORE_JOURNAL_H_

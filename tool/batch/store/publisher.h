@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The one place where an output takes its name, and so the one place that could replace a file.
+// Gives finished outputs their real names, and enters them in the journal. Every output passes
+// through here, so this is the one place that could replace a file of the user's.
 //
-// It replaces only what it wrote itself, from the same input, and what has not changed since.
+// Unless its Rules allow more, it replaces only a file that it wrote itself, from the same input,
+// and that has not changed since.
 
 #ifndef TESSOCL_TOOL_BATCH_STORE_PUBLISHER_H_
 #define TESSOCL_TOOL_BATCH_STORE_PUBLISHER_H_

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Who may read an output: nobody who cannot read each of its inputs.
-//
-// Where a file's mode cannot say that exactly, only the output's owner may.
+// Sets an output's permissions so that nobody can read it who cannot read each of its inputs. Where
+// a file's mode cannot express that exactly, only the output's owner may read it.
 
 #ifndef TESSOCL_TOOL_BATCH_STORE_READERS_H_
 #define TESSOCL_TOOL_BATCH_STORE_READERS_H_

@@ -219,7 +219,7 @@ void AddTrain(CLI::App& app, const std::string& tool) {
       "Lines to train on; by default, until the error stops falling")
       ->check(CLI::Range(1, train::kMostIterations).description(""));
   add("--lines-per-step", options.lines_per_step, "N",
-      "Learn from N lines at once, on N cores; the model then is not stock's")
+      "Learn from N lines at once, on the cores or a GPU; the model then is not stock's")
       ->check(CLI::Range(1, train::kRound).description(""));
   command.add_flag("--integer", options.integer, "Write an integer model, which reads faster");
   add("--keep", options.keep, "DIR", "Write the files and commands for stock's tools there");

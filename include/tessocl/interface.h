@@ -176,6 +176,7 @@ typedef struct TessOclTable {
   // Copies the network. Returns NULL if the module cannot give the caller's bits.
   TessOclModel* (*open_model)(const TessOclNetwork* network);
   // The best of `places` that would take lines now. It waits only for a device that the user named.
+  // For a model in training, the place that has its weights.
   int (*place_for_lines)(TessOclModel* model, int places, int has_deadline);
   // For a network with float weights, and a state for each layer, whose arrays must outlive the
   // model. The layers before `first_learner` get gradients of 0. Returns NULL if the caller must

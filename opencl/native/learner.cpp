@@ -26,7 +26,7 @@ Learner::Learner(const ModelPtr& model, const InstructionSet& set)
       activations_(PackActivations(*model, routines_)),
       product_(routines_, RuleOf(model->rounding().dot_order)) {}
 
-void Learner::RunSteps(const std::vector<training::Step>& steps) {
+void Learner::RunSteps(const training::Wave& steps) {
   for (const training::Step& step : steps) {
     std::visit([this](const auto& known) { Do(known); }, step);
   }

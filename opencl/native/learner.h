@@ -18,7 +18,7 @@ class Learner : public training::Twin {
  private:
   using Twin::Do;
 
-  void RunSteps(const std::vector<training::Step>& steps) override;
+  void RunSteps(const training::Wave& steps) override;
   void Do(const training::Multiply& step) { product_.Run(step, arena()); }
   void Do(const training::Pool& step) { learning_.pool(activations_, step, arena()); }
   void Do(const training::Advance& step);

@@ -1,12 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The kernels for the plain steps of training_steps.cl. Each finds its step `at` words into
-// `steps`. A work-item does LANES neighbouring outputs.
+// The kernels for the plain steps of training_steps.cl. A work-item does LANES neighbouring
+// outputs. One launch takes several steps of a kind, which start `at` words into `steps`. Each has
+// `groups_each` work-groups, and a short step leaves some of its groups idle.
 
-#define TRAINING global float *all, global const uint *tables, global const uint *steps, uint at
-#define STEP(type) \
-  (void)tables;    \
-  const struct type step = *(global const struct type*)(steps + at)
+#define TRAINING \
+  global float *all, global const uint *tables, global const uint *steps, uint at, uint groups_each
+// Declares this group's `step`, and its number of `items`.
+#define STEP(type)                                                                  \
+  global const uint* const words =                                                  \
+      steps + at + group_number(first_group) / groups_each * (uint)kStepWords;      \
+  const struct type step = *(global const struct type*)(words + 1);                 \
+  const int items = words[0];                                                       \
+  (void)tables, (void)items
+// The numbers of this work-group and this work-item within that step.
+#define OWN_GROUP ((int)(group_number(first_group) % groups_each))
+#define OWN_ITEM (OWN_GROUP * (int)get_local_size(0) + (int)get_local_id(0))
 #define ROW(rows, row) ((rows).at + (row) * (rows).stride)
 #define GET(place) load_block(0, all + (place))
 #define PUT(place, lanes) store_block(lanes, 0, all + (place))
@@ -52,9 +61,9 @@ INLINE real dot_columns(global const float* row, int row_step, global const floa
 }
 
 // An item is a pixel.
-kernel void cut_taps(LAUNCH, int items, TRAINING) {
+kernel void cut_taps(LAUNCH, TRAINING) {
   STEP(CutTaps);
-  const int pixel = item_number(first_group);
+  const int pixel = OWN_ITEM;
   if (pixel < items) {
     const int x = pixel % step.width;
     const int y = pixel / step.width;
@@ -70,9 +79,9 @@ kernel void cut_taps(LAUNCH, int items, TRAINING) {
   reach_end(tally, turns);
 }
 
-kernel void multiply(LAUNCH, int items, TRAINING) {
+kernel void multiply(LAUNCH, TRAINING) {
   STEP(Multiply);
-  const int item = item_number(first_group);
+  const int item = OWN_ITEM;
   if (item < items) {
     const int row = item * LANES / step.columns;
     const int column = item * LANES % step.columns;
@@ -98,12 +107,13 @@ kernel void multiply(LAUNCH, int items, TRAINING) {
 kernel void multiply_deep(LAUNCH, TRAINING) {
   STEP(Multiply);
   local float lanes[DOT_LANES * 16];
-  const int row = group_number(first_group) * 16 / step.columns;
-  const int first = group_number(first_group) * 16 % step.columns;
+  const uint results = OWN_GROUP * 16 < items ? 16 : 0;
+  const int row = OWN_GROUP * 16 / step.columns;
+  const int first = OWN_GROUP * 16 % step.columns;
   const int tail = step.depth / DOT_LANES * DOT_LANES;
   global const float* const left = all + ROW(step.left, row);
   global const float* const right = all + step.right.at + first;
-  EACH_OF_GROUP(i, DOT_LANES * 16) {
+  EACH_OF_GROUP(i, DOT_LANES * results) {
     float sum = 0.0f;
     int term = i / 16;
     IN_STRETCHES(32, term, tail, DOT_LANES,
@@ -112,7 +122,7 @@ kernel void multiply_deep(LAUNCH, TRAINING) {
     lanes[i] = sum;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  EACH_OF_GROUP(i, 16) {
+  EACH_OF_GROUP(i, results) {
 #define GROUPS_SUM(lane) lanes[(lane)*16 + i]
     float total = FOLD(GROUPS_SUM);
     for (int term = tail; term < step.depth; ++term) {
@@ -126,9 +136,9 @@ kernel void multiply_deep(LAUNCH, TRAINING) {
 #endif
 
 // Maxpool::Forward keeps the first of equal values.
-kernel void pool(LAUNCH, int items, TRAINING) {
+kernel void pool(LAUNCH, TRAINING) {
   STEP(Pool);
-  const int item = item_number(first_group);
+  const int item = OWN_ITEM;
   if (item < items) {
     const int position = item * LANES / step.features;
     const int feature = item * LANES % step.features;
@@ -148,9 +158,9 @@ kernel void pool(LAUNCH, int items, TRAINING) {
   reach_end(tally, turns);
 }
 
-kernel void unpool(LAUNCH, int items, TRAINING) {
+kernel void unpool(LAUNCH, TRAINING) {
   STEP(Unpool);
-  const int item = item_number(first_group);
+  const int item = OWN_ITEM;
   if (item < items) {
     const int pixel = item * LANES / step.pool.features;
     const int feature = item * LANES % step.pool.features;
@@ -172,9 +182,9 @@ kernel void unpool(LAUNCH, int items, TRAINING) {
 }
 
 // An item is one number.
-kernel void transpose(LAUNCH, int items, TRAINING) {
+kernel void transpose(LAUNCH, TRAINING) {
   STEP(Transpose);
-  const int item = item_number(first_group);
+  const int item = OWN_ITEM;
   if (item < items) {
     const int row = item % step.to.stride;
     all[step.to.at + item] =
@@ -183,14 +193,14 @@ kernel void transpose(LAUNCH, int items, TRAINING) {
   reach_end(tally, turns);
 }
 
-kernel void sum_rows(LAUNCH, int items, TRAINING) {
+kernel void sum_rows(LAUNCH, TRAINING) {
   STEP(SumRows);
-  const int item = item_number(first_group);
+  const int item = OWN_ITEM;
   if (item < items) {
-    real sum = 0.0f;
+    real sum = step.adding ? GET(step.to + item * LANES) : (real)(0.0f);
     int row = 0;
     IN_STRETCHES(64 / LANES, row, step.rows, 1,
-                 sum += GET(step.from + row * step.columns + item * LANES));
+                 sum += GET(ROW(step.from, row) + item * LANES));
     PUT(step.to + item * LANES, sum);
   }
   reach_end(tally, turns);

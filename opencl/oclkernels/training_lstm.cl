@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The steps Advance and Retrace. It follows training.cl. A sequence has a work-group, and a launch
-// takes it through the turns `from` to `to`.
+// takes it through the turns `from` to `to`, or to its end if that comes first.
 
 #define EACH_BLOCK(first, count) \
   for (int first = get_local_id(0) * LANES; first < (count); first += get_local_size(0) * LANES)
@@ -92,13 +92,14 @@ INLINE void retrace_cells(const Kept* kept, int row, real* carried, Gates* error
 
 kernel void advance(LAUNCH, TRAINING, int from, int to) {
   STEP(Advance);
-  const int sequence = group_number(first_group);
+  const int sequence = OWN_GROUP;
+  const int end = sequence < step.lstm.sequences ? min(to, step.lstm.steps) : 0;
   const int padded = step.lstm.padded;
   const int depth = step.lstm.inputs + step.lstm.units;
-  EACH_BLOCK(unit, from == 0 ? padded : 0) {
+  EACH_BLOCK(unit, from == 0 && end != 0 ? padded : 0) {
     PUT(ROW(step.lstm.source, sequence * step.lstm.steps) + step.lstm.inputs + unit, (real)(0.0f));
   }
-  for (int time = from; time < to; ++time) {
+  for (int time = from; time < end; ++time) {
     const int row = sequence * step.lstm.steps + time;
     meet();
     EACH_BLOCK(column, 4 * padded) {
@@ -121,10 +122,11 @@ kernel void advance(LAUNCH, TRAINING, int from, int to) {
 
 kernel void retrace(LAUNCH, TRAINING, int from, int to) {
   STEP(Retrace);
-  const int sequence = group_number(first_group);
+  const int sequence = OWN_GROUP;
+  const int end = sequence < step.lstm.sequences ? min(to, step.lstm.steps) : 0;
   const int padded = step.lstm.padded;
   const int feedback = step.feedback + 4 * sequence * padded;
-  for (int turn = from; turn < to; ++turn) {
+  for (int turn = from; turn < end; ++turn) {
     const int row = (sequence + 1) * step.lstm.steps - 1 - turn;
     meet();
     EACH_BLOCK(column, turn == 0 ? 0 : 4 * padded) {

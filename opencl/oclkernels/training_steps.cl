@@ -6,6 +6,9 @@
 // A matrix has a row for each input and then one of biases, and a column for each output. Outputs
 // are padded to a multiple of 16 with weights of 0. An LSTM's four gates lie side by side.
 
+// On a device, a step takes so many words: the number of its work-items, and then its struct.
+enum { kStepWords = 17 };
+
 // Row r starts at `at + r * stride`. The stride is negative between LSTMs of unlike directions.
 struct Rows {
   int at;
@@ -96,8 +99,9 @@ struct Transpose {
 struct SumRows {
   int rows;
   int columns;
-  int from;
+  struct Rows from;
   int to;
+  int adding;  // Whether the sum starts with what `to` has.
 };
 
 // See TessOclUpdate. The weights' updates, squares and gradients follow them `plane` apart.

@@ -5,9 +5,9 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 // WeightMatrix::Update. An item is one weight.
-kernel void update(LAUNCH, int items, TRAINING) {
+kernel void update(LAUNCH, TRAINING) {
   STEP(Update);
-  const int item = item_number(first_group);
+  const int item = OWN_ITEM;
   if (item < items) {
     global float* const own = all + step.weights + item;
     const float gradient = own[3 * step.plane];

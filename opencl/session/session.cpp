@@ -213,6 +213,9 @@ std::unique_ptr<TessOclModel> Session::OpenModel(const TessOclNetwork& network) 
 }
 
 int Session::PlaceForLines(const TessOclModel& handle, int places, bool has_deadline) {
+  if (handle.trainer) {
+    return handle.trainer->on_device() ? TESSOCL_ON_DEVICE : TESSOCL_NATIVE;
+  }
   if ((places & TESSOCL_ON_DEVICE) != 0 &&
       device_.Ready({kNetwork, NetworkKernels(handle.model->integer()), handle.model},
                     has_deadline)) {
@@ -265,10 +268,11 @@ int Session::Train(Call& call, const TessOclModel& handle) {
   if (!forward || handle.model->rounding().host_softmax || Native().name().empty()) {
     ApplySoftmax(handle, call);
   } else {
-    const Result& outputs = *call.Results("outputs", TESSOCL_FLOATS)[0];
     const size_t count = handle.model->outputs();
-    Native().Softmax(static_cast<float*>(outputs.data), outputs.bytes / sizeof(float) / count,
-                     count);
+    for (const Result* const outputs : call.Results("outputs", TESSOCL_FLOATS)) {
+      Native().Softmax(static_cast<float*>(outputs->data), outputs->bytes / sizeof(float) / count,
+                       count);
+    }
   }
   if (handle.trainer->on_device()) {
     return TESSOCL_ON_DEVICE;

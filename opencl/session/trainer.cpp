@@ -2,6 +2,7 @@
 
 #include "session/trainer.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -100,14 +101,14 @@ void Trainer::FetchState() {
   }
 }
 
-void Trainer::BeginLine(const Call& call) {
+void Trainer::BeginStep(const Call& call) {
   if (!journal_.empty() && journal_.back().call.stage == call.stage) {
-    journal_.pop_back();  // Nothing was learnt from that line.
+    journal_.pop_back();  // Nothing was learnt from those lines.
   }
-  const int32_t width =
-      *static_cast<const int32_t*>(call.Get("widths", TESSOCL_INTS, sizeof(int32_t)).data);
-  const double cost = kMillisecondsPerByte * static_cast<double>(plan_.StateBytes()) +
-                      kMillisecondsPerWork * model_->Work(width);
+  const Input& widths = call.Get("widths", TESSOCL_INTS);
+  double cost = kMillisecondsPerByte * static_cast<double>(plan_.StateBytes());
+  std::for_each_n(static_cast<const int32_t*>(widths.data), widths.bytes / sizeof(int32_t),
+                  [&](int32_t width) { cost += kMillisecondsPerWork * model_->Work(width); });
   if (sample_cost_ == 0 && backends_.sampler.Afford(Sampler::kLines, cost)) {
     sample_cost_ = cost;
     backends_.sampler.Spend(Sampler::kLines, 0, [this] { FetchState(); });
@@ -116,7 +117,7 @@ void Trainer::BeginLine(const Call& call) {
   }
 }
 
-// The state after a line depends on all that was computed for it.
+// The state after a step depends on all that was computed for it.
 void Trainer::CompareStates() {
   std::vector<float> expected;
   std::vector<float> found;
@@ -133,7 +134,7 @@ void Trainer::Run(Call& call) {
   call.model = model_;
   call.owner = owner_;
   if (training::Stages::IsForTeam(call.stage)) {
-    Require(!on_device(), "a step of several lines needs the native back end");
+    Require(!on_device(), "workers need the native back end");
     if (call.stage == "team_update") {
       learnt_ = true;
     }
@@ -143,7 +144,7 @@ void Trainer::Run(Call& call) {
   Require(forward || call.stage == "backward", "the stage is unknown here");
   learnt_ = learnt_ || !forward;
   if (forward && on_device()) {
-    BeginLine(call);
+    BeginStep(call);
   }
   OnDevice([&] { backends_.device->Run(call); });
   if (!on_device()) {

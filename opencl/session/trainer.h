@@ -56,7 +56,7 @@ class Trainer {
   void RepeatOnHost();
   void OnDevice(const std::function<void()>& work);
   void FetchState();
-  void BeginLine(const Call& call);
+  void BeginStep(const Call& call);
   void CompareStates();
 
   const ModelPtr model_;
@@ -68,7 +68,7 @@ class Trainer {
   const uint64_t owner_ = NewOwner();
   bool learnt_ = false;
   bool failed_ = false;
-  double sample_cost_ = 0;  // Not 0 while the line is one that the host computes too.
+  double sample_cost_ = 0;  // Not 0 while the step is one that the host computes too.
 
   // While there is a device, it has run the journal's calls on this state.
   std::vector<float> state_;

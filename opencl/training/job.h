@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A line's way forward or back as data, and what can carry it out.
+// A job lists the steps that take some lines forward or back through a network. The kernels and the
+// host run the same list, each on an Arena of its own.
 
 #ifndef TESSOCL_TRAINING_JOB_H_
 #define TESSOCL_TRAINING_JOB_H_
@@ -17,6 +18,10 @@ namespace tessocl::training {
 
 using Step =
     std::variant<CutTaps, Multiply, Pool, Unpool, Advance, Retrace, Transpose, SumRows, Update>;
+
+// Steps of one kind, of which none needs another's results: the same step for each of several
+// lines. A device takes them in one launch.
+using Wave = std::vector<Step>;
 
 constexpr const char* kStageName = "training";
 
@@ -36,7 +41,7 @@ struct Job {
   size_t floats = 0;  // The arena's size. If it has to grow, it keeps only the state.
   int input_at = 0;
   std::vector<float> input;
-  std::vector<Step> steps;
+  std::vector<Wave> waves;
   int output_at = 0;
   size_t output_count = 0;
 };
@@ -46,6 +51,8 @@ class Arena {
  public:
   virtual ~Arena() = default;
 
+  // Lines go through together as long as they need no more floats than this.
+  virtual size_t room() const { return 0; }
   virtual void Load(Bytes state) = 0;
   // Returns the job's output. One that has none may still be running, and fail the next call.
   virtual std::vector<float> Run(const Job& job) = 0;

@@ -13,17 +13,77 @@
 namespace tessocl::training {
 namespace {
 
-using StepWords = std::array<uint32_t, DivideUp(sizeof(Step), sizeof(uint32_t))>;
+// See kStepWords.
+struct StepWords {
+  int32_t items;
+  std::array<uint32_t, kStepWords - 1> step;
+};
 
 // For the Pacer, in multiply-adds.
 constexpr double kActivationCost = 20;
 // From this many terms on, a result is worth several work-items.
 constexpr int kDeep = 1024;
-// See oclkernels/training_spread.cl.
+constexpr size_t kItemsPerGroup = 128;
+// See oclkernels/training_spread.cl. A turn is about that many times as fast there.
+constexpr int kSpreadGain = 30;
 constexpr size_t kShare = 4;
 constexpr size_t kSpreadGroupSize = 256;
 constexpr size_t kLeastSpreadGroupSize = 16 * kShare;
 constexpr size_t kSpreadOwnBytes = 2048;
+
+// The kernel for a step, and its work-items.
+struct Work {
+  const char* kernel;
+  int items;
+  double cost_each;
+};
+
+class WorkOf {
+ public:
+  explicit WorkOf(size_t lanes) : lanes_(static_cast<int>(lanes)) {}
+
+  Work operator()(const CutTaps& step) const {
+    return {"cut_taps", step.width * step.height, kTaps};
+  }
+  Work operator()(const Multiply& step) const {
+    return InBlocks("multiply", step.rows * step.columns, step.depth * step.parts);
+  }
+  Work operator()(const Pool& step) const {
+    return InBlocks("pool", step.width / step.x * (step.height / step.y) * step.features,
+                    kActivationCost * step.x * step.y);
+  }
+  Work operator()(const Unpool& step) const {
+    return InBlocks("unpool", step.pool.width * step.pool.height * step.pool.features,
+                    kActivationCost);
+  }
+  Work operator()(const Advance& step) const { return Turn("advance", step.lstm); }
+  Work operator()(const Retrace& step) const { return Turn("retrace", step.lstm); }
+  Work operator()(const Transpose& step) const {
+    return {"transpose", step.columns * step.to.stride, 1};
+  }
+  Work operator()(const SumRows& step) const {
+    return InBlocks("sum_rows", step.columns, step.rows);
+  }
+  Work operator()(const Update& step) const { return {"update", step.count, kActivationCost}; }
+
+ private:
+  Work InBlocks(const char* kernel, int numbers, double cost_each) const {
+    return {kernel, numbers / lanes_, cost_each * lanes_};
+  }
+  // Here an item is a sequence, and the cost that of one turn.
+  static Work Turn(const char* kernel, const Lstm& lstm) {
+    return {kernel, lstm.sequences,
+            4.0 * lstm.padded * (lstm.inputs + lstm.units + kActivationCost)};
+  }
+
+  int lanes_;
+};
+
+const Lstm* LstmOf(const Step& step) {
+  const auto* const advance = std::get_if<Advance>(&step);
+  const auto* const retrace = std::get_if<Retrace>(&step);
+  return advance != nullptr ? &advance->lstm : retrace != nullptr ? &retrace->lstm : nullptr;
+}
 
 }  // namespace
 
@@ -36,83 +96,87 @@ ProgramSource SourceFor(const DeviceInfo& device, const Kernels& kernels, ModelK
       ArithmeticOptions(kernels.lanes, kind));
 }
 
+// Launches one wave, whose first step has that number in `steps`.
 class DeviceArena::Launcher {
  public:
-  Launcher(const DeviceArena& arena, Lane& lane, const Buffer& steps, size_t at)
-      : arena_(arena), lane_(lane), steps_(steps), at_(at) {}
+  Launcher(const DeviceArena& arena, Lane& lane, const Wave& wave, const Buffer& steps,
+           size_t first)
+      : arena_(arena), lane_(lane), wave_(wave), steps_(steps), at_(first * kStepWords) {
+    for (const Step& step : wave) {
+      const Work work = std::visit(WorkOf(arena.kernels_.lanes), step);
+      largest_ = {work.kernel, std::max(work.items, largest_.items),
+                  std::max(work.cost_each, largest_.cost_each)};
+    }
+  }
 
-  void operator()(const CutTaps& step) const { Items("cut_taps", step.width * step.height, kTaps); }
-  void operator()(const Multiply& step) const {
-    if (arena_.kernels_.lanes == 1 && step.depth >= kDeep && step.parts == 1 && step.biased == 0) {
-      lane_.Run({arena_.kernels_.program, "multiply_deep"},
-                {static_cast<size_t>(step.rows) * step.columns / kPadding, size_t{16} * kPadding,
-                 static_cast<double>(step.depth) * kPadding},
-                {arena_.arena_, arena_.tables_, steps_, at_});
+  void Launch() const {
+    const auto* const product = std::get_if<Multiply>(&wave_.front());
+    if (LstmOf(wave_[0]) != nullptr) {
+      Sequences();
+    } else if (std::holds_alternative<Update>(wave_[0]) && !arena_.kernels_.doubles) {
+      for (const Step& step : wave_) {
+        arena_.UpdateOnHost(lane_, std::get<Update>(step));
+      }
+    } else if (product != nullptr && arena_.kernels_.lanes == 1 && largest_.cost_each >= kDeep &&
+               product->parts == 1 && product->biased == 0) {
+      InGroups("multiply_deep", kPadding, size_t{16} * kPadding);
     } else {
-      Blocks("multiply", step.rows * step.columns, step.depth * step.parts);
-    }
-  }
-  void operator()(const Pool& step) const {
-    Blocks("pool", step.width / step.x * (step.height / step.y) * step.features,
-           kActivationCost * step.x * step.y);
-  }
-  void operator()(const Unpool& step) const {
-    Blocks("unpool", step.pool.width * step.pool.height * step.pool.features, kActivationCost);
-  }
-  void operator()(const Advance& step) const {
-    if (!Spread("advance_spread", step.lstm, step.lstm.inputs + step.lstm.units, 1)) {
-      Chain("advance", step.lstm);
-    }
-  }
-  void operator()(const Retrace& step) const {
-    if (!Spread("retrace_spread", step.lstm, step.lstm.units, 4)) {
-      Chain("retrace", step.lstm);
-    }
-  }
-  void operator()(const Transpose& step) const {
-    Items("transpose", step.columns * step.to.stride, 1);
-  }
-  void operator()(const SumRows& step) const { Blocks("sum_rows", step.columns, step.rows); }
-  void operator()(const Update& step) const {
-    if (arena_.kernels_.doubles) {
-      Items("update", step.count, kActivationCost);
-    } else {
-      arena_.UpdateOnHost(lane_, step);
+      const size_t size =
+          lane_.GroupSize({arena_.kernels_.program, largest_.kernel}, kItemsPerGroup);
+      InGroups(largest_.kernel, size, size);
     }
   }
 
  private:
-  void Items(const char* kernel, int items, double cost_each) const {
-    lane_.RunItems({arena_.kernels_.program, kernel}, items, cost_each,
-                   {arena_.arena_, arena_.tables_, steps_, at_});
+  // Each work-group does that many of a step's items.
+  void InGroups(const char* kernel, size_t items, size_t size) const {
+    const size_t groups_each = DivideUp(largest_.items, items);
+    const double cost = std::max(largest_.cost_each, kActivationCost) *
+                        static_cast<double>(std::min<size_t>(items, largest_.items));
+    lane_.Run({arena_.kernels_.program, kernel}, {wave_.size() * groups_each, size, cost},
+              {arena_.arena_, arena_.tables_, steps_, at_, groups_each});
   }
 
-  void Blocks(const char* kernel, int numbers, double cost_each) const {
-    const auto lanes = static_cast<int>(arena_.kernels_.lanes);
-    Items(kernel, numbers / lanes, cost_each * lanes);
+  // A few lines take the whole device one after another. Many have a work-group each.
+  void Sequences() const {
+    int longest = 0;
+    int64_t total = 0;
+    for (const Step& step : wave_) {
+      longest = std::max(longest, LstmOf(step)->steps);
+      total += LstmOf(step)->steps;
+    }
+    bool spread =
+        arena_.kernels_.spread && largest_.items == 1 && total <= int64_t{kSpreadGain} * longest;
+    for (size_t i = 0; spread && i < wave_.size(); ++i) {
+      const Lstm& lstm = *LstmOf(wave_[i]);
+      const size_t at = at_ + i * kStepWords;
+      spread = std::holds_alternative<Advance>(wave_[i])
+                   ? Spread("advance_spread", at, lstm, lstm.inputs + lstm.units, 1)
+                   : Spread("retrace_spread", at, lstm, lstm.units, 4);
+    }
+    if (!spread) {
+      Chain(longest);
+    }
   }
 
   // A sequence is cut into stretches, so that even one work-group keeps to the Pacer's allowance.
-  void Chain(const char* kernel, const Lstm& lstm) const {
-    const KernelName name = {arena_.kernels_.program, kernel};
-    const double step_cost = 4.0 * lstm.padded * (lstm.inputs + lstm.units + kActivationCost);
-    const size_t size = arena_.kernels_.lanes == 1 ? 4 * lstm.padded : 1;
-    for (int from = 0, to = 0; from < lstm.steps; from = to) {
+  void Chain(int turns) const {
+    const KernelName name = {arena_.kernels_.program, largest_.kernel};
+    const size_t size = arena_.kernels_.lanes == 1 ? 4 * LstmOf(wave_[0])->padded : 1;
+    for (int from = 0, to = 0; from < turns; from = to) {
       // The allowance may have been measured with every compute unit at work.
       const double allowed =
-          name.program->PacerOf(kernel).allowance() / lane_.device().compute_units;
-      to = from + static_cast<int>(std::clamp<double>(allowed / step_cost, 1, lstm.steps - from));
-      lane_.Run(name, {static_cast<size_t>(lstm.sequences), size, step_cost * (to - from)},
-                {arena_.arena_, arena_.tables_, steps_, at_, from, to});
+          name.program->PacerOf(name.name).allowance() / lane_.device().compute_units;
+      to = from +
+           static_cast<int>(std::clamp<double>(allowed / largest_.cost_each, 1, turns - from));
+      lane_.Run(name, {wave_.size() * largest_.items, size, largest_.cost_each * (to - from)},
+                {arena_.arena_, arena_.tables_, steps_, at_, largest_.items, from, to});
     }
   }
 
-  // Returns false unless the device has room for all groups at once. Each turn, a unit sums `depth`
-  // terms for each gate, and passes on `words` results.
-  bool Spread(const char* kernel, const Lstm& lstm, size_t depth, size_t words) const {
-    if (!arena_.kernels_.spread || lstm.sequences != 1) {
-      return false;
-    }
+  // Returns false unless the device has room for all groups at once, which is the same for all
+  // lines. Each turn, a unit sums `depth` terms for each gate, and passes on `words` results.
+  bool Spread(const char* kernel, size_t at, const Lstm& lstm, size_t depth, size_t words) const {
     const KernelName name = {arena_.kernels_.program, kernel};
     const DeviceInfo& device = lane_.device();
     const size_t groups = lstm.padded / kShare;
@@ -136,17 +200,19 @@ class DeviceArena::Launcher {
                                                   std::min<size_t>(lstm.steps - from, most_turns)));
       const Buffer boxes = lane_.Scratch(SmallSlot(1), turns * turn_words * sizeof(float));
       lane_.RunItems({name.program, "empty_boxes"}, turns * turn_words, 1, {boxes});
-      lane_.Run(
-          name, {groups, kSpreadGroupSize, turn_cost * turns},
-          {arena_.arena_, arena_.tables_, steps_, at_, boxes, weights, values, from, from + turns});
+      lane_.Run(name, {groups, kSpreadGroupSize, turn_cost * turns},
+                {arena_.arena_, arena_.tables_, steps_, at, groups, boxes, weights, values, from,
+                 from + turns});
     }
     return true;
   }
 
   const DeviceArena& arena_;
   Lane& lane_;
+  const Wave& wave_;
   const Buffer& steps_;
   size_t at_;
+  Work largest_{};
 };
 
 DeviceArena::DeviceArena(Lane& lane, Kernels kernels, ModelPtr model, Bytes state,
@@ -196,7 +262,7 @@ void DeviceArena::UpdateOnHost(Lane& lane, const Update& step) const {
   planes.push_back(0);
   Twin twin(model_);
   twin.Load(BytesOf(planes));
-  planes = twin.Run({planes.size(), 0, {}, {compact}, 0, planes.size()});
+  planes = twin.Run({planes.size(), 0, {}, {{compact}}, 0, planes.size()});
   const size_t bytes = step.count * sizeof(float);
   for (size_t plane = 0; plane < 3; ++plane) {
     lane.Upload(arena_, {{&planes[plane * step.count], bytes}},
@@ -209,9 +275,16 @@ void DeviceArena::UpdateOnHost(Lane& lane, const Update& step) const {
 
 Buffer DeviceArena::Upload(Lane& lane, const Job& job, Slot slot) {
   Reserve(lane, job.floats);
-  std::vector<StepWords> words(job.steps.size());
-  for (size_t i = 0; i < words.size(); ++i) {
-    std::visit([&](const auto& step) { std::memcpy(&words[i], &step, sizeof step); }, job.steps[i]);
+  std::vector<StepWords> words;
+  const auto add = [&](const auto& step) {
+    static_assert(sizeof step <= sizeof words[0].step);
+    words.push_back({WorkOf(kernels_.lanes)(step).items, {}});
+    std::memcpy(words.back().step.data(), &step, sizeof step);
+  };
+  for (const Wave& wave : job.waves) {
+    for (const Step& step : wave) {
+      std::visit(add, step);
+    }
   }
   Buffer steps = lane.Place(slot, BytesOf(words));
   lane.Upload(arena_, {BytesOf(job.input)}, job.input_at * sizeof(float));
@@ -219,8 +292,9 @@ Buffer DeviceArena::Upload(Lane& lane, const Job& job, Slot slot) {
 }
 
 void DeviceArena::Launch(Lane& lane, const Job& job, const Buffer& steps) const {
-  for (size_t i = 0; i < job.steps.size(); ++i) {
-    std::visit(Launcher(*this, lane, steps, i * StepWords().size()), job.steps[i]);
+  size_t first = 0;
+  for (const Wave& wave : job.waves) {
+    Launcher(*this, lane, wave, steps, std::exchange(first, first + wave.size())).Launch();
   }
 }
 

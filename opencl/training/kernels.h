@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The steps on a device. All of this runs inside Device::Execute.
+// Runs the steps of training on a device, a wave of them in each launch. All of this runs inside
+// Device::Execute.
 
 #ifndef TESSOCL_TRAINING_KERNELS_H_
 #define TESSOCL_TRAINING_KERNELS_H_
@@ -27,6 +28,8 @@ ProgramSource SourceFor(const DeviceInfo& device, const Kernels& kernels, ModelK
 class DeviceArena {
  public:
   DeviceArena(Lane& lane, Kernels kernels, ModelPtr model, Bytes state, size_t most_bytes);
+
+  size_t most_floats() const { return most_floats_; }
 
   // Returns the buffer with the job's steps, which is the slot's.
   Buffer Upload(Lane& lane, const Job& job, Slot slot);

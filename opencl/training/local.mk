@@ -2,6 +2,7 @@
 
 noinst_LTLIBRARIES += %D%/libtraining.la
 %C%_libtraining_la_SOURCES = \
+  %D%/batch.cpp \
   %D%/kernels.cpp \
   %D%/plan.cpp \
   %D%/runner.cpp \

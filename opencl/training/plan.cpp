@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The state is four planes of all matrices (weights, updates, squares, gradients), and the alarm.
-// The softmax's inputs come next, so that one copy brings both.
+// All lines' inputs of the softmax come next, so that one copy brings them with the alarm. The
+// lines' images lie side by side too.
 
 #include "training/plan.h"
 
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <iterator>
 #include <utility>
 
 #include "runtime/bytes.h"
@@ -29,7 +31,18 @@ Rows SeenFrom(const TessOclLayer& neighbour, const TessOclLayer& layer, Rows row
   return turned ? Rows{RowAt(rows, count - 1), -rows.stride} : rows;
 }
 
+int InputsOf(const TessOclLayer& layer) {
+  return layer.columns - (IsLstm(layer.kind) ? layer.rows : 0);
+}
+
 }  // namespace
+
+std::vector<int> WidthsOf(const std::vector<NetworkLine>& lines) {
+  std::vector<int> widths(lines.size());
+  std::transform(lines.begin(), lines.end(), widths.begin(),
+                 [](const NetworkLine& line) { return line.width; });
+  return widths;
+}
 
 Multiply ProductOf(const Advance& advance, int first, int count, int step) {
   const Lstm& lstm = advance.lstm;
@@ -62,31 +75,46 @@ Multiply ProductOf(const Retrace& retrace, int first, int count, int step) {
           lstm.padded};
 }
 
+// Where one line's values lie.
 struct Plan::Places {
   struct Layer {
     int rows = 0;
     Rows source{};
-    int sums = 0;    // Their errors replace them.
-    int turned = 0;  // The transposed weights: the inputs', then the recurrent ones.
-    Rows back{};     // The errors of the inputs.
+    int sums = 0;  // Their errors replace them.
+    Rows back{};   // The errors of the inputs.
     Lstm lstm{};
     int feedback = 0;
     int carried = 0;
   };
 
-  int Take(int rows, int columns) {
-    const size_t at = std::exchange(end, end + RoundUp(size_t{1} * rows * columns, kPadding));
+  int steps = 0;
+  CutTaps taps{};
+  Pool pool{};
+  std::vector<Layer> layers;
+};
+
+struct Plan::Layout {
+  int Take(size_t rows, int columns) {
+    const size_t at = std::exchange(end, end + RoundUp(rows * columns, kPadding));
     if (end > INT_MAX / sizeof(float)) {
       throw Declined("the line is too long for so large a network");
     }
     return static_cast<int>(at);
   }
 
+  // Adds a wave with that step of each line.
+  template <typename StepOf>
+  void ForEachLine(Job& job, const StepOf& step_of) const {
+    Wave& wave = job.waves.emplace_back();
+    std::transform(lines.begin(), lines.end(), std::back_inserter(wave), step_of);
+  }
+
   size_t end = 0;
-  int steps = 0;
-  CutTaps taps{};
-  Pool pool{};
-  std::vector<Layer> layers;
+  int images = 0;  // Where the softmax's inputs end.
+  int images_end = 0;
+  std::vector<int> turned;  // By layer, the transposed weights: the inputs', then the recurrent.
+  int gradients = 0;        // A plane for each line.
+  std::vector<Places> lines;
 };
 
 Plan::Plan(ModelPtr model, size_t first_learner)
@@ -130,180 +158,250 @@ void Plan::Unpack(const std::vector<float>& state,
   EachNumber(layers, [&](float& number, int at) { number = state[at]; });
 }
 
-Plan::Places Plan::Place(int width) const {
+Plan::Layout Plan::Place(const std::vector<int>& widths) const {
   const std::vector<TessOclLayer>& layers = model_->layers();
   const int height = model_->network().height;
-  Places places;
-  places.end = Alarm() + kPadding;
-  places.steps = static_cast<int>(model_->Steps(width));
-  places.layers.resize(layers.size());
+  Layout layout;
+  layout.end = Alarm() + kPadding;
+  for (const int width : widths) {
+    Places& line = layout.lines.emplace_back();
+    line.steps = static_cast<int>(model_->Steps(width));
+    line.taps = {width, height, 0, 0, 0};
+    line.layers.resize(layers.size());
+    line.layers.back().sums = layout.Take(line.steps, matrices_.back().columns);
+  }
+  layout.images = layout.Take(0, 0);
+  for (Places& line : layout.lines) {
+    const int pixels = line.taps.width * height;
+    line.taps.image = layout.Take(1, pixels + NoiseCount(line.taps.width, height));
+    line.taps.noise = line.taps.image + pixels;
+  }
+  layout.images_end = layout.Take(0, 0);
+  layout.turned.resize(layers.size());
+  for (size_t index = kColumnLayer; index < layers.size(); ++index) {
+    const int recurrent = IsLstm(layers[index].kind) ? matrices_[index].padded : 0;
+    layout.turned[index] =
+        layout.Take(matrices_[index].columns, Padded(InputsOf(layers[index])) + recurrent);
+  }
+  for (Places& line : layout.lines) {
+    PlaceValues(layout, line);
+  }
+  layout.gradients = layout.Take(widths.size(), plane_);
+  return layout;
+}
+
+void Plan::PlaceValues(Layout& layout, Places& line) const {
+  const std::vector<TessOclLayer>& layers = model_->layers();
   const auto column_steps = static_cast<int>(model_->ColumnSteps());
-  for (size_t index = layers.size() - 1; index >= kColumnLayer; --index) {
+  for (size_t index = kColumnLayer; index < layers.size(); ++index) {
     const TessOclLayer& layer = layers[index];
     const Matrix& matrix = matrices_[index];
     const bool summary = index == kColumnLayer;
     const int recurrent = IsLstm(layer.kind) ? matrix.padded : 0;
-    const int inputs = layer.columns - (IsLstm(layer.kind) ? layer.rows : 0);
-    Places::Layer& own = places.layers[index];
-    own.rows = places.steps * (summary ? column_steps : 1);
-    own.sums = places.Take(own.rows, matrix.columns);
-    own.source = {places.Take(own.rows, Padded(inputs) + recurrent), Padded(inputs) + recurrent};
-    own.turned = places.Take(matrix.columns, own.source.stride);
-    own.back = {places.Take(own.rows, Padded(inputs)), Padded(inputs)};
-    own.lstm = {summary ? places.steps : 1,
-                summary ? column_steps : places.steps,
+    const int inputs = InputsOf(layer);
+    Places::Layer& own = line.layers[index];
+    own.rows = line.steps * (summary ? column_steps : 1);
+    own.sums = index + 1 == layers.size() ? own.sums : layout.Take(own.rows, matrix.columns);
+    own.source = {layout.Take(own.rows, Padded(inputs) + recurrent), Padded(inputs) + recurrent};
+    own.back = {layout.Take(own.rows, Padded(inputs)), Padded(inputs)};
+    own.lstm = {summary ? line.steps : 1,
+                summary ? column_steps : line.steps,
                 inputs,
                 layer.rows,
                 matrix.padded,
                 summary ? 1 : 0,
                 own.source,
                 own.sums,
-                places.Take(own.rows, recurrent),
-                places.Take(own.rows, recurrent)};
-    own.feedback = places.Take(own.lstm.sequences, 4 * recurrent);
-    own.carried = places.Take(own.lstm.sequences, recurrent);
+                layout.Take(own.rows, recurrent),
+                layout.Take(own.rows, recurrent)};
+    own.feedback = layout.Take(own.lstm.sequences, 4 * recurrent);
+    own.carried = layout.Take(own.lstm.sequences, recurrent);
   }
 
-  Places::Layer& first = places.layers[0];
+  Places::Layer& first = line.layers[0];
   const int features = matrices_[0].columns;
-  first.rows = width * height;
-  first.source = {places.Take(first.rows, kTaps), kTaps};
-  first.sums = places.Take(first.rows, features);
-  const int image = places.Take(1, first.rows + NoiseCount(width, height));
-  places.taps = {width, height, image, image + first.rows, first.source.at};
-  const Places::Layer& column = places.layers[kColumnLayer];
-  places.pool = {width,    height,     layers[1].x,   layers[1].y,
-                 features, first.sums, column.source, places.Take(column.rows, features)};
-  return places;
+  first.rows = line.taps.width * line.taps.height;
+  first.source = {layout.Take(first.rows, kTaps), kTaps};
+  first.sums = layout.Take(first.rows, features);
+  line.taps.taps = first.source.at;
+  const Places::Layer& column = line.layers[kColumnLayer];
+  line.pool = {
+      line.taps.width, line.taps.height, layers[1].x,   layers[1].y,
+      features,        first.sums,       column.source, layout.Take(column.rows, features)};
 }
 
-Job Plan::Forward(const NetworkLine& line) const {
-  const std::vector<TessOclLayer>& layers = model_->layers();
-  const Places places = Place(line.width);
-  const int height = places.taps.height;
-  Job job;
-  job.floats = places.end;
-  job.input_at = places.taps.image;
-  job.input.resize(places.layers[0].rows);
-  for (int y = 0; y < height; ++y) {
-    const uint32_t* const row = line.pixels + y * DivideUp(line.width, 4);
-    for (int x = 0; x < line.width; ++x) {
-      job.input[y * line.width + x] = line.levels[row[x / 4] >> (24 - 8 * (x % 4)) & 255];
-    }
-  }
-  const float* const noise = model_->NoiseOf(line);
-  job.input.insert(job.input.end(), noise, noise + NoiseCount(line.width, height));
+size_t Plan::Floats(const std::vector<int>& widths) const {
+  return Place(widths).end;
+}
 
-  const auto product = [&](size_t index) {
-    const Places::Layer& own = places.layers[index];
-    const int columns = matrices_[index].columns;
-    return Multiply{own.rows,
-                    columns,
-                    layers[index].columns,
-                    own.source,
-                    1,
-                    {matrices_[index].at, columns},
-                    {own.sums, columns},
-                    1,
-                    1,
-                    0};
-  };
-  job.steps = {places.taps, product(0), places.pool};
-  for (size_t index = kColumnLayer; index + 1 < layers.size(); ++index) {
-    job.steps.emplace_back(Advance{
-        places.layers[index].lstm, matrices_[index].at,
-        SeenFrom(layers[index], layers[index + 1], places.layers[index + 1].source, places.steps)});
+Job Plan::Forward(const std::vector<NetworkLine>& lines) const {
+  const std::vector<TessOclLayer>& layers = model_->layers();
+  const Layout layout = Place(WidthsOf(lines));
+  Job job;
+  job.floats = layout.end;
+  job.input_at = layout.images;
+  job.input.resize(layout.images_end - layout.images);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const NetworkLine& line = lines[i];
+    const CutTaps& taps = layout.lines[i].taps;
+    float* input = &job.input[taps.image - layout.images];
+    for (int y = 0; y < taps.height; ++y) {
+      const uint32_t* const row = line.pixels + y * DivideUp(line.width, 4);
+      for (int x = 0; x < line.width; ++x) {
+        *input++ = line.levels[row[x / 4] >> (24 - 8 * (x % 4)) & 255];
+      }
+    }
+    std::copy_n(model_->NoiseOf(line), NoiseCount(line.width, taps.height), input);
   }
-  job.steps.emplace_back(product(layers.size() - 1));
+
+  const auto add_product = [&](size_t index) {
+    const int columns = matrices_[index].columns;
+    layout.ForEachLine(job, [&](const Places& line) {
+      const Places::Layer& own = line.layers[index];
+      return Multiply{own.rows,
+                      columns,
+                      layers[index].columns,
+                      own.source,
+                      1,
+                      {matrices_[index].at, columns},
+                      {own.sums, columns},
+                      1,
+                      1,
+                      0};
+    });
+  };
+  layout.ForEachLine(job, [](const Places& line) { return line.taps; });
+  add_product(0);
+  layout.ForEachLine(job, [](const Places& line) { return line.pool; });
+  for (size_t index = kColumnLayer; index + 1 < layers.size(); ++index) {
+    layout.ForEachLine(job, [&](const Places& line) {
+      return Advance{
+          line.layers[index].lstm, matrices_[index].at,
+          SeenFrom(layers[index], layers[index + 1], line.layers[index + 1].source, line.steps)};
+    });
+  }
+  add_product(layers.size() - 1);
   job.output_at = Alarm();
-  job.output_count = kPadding + places.steps * matrices_.back().columns;
+  job.output_count = layout.images - Alarm();
   return job;
 }
 
-bool Plan::ReadOutput(const std::vector<float>& output, const NetworkLine& line) const {
+bool Plan::ReadOutput(const std::vector<float>& output,
+                      const std::vector<NetworkLine>& lines) const {
   const size_t outputs = model_->outputs();
-  for (size_t step = 0; step < model_->Steps(line.width); ++step) {
-    std::copy_n(&output[kPadding + step * matrices_.back().columns], outputs,
-                line.outputs + step * outputs);
+  const float* row = output.data() + kPadding;
+  for (const NetworkLine& line : lines) {
+    for (size_t step = 0; step < model_->Steps(line.width); ++step) {
+      std::copy_n(row, outputs, line.outputs + step * outputs);
+      row += matrices_.back().columns;
+    }
   }
   return output[0] == 0;
 }
 
 // Finds the errors of a layer's sums, and of its inputs if the layer before it learns.
-void Plan::PassBack(size_t layer, const Places& places, Job& job) const {
+void Plan::PassBack(size_t layer, const Layout& layout, Job& job) const {
   const std::vector<TessOclLayer>& layers = model_->layers();
   if (layer == 0) {
-    job.steps.emplace_back(Unpool{places.pool, places.layers[kColumnLayer].back.at});
-    return;
+    return layout.ForEachLine(job, [](const Places& line) {
+      return Unpool{line.pool, line.layers[kColumnLayer].back.at};
+    });
   }
-  const Places::Layer& own = places.layers[layer];
   const Matrix& matrix = matrices_[layer];
-  const int inputs = own.lstm.inputs;
-  const Rows turned = {own.turned, own.back.stride};
+  const int inputs = InputsOf(layers[layer]);
+  const Rows turned = {layout.turned[layer], Padded(inputs)};
   if (IsLstm(layers[layer].kind)) {
     const Rows recurrent = {RowAt(turned, matrix.columns), matrix.padded};
-    job.steps.emplace_back(Transpose{own.lstm.units,
-                                     matrix.columns,
-                                     {matrix.at + inputs * matrix.columns, matrix.columns},
-                                     recurrent});
-    job.steps.emplace_back(Retrace{
-        own.lstm, recurrent.at,
-        SeenFrom(layers[layer], layers[layer + 1], places.layers[layer + 1].back, places.steps),
-        own.feedback, own.carried});
+    job.waves.push_back({Transpose{layers[layer].rows,
+                                   matrix.columns,
+                                   {matrix.at + inputs * matrix.columns, matrix.columns},
+                                   recurrent}});
+    layout.ForEachLine(job, [&](const Places& line) {
+      const Places::Layer& own = line.layers[layer];
+      return Retrace{
+          own.lstm, recurrent.at,
+          SeenFrom(layers[layer], layers[layer + 1], line.layers[layer + 1].back, line.steps),
+          own.feedback, own.carried};
+    });
   }
   if (layer > first_learner_) {
-    job.steps.emplace_back(Transpose{inputs, matrix.columns, {matrix.at, matrix.columns}, turned});
-    job.steps.emplace_back(Multiply{own.rows,
-                                    turned.stride,
-                                    layers[layer].rows,
-                                    {own.sums, matrix.columns},
-                                    1,
-                                    turned,
-                                    own.back,
-                                    0,
-                                    MatrixCount(layers[layer].kind),
-                                    matrix.padded});
+    job.waves.push_back({Transpose{inputs, matrix.columns, {matrix.at, matrix.columns}, turned}});
+    layout.ForEachLine(job, [&](const Places& line) {
+      const Places::Layer& own = line.layers[layer];
+      return Multiply{own.rows,
+                      turned.stride,
+                      layers[layer].rows,
+                      {own.sums, matrix.columns},
+                      1,
+                      turned,
+                      own.back,
+                      0,
+                      MatrixCount(layers[layer].kind),
+                      matrix.padded};
+    });
   }
 }
 
-// WeightMatrix::SumOuterTransposed.
-void Plan::FindGradients(size_t layer, const Places& places, Job& job) const {
-  const Places::Layer& own = places.layers[layer];
-  const int columns = matrices_[layer].columns;
+// WeightMatrix::SumOuterTransposed for each line. The first of a sum goes straight into the state.
+void Plan::FindGradients(size_t layer, const Layout& layout, bool adding, Job& job) const {
+  const Matrix& matrix = matrices_[layer];
   const int inputs = model_->layers()[layer].columns;
-  const Rows gradients = {3 * plane_ + matrices_[layer].at, columns};
-  job.steps.emplace_back(Multiply{inputs,
-                                  columns,
-                                  own.rows,
-                                  {own.source.at, 1},
-                                  own.source.stride,
-                                  {own.sums, columns},
-                                  gradients,
-                                  0,
-                                  1,
-                                  0});
-  job.steps.emplace_back(SumRows{own.rows, columns, own.sums, RowAt(gradients, inputs)});
+  const int sum = 3 * plane_ + matrix.at;
+  const Rows terms = {layout.gradients + matrix.at, plane_};
+  int count = adding ? 0 : -1;
+  Wave products;
+  Wave biases;
+  for (const Places& line : layout.lines) {
+    const Places::Layer& own = line.layers[layer];
+    const Rows errors = {own.sums, matrix.columns};
+    const Rows gradients = {count < 0 ? sum : RowAt(terms, count), matrix.columns};
+    products.emplace_back(Multiply{inputs,
+                                   matrix.columns,
+                                   own.rows,
+                                   {own.source.at, 1},
+                                   own.source.stride,
+                                   errors,
+                                   gradients,
+                                   0,
+                                   1,
+                                   0});
+    biases.emplace_back(SumRows{own.rows, matrix.columns, errors, RowAt(gradients, inputs), 0});
+    ++count;
+  }
+  job.waves.push_back(std::move(products));
+  job.waves.push_back(std::move(biases));
+  if (count > 0) {
+    job.waves.push_back({SumRows{count, matrix.size, terms, sum, 1}});
+  }
 }
 
-Job Plan::Backward(int width, const float* deltas,
-                   const std::vector<TessOclUpdate>& updates) const {
-  const Places places = Place(width);
+Job Plan::Backward(const std::vector<int>& widths, const std::vector<const float*>& deltas,
+                   const std::vector<TessOclUpdate>& updates, bool adding) const {
+  Layout layout = Place(widths);
   const size_t outputs = model_->outputs();
   const size_t stride = matrices_.back().columns;
   Job job;
-  job.floats = places.end;
-  job.input_at = places.layers.back().sums;
-  job.input.resize(places.steps * stride);
-  for (int step = 0; step < places.steps; ++step) {
-    std::copy_n(deltas + step * outputs, outputs, &job.input[step * stride]);
+  job.floats = layout.end;
+  job.input_at = Alarm() + kPadding;
+  job.input.resize(layout.images - job.input_at);
+  std::vector<Places> learnt;
+  for (size_t i = 0; i < widths.size(); ++i) {
+    if (deltas[i] != nullptr) {
+      const Places& line = learnt.emplace_back(std::move(layout.lines[i]));
+      float* const errors = &job.input[line.layers.back().sums - job.input_at];
+      for (int step = 0; step < line.steps; ++step) {
+        std::copy_n(deltas[i] + step * outputs, outputs, errors + step * stride);
+      }
+    }
   }
+  layout.lines = std::move(learnt);
   for (size_t layer = matrices_.size(); layer-- > 0;) {
     if (matrices_[layer].size == 0) {
       continue;
     }
     if (layer >= first_learner_) {
-      PassBack(layer, places, job);
-      FindGradients(layer, places, job);
+      PassBack(layer, layout, job);
+      FindGradients(layer, layout, adding, job);
     }
     AddUpdate(layer, updates, job);
   }
@@ -313,14 +411,14 @@ Job Plan::Backward(int width, const float* deltas,
 void Plan::AddUpdate(size_t layer, const std::vector<TessOclUpdate>& updates, Job& job) const {
   if (!updates.empty() && matrices_[layer].size != 0) {
     const TessOclUpdate& update = updates[layer];
-    job.steps.emplace_back(Update{matrices_[layer].at, matrices_[layer].size, plane_,
-                                  update.adam != 0 ? 1 : 0, update.rate, update.momentum,
-                                  update.beta, update.epsilon, Alarm(), Model::kMaxWeight});
+    job.waves.push_back({Update{matrices_[layer].at, matrices_[layer].size, plane_,
+                                update.adam != 0 ? 1 : 0, update.rate, update.momentum, update.beta,
+                                update.epsilon, Alarm(), Model::kMaxWeight}});
   }
 }
 
 Job Plan::Gradients(int width, const float* deltas) const {
-  Job job = Backward(width, deltas, {});
+  Job job = Backward({width}, {deltas}, {});
   job.output_at = 3 * plane_;
   job.output_count = plane_;
   return job;

@@ -32,6 +32,8 @@ class CheckedArena : public Arena {
     control_arena_.reset();
   }
 
+  size_t room() const override { return arena_->most_floats(); }
+
   void Load(Bytes state) override {
     device_->Execute([&](Lane& lane) {
       arena_.emplace(lane, kernels_, model_, state, device_->training_bytes());

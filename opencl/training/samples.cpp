@@ -71,10 +71,16 @@ std::vector<uint32_t> TrainOnSamples(const Plan& plan, Arena& arena,
   std::vector<float> packed = plan.Pack(state.layers());
   arena.Load(BytesOf(packed));
   std::vector<uint32_t> bits;
+  std::vector<std::vector<float>> deltas;
+  std::vector<const float*> all_deltas;
   for (size_t i = 0; i < widths.size(); ++i) {
-    AppendBits(arena.Run(plan.Forward(lines.lines()[i])), bits);
-    arena.Run(plan.Backward(widths[i], SampleDeltas(model, widths[i], i).data(),
-                            SampleUpdates(model, i)));
+    all_deltas.push_back(deltas.emplace_back(SampleDeltas(model, widths[i], i)).data());
+    AppendBits(arena.Run(plan.Forward({lines.lines()[i]})), bits);
+    arena.Run(plan.Backward({widths[i]}, {all_deltas[i]}, SampleUpdates(model, i)));
+  }
+  if (widths.size() > 1) {
+    AppendBits(arena.Run(plan.Forward(lines.lines())), bits);
+    arena.Run(plan.Backward(widths, all_deltas, SampleUpdates(model, 0)));
   }
   arena.Save(MutableBytesOf(packed));
   plan.Unpack(packed, state.layers());
@@ -91,7 +97,7 @@ Control::Control(ModelKind kind)
   const Plan plan(model, 0);
   SampleLines lines(*model, {width}, 1);
   lines.DrawNoise(*model, 2);
-  job = plan.Forward(lines.lines()[0]);
+  job = plan.Forward(lines.lines());
   // The input is the whole arena, so nothing of an earlier run is left.
   std::vector<float> arena = plan.Pack(SampleState(*model).layers());
   arena.resize(job.floats);
@@ -99,16 +105,17 @@ Control::Control(ModelKind kind)
   job.input = std::move(arena);
   // The way back's input is left out, so the outputs serve as deltas.
   const Job back =
-      plan.Backward(width, SampleDeltas(*model, width, 0).data(), SampleUpdates(*model, 0));
+      plan.Backward({width}, {SampleDeltas(*model, width, 0).data()}, SampleUpdates(*model, 0));
   // The first layer's weights depend on every kind of step, so the others need not learn.
-  const auto first_layer = back.steps.end() - 3;
-  for (auto step = back.steps.begin(); step != back.steps.end(); ++step) {
-    const auto* const product = std::get_if<Multiply>(&*step);
-    const bool learns = std::holds_alternative<Update>(*step) ||
-                        std::holds_alternative<SumRows>(*step) ||
+  const auto first_layer = back.waves.end() - 3;
+  for (auto wave = back.waves.begin(); wave != back.waves.end(); ++wave) {
+    const Step& step = wave->front();
+    const auto* const product = std::get_if<Multiply>(&step);
+    const bool learns = std::holds_alternative<Update>(step) ||
+                        std::holds_alternative<SumRows>(step) ||
                         (product != nullptr && product->left_step != 1);
-    if (!learns || step >= first_layer) {
-      job.steps.push_back(*step);
+    if (!learns || wave >= first_layer) {
+      job.waves.push_back(*wave);
     }
   }
   job.output_count = std::exchange(job.output_at, 0);

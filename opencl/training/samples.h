@@ -33,7 +33,8 @@ std::vector<float> SampleDeltas(const Model& model, int width, uint32_t seed);
 // By turns Adam, plain momentum, and a line of a batch, with another rate for each layer.
 std::vector<TessOclUpdate> SampleUpdates(const Model& model, size_t line);
 
-// Trains a fresh state on a line of each width. Returns the bits of all outputs, and of the state.
+// Trains a fresh state on a line of each width, and then on all of them in one step. Returns the
+// bits of all outputs, and of the state.
 std::vector<uint32_t> TrainOnSamples(const Plan& plan, Arena& arena,
                                      const std::vector<int>& widths);
 

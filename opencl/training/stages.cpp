@@ -26,7 +26,8 @@ struct Stages::State {
     const int32_t first_learner = NumberIn(call, "first_learner");
     Require(call.model && !call.model->integer(), "only a float model can be trained");
     team.reset();
-    own = {};
+    own.waiting.reset();
+    own.arena.reset();
     plan.emplace(call.model, first_learner);
     const Input& state = call.Get("state", TESSOCL_WORDS, plan->StateBytes());
     std::unique_ptr<Arena> fresh = open(call.model);
@@ -35,21 +36,32 @@ struct Stages::State {
   }
 
   void Forward(Desk& desk, Call& call) const {
-    desk.width = 0;
+    desk.waiting.reset();
     std::vector<NetworkLine> lines = LinesOf(call);
-    Require(lines.size() == 1 && plan->model().Takes(lines[0]),
-            "a line's width or contrast is out of range");
-    Require(plan->ReadOutput(desk.arena->Run(plan->Forward(lines[0])), lines[0]),
-            "a weight of the network is out of range");
-    lines[0].done = 1;
+    desk.waiting.emplace(*plan, *desk.arena, lines);
     DeliverDone(lines, call);
-    desk.width = lines[0].width;
   }
 
-  const float* DeltasIn(const Call& call, const Desk& desk) const {
-    Require(desk.width != 0, "no line has gone forward");
-    return static_cast<const float*>(
-        call.Get("deltas", TESSOCL_FLOATS, plan->model().OutputBytes(desk.width)).data);
+  static Batch TakeWaiting(Desk& desk) {
+    Require(desk.waiting.has_value(), "no line has gone forward");
+    Batch batch = std::move(*desk.waiting);
+    desk.waiting.reset();
+    return batch;
+  }
+
+  std::vector<const float*> DeltasIn(const Call& call, const std::vector<int>& widths) const {
+    const std::vector<const Input*> given = call.Inputs("deltas", TESSOCL_FLOATS);
+    Require(given.size() == widths.size(), "the deltas are for other lines");
+    std::vector<const float*> deltas(given.size());
+    for (size_t line = 0; line < given.size(); ++line) {
+      if (given[line]->bytes != 0) {
+        Require(given[line]->data != nullptr &&
+                    given[line]->bytes == plan->model().OutputBytes(widths[line]),
+                "the deltas do not have their line's size");
+        deltas[line] = static_cast<const float*>(given[line]->data);
+      }
+    }
+    return deltas;
   }
 
   std::vector<TessOclUpdate> UpdatesIn(const Call& call) const {
@@ -60,10 +72,9 @@ struct Stages::State {
   }
 
   void Backward(const Call& call) {
-    const float* const deltas = DeltasIn(call, own);
-    const std::vector<TessOclUpdate> updates = UpdatesIn(call);
+    Batch batch = TakeWaiting(own);
     team.reset();  // Its weights would be out of date.
-    own.arena->Run(plan->Backward(std::exchange(own.width, 0), deltas, updates));
+    batch.Learn(DeltasIn(call, batch.widths()), UpdatesIn(call));
   }
 
   // The workers don't hold the lock.
@@ -79,9 +90,10 @@ struct Stages::State {
     if (call.stage == "team_forward") {
       return Forward(desk, call);
     }
-    const float* const deltas = DeltasIn(call, desk);
-    team->Add(NumberIn(call, "place"),
-              desk.arena->Run(plan->Gradients(std::exchange(desk.width, 0), deltas)));
+    const std::vector<int> widths = TakeWaiting(desk).widths();
+    const std::vector<const float*> deltas = DeltasIn(call, widths);
+    Require(deltas.size() == 1 && deltas[0] != nullptr, "a worker takes one line");
+    team->Add(NumberIn(call, "place"), desk.arena->Run(plan->Gradients(widths[0], deltas[0])));
   }
 
   Stopwatch unused;  // Under the lock of all states.

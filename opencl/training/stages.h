@@ -4,16 +4,16 @@
 // owner, whose state they work on.
 //
 //   "load"      "state", words in Plan's layout, and the int "first_learner"
-//   "forward"   one line with its own noise, as in network/arrays.h. Its outputs come before the
+//   "forward"   lines with their own noise, as in network/arrays.h. Their outputs come before the
 //               softmax.
-//   "backward"  "deltas", floats in the shape of the last line's outputs, and "updates", the floats
-//               of a TessOclUpdate for each layer
+//   "backward"  "deltas" for each of those lines: floats in the shape of its outputs, or none to
+//               pass it over. "updates", the floats of a TessOclUpdate for each layer.
 //   "save"      gives "state"
 //
 // The native back end also has those of a Team. Threads may make the first two calls at once, each
 // with another int "worker".
 //
-//   "team_forward"   as "forward"
+//   "team_forward"   as "forward", for one line
 //   "team_backward"  "deltas", and the int "place" of the line in its step
 //   "team_update"    "updates"
 

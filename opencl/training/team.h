@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Several lines in one step. Workers take them forward and back side by side, each on its own copy
-// of the weights. The gradients are summed in the lines' order, so the number of workers and their
-// timing change no bit.
+// Several lines in one step, on the processor's cores. Workers take them forward and back side by
+// side, each on its own copy of the weights. The gradients are summed in the lines' order, so any
+// number of workers gives the bits of one Batch.
 
 #ifndef TESSOCL_TRAINING_TEAM_H_
 #define TESSOCL_TRAINING_TEAM_H_
@@ -11,16 +11,17 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
-#include "training/plan.h"
+#include "training/batch.h"
 
 namespace tessocl::training {
 
-// An arena, and the width of the line that waits there for its way back, or 0.
+// An arena, and the lines that wait there for their way back.
 struct Desk {
   std::unique_ptr<Arena> arena;
-  int width = 0;
+  std::optional<Batch> waiting;
 };
 
 class Team {

@@ -23,7 +23,9 @@ std::vector<float> Twin::Run(const Job& job) {
     arena_.resize(DivideUp(job.floats + job.floats / 8, kPadding));
   }
   std::copy(job.input.begin(), job.input.end(), arena() + job.input_at);
-  RunSteps(job.steps);
+  for (const Wave& wave : job.waves) {
+    RunSteps(wave);
+  }
   return {arena() + job.output_at, arena() + job.output_at + job.output_count};
 }
 
@@ -31,7 +33,7 @@ void Twin::Save(MutableBytes state) {
   std::memcpy(state.data, arena(), state.size);
 }
 
-void Twin::RunSteps(const std::vector<Step>& steps) {
+void Twin::RunSteps(const Wave& steps) {
   for (const Step& step : steps) {
     std::visit([this](const auto& known) { Do(known); }, step);
   }
@@ -220,10 +222,10 @@ void Twin::Do(const Transpose& step) {
 void Twin::Do(const SumRows& step) {
   const int blocks = step.columns / kPadding;
   Block* const sums = &arena_[step.to / kPadding];
-  std::fill_n(sums, blocks, Block{});
+  std::fill_n(sums, step.adding != 0 ? 0 : blocks, Block{});
   for (int row = 0; row < step.rows; ++row) {
     for (int block = 0; block < blocks; ++block) {
-      const Block terms = arena_[step.from / kPadding + row * blocks + block];
+      const Block terms = arena_[RowAt(step.from, row) / kPadding + block];
       for (int i = 0; i < kPadding; ++i) {
         sums[block][i] += terms[i];
       }

@@ -25,7 +25,7 @@ class Twin : public Arena {
   void Save(MutableBytes state) override;
 
  protected:
-  virtual void RunSteps(const std::vector<Step>& steps);
+  virtual void RunSteps(const Wave& steps);
 
   void Do(const CutTaps& step);
   void Do(const Multiply& step);

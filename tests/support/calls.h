@@ -51,11 +51,15 @@ struct BoxArrays {
   Call call;
 };
 
-inline Call BackwardCall(const std::vector<float>& deltas,
+// With deltas for each line.
+inline Call BackwardCall(const std::vector<std::vector<float>>& deltas,
                          const std::vector<TessOclUpdate>& updates) {
-  return {"backward",
-          {{"deltas", TESSOCL_FLOATS, deltas.data(), BytesOf(deltas).size},
-           {"updates", TESSOCL_FLOATS, updates.data(), BytesOf(updates).size}}};
+  Call call{"backward"};
+  for (const std::vector<float>& own : deltas) {
+    call.inputs.push_back({"deltas", TESSOCL_FLOATS, own.data(), BytesOf(own).size});
+  }
+  call.inputs.push_back({"updates", TESSOCL_FLOATS, updates.data(), BytesOf(updates).size});
+  return call;
 }
 
 // `run` is the table's entry, or stands for it.

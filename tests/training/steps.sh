@@ -42,6 +42,22 @@ check "in whole steps once the error is known" equal "1 7 7 7" "$(step_sizes)"
 for set in $(instruction_sets); do
   TESSERACT_OPENCL_NATIVE=$set check "and with $set" repeats seven/kept seven/new.traineddata
 done
+
+# on_device FILTER: the same bytes again, with a report of which that holds.
+on_device() {
+  rm -f report
+  TESSERACT_OPENCL_DEVICE=${TEST_DEVICE:-1} TESSERACT_OPENCL_REPORT=$PWD/report \
+    repeats seven/kept seven/new.traineddata || return
+  jq -se ".[0].stages.training | $1" report >/dev/null || { cat report && return 1; }
+}
+
+TESSERACT_OPENCL_STRICT=1 check "and on a device" on_device '.device == 350 and .host == 0'
+TESSERACT_OPENCL_STRICT=1 TESSERACT_OPENCL_MEMORY=4 \
+  check "also one with room for few lines" on_device '.device == 350 and .host == 0'
+if [[ -f $TEST_FAULT_LAYER ]]; then
+  OPENCL_LAYERS=$TEST_FAULT_LAYER TEST_FAULT="fail=lost call=clEnqueueNDRangeKernel use=8000" \
+    TESSERACT_OPENCL_STRICT='' check "and one that is lost" on_device '.device > 100 and .host > 10'
+fi
 sed -i 's/TESSERACT_OPENCL_LINES_PER_STEP=7//' seven/kept/train.sh
 PATH=$programs:$PATH sh seven/kept/train.sh 2>err
 check "but others than one line at that rate" differs seven/kept/again.traineddata seven/new.traineddata

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Steps of several lines, against one arena that takes them in turn.
+// Steps of several lines, by a team and as a batch, against one arena that takes them in turn.
 
 #include "training/team.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "network/samples.h"
@@ -16,9 +17,23 @@
 namespace tessocl::training {
 namespace {
 
-class StepsOfATeam : public testing::Test {
+// It counts its jobs.
+struct RoomyTwin : Twin {
+  using Twin::Twin;
+  size_t room() const override { return floats; }
+  std::vector<float> Run(const Job& job) override {
+    ++jobs;
+    EXPECT_TRUE(job.floats <= floats || job.waves[1].size() == 1);
+    return Twin::Run(job);
+  }
+
+  size_t floats = 0;
+  int jobs = 0;
+};
+
+class SeveralLines : public testing::Test {
  protected:
-  StepsOfATeam() { lines_.DrawNoise(*model_, 2); }
+  SeveralLines() { lines_.DrawNoise(*model_, 2); }
 
   std::unique_ptr<Arena> FreshState() const {
     auto arena = std::make_unique<Twin>(model_);
@@ -28,7 +43,7 @@ class StepsOfATeam : public testing::Test {
 
   std::vector<float> GradientsOf(Arena& arena, size_t line) {
     const int width = lines_.lines()[line].width;
-    arena.Run(plan_.Forward(lines_.lines()[line]));
+    arena.Run(plan_.Forward({lines_.lines()[line]}));
     return arena.Run(plan_.Gradients(width, SampleDeltas(*model_, width, line).data()));
   }
 
@@ -54,6 +69,21 @@ class StepsOfATeam : public testing::Test {
     return BitsOf(*state);
   }
 
+  // Two steps that pass over the other lines.
+  std::vector<uint32_t> AsBatch(const std::vector<int>& learnt, RoomyTwin& arena) {
+    arena.Load(BytesOf(plan_.Pack(SampleState(*model_).layers())));
+    for (const int step : {0, 3}) {
+      Batch batch(plan_, arena, lines_.lines());
+      std::vector<std::vector<float>> all;
+      std::vector<const float*> deltas(lines_.lines().size());
+      for (const int line : learnt) {
+        deltas[line] = all.emplace_back(SampleDeltas(*model_, batch.widths()[line], line)).data();
+      }
+      batch.Learn(deltas, SampleUpdates(*model_, step));
+    }
+    return BitsOf(arena);
+  }
+
   std::vector<uint32_t> InTurn(const std::vector<int>& order) {
     const std::unique_ptr<Arena> state = FreshState();
     for (const int step : {0, 3}) {
@@ -72,7 +102,7 @@ class StepsOfATeam : public testing::Test {
   SampleLines lines_{*model_, {20, 49, 9, 31}, 1};
 };
 
-TEST_F(StepsOfATeam, SumInTheLinesOrderWhoeverEndsFirst) {
+TEST_F(SeveralLines, SumInTheLinesOrderWhoeverEndsFirst) {
   std::vector<int> order = {0, 1, 2, 3};
   const std::vector<uint32_t> expected = InTurn(order);
   ASSERT_FALSE(InTurn({3, 2, 1, 0}) == expected);
@@ -82,8 +112,32 @@ TEST_F(StepsOfATeam, SumInTheLinesOrderWhoeverEndsFirst) {
   } while (std::next_permutation(order.begin(), order.end()));
 }
 
-TEST_F(StepsOfATeam, DoWithoutALineThatNeverComes) {
+TEST_F(SeveralLines, DoWithoutALineThatNeverComes) {
   EXPECT_TRUE(ByTeam({3, 2, 0}, 2) == InTurn({0, 2, 3}));
+}
+
+TEST_F(SeveralLines, GiveTheSameAsABatchInAnyRoom) {
+  const std::vector<std::pair<size_t, int>> jobs_by_room = {
+      {plan_.Floats({20, 49, 9, 31}), 4}, {plan_.Floats({20, 49, 9, 31}) - 1, 12}, {0, 24}};
+  for (const auto& [room, jobs] : jobs_by_room) {
+    for (const std::vector<int>& learnt : {std::vector{0, 1, 2, 3}, {1, 2}, {3}, {0, 3}}) {
+      RoomyTwin arena(model_);
+      arena.floats = room;
+      EXPECT_TRUE(AsBatch(learnt, arena) == InTurn(learnt)) << room << " " << learnt[0];
+      EXPECT_TRUE(learnt.size() < 4 ? arena.jobs <= jobs : arena.jobs == jobs) << arena.jobs;
+    }
+  }
+}
+
+TEST_F(SeveralLines, InABatchDoWithoutOneThatTheModelRefuses) {
+  const std::vector<uint32_t> expected = InTurn({0, 1, 3});
+  const std::vector<float> levels(kGreyLevels, INFINITY);
+  lines_.lines()[2].levels = levels.data();
+  RoomyTwin arena(model_);
+  arena.floats = SIZE_MAX;
+  EXPECT_TRUE(AsBatch({0, 1, 3}, arena) == expected);
+  EXPECT_EQ(lines_.lines()[2].done, 0);
+  EXPECT_EQ(lines_.lines()[3].done, 1);
 }
 
 }  // namespace

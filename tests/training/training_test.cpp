@@ -78,6 +78,13 @@ TEST_P(KernelsOfTraining, LinesThatGrowAndShrink) {
   ExpectAlike(WideShape(), {2, 75, 11, 300});
 }
 
+// Too many to be spread one after another.
+TEST_P(KernelsOfTraining, ManyLinesInAStep) {
+  std::vector<int> widths(40, 9);
+  widths[7] = 3;
+  ExpectAlike(SmallShape(), widths);
+}
+
 TEST_P(KernelsOfTraining, AlsoOnOclgrind) {
   ExpectAlike({false, 7, 5, 3, {-4}, 7, {}, 3}, {4, 7});
 }
@@ -114,7 +121,8 @@ TEST_F(DeepProducts, AlsoOnOclgrind) {
       SampleModel({false, 31, 1, 1, {1}, 2, {DotOrder::kEightLanes}, 3, 4, 4}, 2);
   const Plan plan(model, 0);
   Runner runner(TestDevice(), "portable");
-  EXPECT_TRUE(TrainOnSamples(plan, *runner.Open(model), {34}) == TwinsBits(plan, model, {34}));
+  EXPECT_TRUE(TrainOnSamples(plan, *runner.Open(model), {34, 4}) ==
+              TwinsBits(plan, model, {34, 4}));
 }
 
 using SpreadTraining = DeviceTest;

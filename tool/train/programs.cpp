@@ -114,9 +114,14 @@ std::optional<double> Programs::Train(std::string& checkpoint, int iterations, c
           "module trains; TESSERACT_OPENCL_LOG=info says what is lacking");
     }
   };
-  Run(paths_.trainer,
-      {recipe_.Training(temporary_.path(), work.path(), iterations), recipe_.Variables()}, listen,
-      [&] {
+  std::map<std::string, std::string> variables = recipe_.Variables();
+  // Lines that don't fit a device together must go forward twice.
+  if (constexpr const char* kMemory = "TESSERACT_OPENCL_MEMORY";
+      recipe_.in_steps() && Getenv(kMemory).empty()) {
+    variables[kMemory] = "4095";
+  }
+  Run(paths_.trainer, {recipe_.Training(temporary_.path(), work.path(), iterations), variables},
+      listen, [&] {
         check_steps();
         show(done, error);
       });

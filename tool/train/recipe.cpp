@@ -86,11 +86,8 @@ std::string Recipe::LearningRate() const {
 }
 
 std::map<std::string, std::string> Recipe::Variables() const {
-  constexpr const char* kSteps = "TESSERACT_OPENCL_LINES_PER_STEP";
-  if (options_.lines_per_step == 1) {
-    return {{kSteps, ""}};
-  }
-  return {{kSteps, std::to_string(options_.lines_per_step)}, {"TESSERACT_OPENCL_DEVICE", "off"}};
+  return {{"TESSERACT_OPENCL_LINES_PER_STEP",
+           in_steps() ? std::to_string(options_.lines_per_step) : ""}};
 }
 
 Arguments Recipe::Training(const std::string& inputs, const std::string& work,

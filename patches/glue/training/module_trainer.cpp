@@ -9,7 +9,6 @@
 #include <cstring>
 #include <functional>
 
-#include "base/pix_ptr.h"
 #include "lines/line_call.h"
 #include "module/array_call.h"
 #include "plumbing.h"
@@ -153,9 +152,12 @@ TessOclInput NumberIn(const char* name, const int32_t& number) {
   return {name, TESSOCL_INTS, &number, sizeof number, 0};
 }
 
-TessOclInput DeltasIn(const tesseract::NetworkIO& deltas) {
-  return {"deltas", TESSOCL_FLOATS, deltas.f(0),
-          sizeof(float) * deltas.Width() * deltas.NumFeatures(), 0};
+TessOclInput DeltasIn(const tesseract::NetworkIO* deltas) {
+  if (deltas == nullptr) {
+    return {"deltas", TESSOCL_FLOATS, "", 0, 0};
+  }
+  return {"deltas", TESSOCL_FLOATS, deltas->f(0),
+          sizeof(float) * deltas->Width() * deltas->NumFeatures(), 0};
 }
 
 // Tesseract's own code would have run out before, and have ended the process too.
@@ -248,38 +250,64 @@ ModuleTrainer::~ModuleTrainer() {
   }
 }
 
-bool ModuleTrainer::Forward(Pix* image, tesseract::TRand generator, tesseract::NetworkIO* outputs,
-                            int32_t worker) {
-  const PixPtr grey(pixGetDepth(image) == 8 ? pixClone(image) : pixConvertTo8(image, 0));
-  if (!grey) {
-    return false;
+bool ModuleTrainer::on_device() const {
+  return table_.place_for_lines(handle_, TESSOCL_ON_DEVICE | TESSOCL_NATIVE, 0) ==
+         TESSOCL_ON_DEVICE;
+}
+
+ModuleTrainer::Line ModuleTrainer::Prepare(Pix* image, tesseract::TRand generator,
+                                           tesseract::NetworkIO* outputs) const {
+  Line line;
+  line.grey.reset(pixGetDepth(image) == 8 ? pixClone(image) : pixConvertTo8(image, 0));
+  if (line.grey) {
+    const int width = pixGetWidth(image);
+    FindLevels(line.grey.get(), /*integer=*/false, &line.levels);
+    line.noise = DrawNoise(generator, layers_, width);
+    SizeOutputs(layers_, width, outputs);
+    line.outputs = outputs;
   }
-  const int width = pixGetWidth(image);
-  Levels levels{};
-  FindLevels(grey.get(), /*integer=*/false, &levels);
-  const std::vector<float> noise = DrawNoise(generator, layers_, width);
-  SizeOutputs(layers_, width, outputs);
+  return line;
+}
+
+std::vector<bool> ModuleTrainer::Forward(const std::vector<const Line*>& lines, int32_t worker) {
   LineCall call;
-  call.Add(grey.get(), levels, noise, outputs);
+  for (const Line* const line : lines) {
+    call.Add(line->grey.get(), line->levels, line->noise, line->outputs);
+  }
   if (worker != kAlone) {
     call.Add(NumberIn("worker", worker));
   }
   const char* const stage = worker == kAlone ? "forward" : "team_forward";
-  return call.Run(table_, stage, handle_, TESSOCL_ON_DEVICE | TESSOCL_NATIVE) != TESSOCL_LEFT;
+  const int outcome = call.Run(table_, stage, handle_, TESSOCL_ON_DEVICE | TESSOCL_NATIVE);
+  std::vector<bool> done(lines.size());
+  for (size_t index = 0; index < lines.size(); ++index) {
+    done[index] = outcome != TESSOCL_LEFT && call.done(index);
+  }
+  return done;
 }
 
-std::vector<TessOclUpdate> ModuleTrainer::UpdatesFor(const UpdateSettings& settings) {
+bool ModuleTrainer::Forward(Pix* image, const tesseract::TRand& generator,
+                            tesseract::NetworkIO* outputs, int32_t worker) {
+  const Line line = Prepare(image, generator, outputs);
+  return line.grey && Forward({&line}, worker)[0];
+}
+
+std::vector<TessOclUpdate> ModuleTrainer::UpdatesFor(const UpdateSettings& settings,
+                                                     float share_of_rate) {
   std::vector<TessOclUpdate> updates;
   AddUpdates(root_, settings, /*record=*/true, &updates);
   updates.insert(updates.begin() + kPoolLayer, TessOclUpdate{});
+  for (TessOclUpdate& update : updates) {
+    update.rate *= share_of_rate;
+  }
   return updates;
 }
 
-bool ModuleTrainer::Insist(const char* stage, std::initializer_list<TessOclInput> inputs) {
+bool ModuleTrainer::Insist(const char* stage, const std::vector<TessOclInput>& inputs) {
   const TessOclCall call = {stage,
                             nullptr,
                             handle_,
-                            inputs.begin(),
+                            inputs.data(),
                             static_cast<uint32_t>(inputs.size()),
                             nullptr,
                             0,
@@ -292,22 +320,23 @@ bool ModuleTrainer::Insist(const char* stage, std::initializer_list<TessOclInput
   return outcome == TESSOCL_ON_DEVICE;
 }
 
-bool ModuleTrainer::Backward(const tesseract::NetworkIO& deltas, const UpdateSettings& settings) {
-  return Insist("backward",
-                {DeltasIn(deltas), ArrayIn("updates", TESSOCL_FLOATS, UpdatesFor(settings))});
+bool ModuleTrainer::Backward(const std::vector<const tesseract::NetworkIO*>& deltas,
+                             const UpdateSettings& settings, float share_of_rate) {
+  const std::vector<TessOclUpdate> updates = UpdatesFor(settings, share_of_rate);
+  std::vector<TessOclInput> inputs(deltas.size());
+  std::transform(deltas.begin(), deltas.end(), inputs.begin(), DeltasIn);
+  inputs.push_back(ArrayIn("updates", TESSOCL_FLOATS, updates));
+  return Insist("backward", inputs);
 }
 
 void ModuleTrainer::AddGradients(const tesseract::NetworkIO& deltas, int32_t worker,
                                  int32_t place) {
-  Insist("team_backward", {DeltasIn(deltas), NumberIn("worker", worker), NumberIn("place", place)});
+  Insist("team_backward",
+         {DeltasIn(&deltas), NumberIn("worker", worker), NumberIn("place", place)});
 }
 
 void ModuleTrainer::Update(const UpdateSettings& settings, float share_of_rate) {
-  std::vector<TessOclUpdate> updates = UpdatesFor(settings);
-  for (TessOclUpdate& update : updates) {
-    update.rate *= share_of_rate;
-  }
-  Insist("team_update", {ArrayIn("updates", TESSOCL_FLOATS, updates)});
+  Insist("team_update", {ArrayIn("updates", TESSOCL_FLOATS, UpdatesFor(settings, share_of_rate))});
 }
 
 std::vector<uint32_t> LearntBits(Network& root) {

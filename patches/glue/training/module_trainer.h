@@ -7,7 +7,9 @@
 
 #include <vector>
 
+#include "base/pix_ptr.h"
 #include "lines/layer_list.h"
+#include "lines/model_export.h"
 #include "lines/network_access.h"
 #include "training/training_hooks.h"
 
@@ -35,13 +37,28 @@ class ModuleTrainer {
   bool is_open() const { return handle_ != nullptr; }
   const LayerList& layers() const { return layers_; }
 
-  // Pads the image with the generator's noise. Returns false if the module leaves the line.
-  bool Forward(Pix* image, tesseract::TRand generator, tesseract::NetworkIO* outputs,
-               int32_t worker = kAlone);
-  // Returns whether a device did it.
-  bool Backward(const tesseract::NetworkIO& deltas, const UpdateSettings& settings);
+  // A line as the module takes it.
+  struct Line {
+    PixPtr grey;  // Null if there is none.
+    Levels levels{};
+    std::vector<float> noise;
+    tesseract::NetworkIO* outputs = nullptr;
+  };
 
-  // For a step of several lines. Threads may call Forward and AddGradients at once, each as another
+  bool on_device() const;
+  // Pads the image with the generator's noise. Any thread may call it.
+  Line Prepare(Pix* image, tesseract::TRand generator, tesseract::NetworkIO* outputs) const;
+  // Returns for each line whether it has its outputs.
+  std::vector<bool> Forward(const std::vector<const Line*>& lines, int32_t worker = kAlone);
+  // The same for one line.
+  bool Forward(Pix* image, const tesseract::TRand& generator, tesseract::NetworkIO* outputs,
+               int32_t worker = kAlone);
+  // Makes one update from the lines that went forward last, but passes over those whose deltas are
+  // null. Returns whether a device did it.
+  bool Backward(const std::vector<const tesseract::NetworkIO*>& deltas,
+                const UpdateSettings& settings, float share_of_rate = 1);
+
+  // The same without a device. Threads may call Forward and AddGradients at once, each as another
   // worker. `place` counts the step's lines.
   void AddGradients(const tesseract::NetworkIO& deltas, int32_t worker, int32_t place);
   void Update(const UpdateSettings& settings, float share_of_rate);
@@ -49,9 +66,9 @@ class ModuleTrainer {
  private:
   static constexpr int32_t kAlone = -1;
 
-  std::vector<TessOclUpdate> UpdatesFor(const UpdateSettings& settings);
+  std::vector<TessOclUpdate> UpdatesFor(const UpdateSettings& settings, float share_of_rate);
   // Ends the process if the module leaves the call. Returns whether a device did it.
-  bool Insist(const char* stage, std::initializer_list<TessOclInput> inputs);
+  bool Insist(const char* stage, const std::vector<TessOclInput>& inputs);
 
   const TessOclTable& table_;
   tesseract::Network& root_;

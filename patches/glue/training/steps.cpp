@@ -38,6 +38,8 @@ Steps::Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module,
       first_serial_(trainer.sample_iteration()),
       first_iteration_(trainer.training_iteration()),
       size_(SizeAt(round.error)),
+      // The trainer's rate is meant for whole steps.
+      share_of_rate_(std::sqrt(std::sqrt(static_cast<float>(size_) / LinesPerStep()))),
       // A worker has four numbers for each weight, two lines' gradients, and a long line's values.
       threads_(1 + memory_.Add(std::min(PageThreads(), size_) - 1,
                                static_cast<uint64_t>(32 * module.layers().weights()) +
@@ -55,14 +57,57 @@ Steps::Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module,
   StartStep();
 }
 
-void Steps::LearnLine(Line& line, int worker, int place) {
-  const LayerList& layers = module_.layers();
-  const PixPtr image = ScaledImage(*line.sample, layers.height());
-  if (image && IsLearnable(image.get(), layers.step()) &&
-      module_.Forward(image.get(), line.generator, &line.outputs, worker) &&
-      line.targets.Find(trainer_, find_targets_, *line.sample, line.outputs)) {
-    module_.AddGradients(line.targets.Deltas(), worker, place);
-    line.pixels = pixGetWidth(image.get()) * layers.height();
+ModuleTrainer::Line Steps::Prepare(Line& line) const {
+  const PixPtr image = ScaledImage(*line.sample, module_.layers().height());
+  return image && IsLearnable(image.get(), module_.layers().step())
+             ? module_.Prepare(image.get(), line.generator, &line.outputs)
+             : ModuleTrainer::Line();
+}
+
+bool Steps::FindTargetsOf(Line& line, const ModuleTrainer::Line& input) const {
+  if (line.targets.Find(trainer_, find_targets_, *line.sample, line.outputs)) {
+    line.pixels = pixGetWidth(input.grey.get()) * pixGetHeight(input.grey.get());
+  }
+  return line.pixels > 0;
+}
+
+void Steps::LearnOnCores(size_t first, size_t count, const UpdateSettings& settings) {
+  ParallelFor(count, threads_, [&](size_t place, int worker) {
+    Line& line = lines_[first + place];
+    const ModuleTrainer::Line input = Prepare(line);
+    if (input.grey && module_.Forward({&input}, worker)[0] && FindTargetsOf(line, input)) {
+      module_.AddGradients(line.targets.Deltas(), worker, static_cast<int>(place));
+    }
+  });
+  module_.Update(settings, share_of_rate_);
+}
+
+void Steps::LearnOnDevice(size_t first, size_t count, const UpdateSettings& settings) {
+  std::vector<ModuleTrainer::Line> inputs(count);
+  ParallelFor(count, threads_, [&](size_t place, int /*worker*/) {
+    inputs[place] = Prepare(lines_[first + place]);
+  });
+  std::vector<Line*> lines;
+  std::vector<const ModuleTrainer::Line*> sent;
+  for (size_t place = 0; place < count; ++place) {
+    if (inputs[place].grey) {
+      lines.push_back(&lines_[first + place]);
+      sent.push_back(&inputs[place]);
+    }
+  }
+  const std::vector<bool> done = sent.empty() ? std::vector<bool>() : module_.Forward(sent);
+  std::vector<tesseract::NetworkIO> deltas(sent.size());
+  std::vector<const tesseract::NetworkIO*> found(sent.size());
+  ParallelFor(sent.size(), threads_, [&](size_t index, int /*worker*/) {
+    if (done[index] && FindTargetsOf(*lines[index], *sent[index])) {
+      deltas[index] = lines[index]->targets.Deltas();
+      found[index] = &deltas[index];
+    }
+  });
+  const bool on_device = std::find(done.begin(), done.end(), true) != done.end() &&
+                         module_.Backward(found, settings, share_of_rate_);
+  for (Line* const line : lines) {
+    line->on_device = on_device;
   }
 }
 
@@ -79,11 +124,8 @@ void Steps::StartStep() {
   settings.samples = iteration / kRound * ((kRound + size_ - 1) / size_) + in_round / size_ + 1;
   const auto step = [this, first, count = started_ - first, settings] {
     const ThreadShare share(threads_);
-    ParallelFor(count, threads_, [&](size_t place, int worker) {
-      LearnLine(lines_[first + place], worker, static_cast<int>(place));
-    });
-    // The trainer's rate is meant for whole steps.
-    module_.Update(settings, std::sqrt(std::sqrt(static_cast<float>(size_) / LinesPerStep())));
+    module_.on_device() ? LearnOnDevice(first, count, settings)
+                        : LearnOnCores(first, count, settings);
   };
   running_ = std::async(
       threads_ > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred, step);

@@ -26,24 +26,32 @@ class Steps {
   Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module, const UpdateSettings& settings,
         const tesseract::DocumentCache& samples, Round round);
 
-  // Whether the trainer's present line is one of those. The other two are for such a line.
+  // Whether the trainer's present line is one of those. The others are for such a line.
   bool HasLine() const { return Present() < lines_.size(); }
   // Returns the pixels that the network has read, or 0 if nothing is learnt from the line.
   int Take(tesseract::NetworkIO* outputs);
   const Targets& targets() const { return lines_[Present()].targets; }
+  bool on_device() const { return lines_[Present()].on_device; }
 
  private:
   struct Line {
     SamplePtr sample;
     tesseract::TRand generator;
     int pixels = 0;
+    bool on_device = false;
     tesseract::NetworkIO outputs;
     Targets targets;
   };
 
   size_t Present() const { return trainer_.sample_iteration() - first_serial_; }
   void StartStep();
-  void LearnLine(Line& line, int worker, int place);
+  // The line's image, if it can be learnt from.
+  ModuleTrainer::Line Prepare(Line& line) const;
+  // Returns whether the line has any.
+  bool FindTargetsOf(Line& line, const ModuleTrainer::Line& input) const;
+  // Both make one step of the lines from `first` on, with the same result.
+  void LearnOnCores(size_t first, size_t count, const UpdateSettings& settings);
+  void LearnOnDevice(size_t first, size_t count, const UpdateSettings& settings);
 
   const tesseract::LSTMRecognizer& trainer_;
   ModuleTrainer& module_;
@@ -52,6 +60,7 @@ class Steps {
   const int first_serial_;
   const int first_iteration_;
   const int size_;
+  const float share_of_rate_;
   Reservation memory_;
   int threads_;
   std::deque<Line> lines_;

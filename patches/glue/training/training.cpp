@@ -178,8 +178,10 @@ void Training::Learn(const tesseract::NetworkIO& deltas, const UpdateSettings& s
   bool on_device = false;
   if (std::exchange(line_in_module_, false)) {
     line_start_ = Clock::now() - forward_time_;
-    on_device = module_->Backward(deltas, settings);
-  } else if (!line_in_step_) {
+    on_device = module_->Backward({&deltas}, settings);
+  } else if (line_in_step_) {
+    on_device = steps_->on_device();
+  } else {
     own_code();
   }
   if (table_ != nullptr) {

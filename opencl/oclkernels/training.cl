@@ -7,11 +7,11 @@
 #define TRAINING \
   global float *all, global const uint *tables, global const uint *steps, uint at, uint groups_each
 // Declares this group's `step`, and its number of `items`.
-#define STEP(type)                                                                  \
-  global const uint* const words =                                                  \
-      steps + at + group_number(first_group) / groups_each * (uint)kStepWords;      \
-  const struct type step = *(global const struct type*)(words + 1);                 \
-  const int items = words[0];                                                       \
+#define STEP(type)                                                             \
+  global const uint* const words =                                             \
+      steps + at + group_number(first_group) / groups_each * (uint)kStepWords; \
+  const struct type step = *(global const struct type*)(words + 1);            \
+  const int items = words[0];                                                  \
   (void)tables, (void)items
 // The numbers of this work-group and this work-item within that step.
 #define OWN_GROUP ((int)(group_number(first_group) % groups_each))
@@ -199,8 +199,7 @@ kernel void sum_rows(LAUNCH, TRAINING) {
   if (item < items) {
     real sum = step.adding ? GET(step.to + item * LANES) : (real)(0.0f);
     int row = 0;
-    IN_STRETCHES(64 / LANES, row, step.rows, 1,
-                 sum += GET(ROW(step.from, row) + item * LANES));
+    IN_STRETCHES(64 / LANES, row, step.rows, 1, sum += GET(ROW(step.from, row) + item * LANES));
     PUT(step.to + item * LANES, sum);
   }
   reach_end(tally, turns);

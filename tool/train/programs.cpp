@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <unordered_map>
 
+#include "common/settings.h"
 #include "tool/base/errors.h"
 #include "tool/base/run.h"
 #include "tool/train/lstmf.h"

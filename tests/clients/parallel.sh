@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 # shellcheck shell=bash
 #
-# The GNU parallel recipe, as docs/clients.md has it, on two workers that this test sets up. Each is
+# The GNU parallel recipe, as docs/batch.md has it, on two workers that this test sets up. Each is
 # an sshd on a loopback port, with keys and a home of its own.
 
 . "$TEST_SOURCE/tests/clients/lib.sh"
@@ -86,7 +86,7 @@ END
 
 recipe() {
   # shellcheck source=build-aux/common.sh
-  (. "$TEST_SOURCE/build-aux/common.sh" && documented docs/clients.md sshloginfile) |
+  (. "$TEST_SOURCE/build-aux/common.sh" && documented docs/batch.md sshloginfile) |
     sed "$(slow || echo s/64/2/g)" >recipe.sh
   HOME=$scratch PARALLEL_SSH="ssh -F $scratch/ssh_config" PARALLEL_SHELL=/bin/sh sh recipe.sh
 }

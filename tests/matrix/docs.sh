@@ -47,6 +47,8 @@ XDG_RUNTIME_DIR=$(mktemp -d)
 export XDG_RUNTIME_DIR TMPDIR=$XDG_RUNTIME_DIR XDG_CACHE_HOME=$PWD/cache
 trap 'jobs -p | xargs -r kill; rm -rf "$XDG_RUNTIME_DIR"' EXIT
 
+follow README.md 'bin/tesseract page.png' >printed.txt
+cmp printed.txt stock.txt
 follow docs/clients.md 'export PATH'
 follow docs/configuration.md 'tesseract-opencl profile'
 follow docs/reliability.md TESSERACT_OPENCL_LOG
@@ -67,6 +69,8 @@ if [[ -f ${TEST_CORPUS-}/models/fra_best.traineddata ]]; then
     done
     follow docs/training.md 'train truth'
     test -s page.txt
+    follow README.md 'train truth'
+    test -s new.traineddata
   )
 fi
 

@@ -147,7 +147,9 @@ int Training::Forward(const tesseract::ImageData& sample, bool upside_down,
   line_in_step_ = IsLineInStep();
   if (line_in_step_) {
     line_start_ = Clock::now();
-    return steps_->Take(outputs);
+    const int pixels = steps_->Take(outputs);
+    step_on_device_ = steps_->on_device();
+    return pixels;
   }
   steps_.reset();
   if (!IsUsual(root_, Settings())) {
@@ -180,7 +182,7 @@ void Training::Learn(const tesseract::NetworkIO& deltas, const UpdateSettings& s
     line_start_ = Clock::now() - forward_time_;
     on_device = module_->Backward({&deltas}, settings);
   } else if (line_in_step_) {
-    on_device = steps_->on_device();
+    on_device = step_on_device_;
   } else {
     own_code();
   }

@@ -55,6 +55,7 @@ class Training {
   std::optional<Steps> steps_;
 
   bool line_in_step_ = false;
+  bool step_on_device_ = false;
   bool line_in_module_ = false;
   Clock::time_point line_start_;
   Clock::duration forward_time_{};

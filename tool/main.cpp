@@ -220,7 +220,7 @@ void AddTrain(CLI::App& app, const std::string& tool) {
       ->check(CLI::Range(1, train::kMostIterations).description(""));
   add("--lines-per-step", options.lines_per_step, "N",
       "Learn from N lines at once, on the cores or a GPU; the model then is not stock's")
-      ->check(CLI::Range(1, train::kRound).description(""));
+      ->check(CLI::Range(1, kRound).description(""));
   command.add_flag("--integer", options.integer, "Write an integer model, which reads faster");
   add("--keep", options.keep, "DIR", "Write the files and commands for stock's tools there");
   command.add_flag("--force", options.force, "Replace outputs that were edited");

@@ -7,46 +7,19 @@
 #include <cstring>
 #include <numeric>
 
-namespace tessocl {
-namespace {
+#include "network/opencl_c.h"
 
-// As much of OpenCL C as exp.cl uses.
-// NOLINTBEGIN(readability-identifier-naming)
+namespace tessocl {
 namespace opencl_c {
 
-using uint = uint32_t;
-using ulong = uint64_t;
 using Fixed = int64_t;
-
-uint as_uint(float value) {
-  return BitsOf(value);
-}
-
-float as_float(uint bits) {
-  float value = 0;
-  std::memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
-ulong mul_hi(ulong a, ulong b) {
-  constexpr ulong kLow = 0xffffffff;
-  const ulong first = (a >> 32) * (b & kLow) + (((a & kLow) * (b & kLow)) >> 32);
-  const ulong second = (a & kLow) * (b >> 32) + (first & kLow);
-  return (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
-}
-
-int64_t mul_hi(int64_t a, int64_t b) {
-  const auto left = static_cast<ulong>(a);
-  const auto right = static_cast<ulong>(b);
-  return static_cast<int64_t>(mul_hi(left, right) - (a < 0 ? right : 0) - (b < 0 ? left : 0));
-}
-
 #define global
 #include "oclkernels/exp.cl"
 #undef global
 
 }  // namespace opencl_c
-// NOLINTEND(readability-identifier-naming)
+
+namespace {
 
 float Interpolate(const float* table, bool fused, float x) {
   const float place = std::fabs(x) * 256;

@@ -4,7 +4,7 @@
 
 namespace tessocl {
 
-std::vector<NetworkLine> LinesOf(Call& call) {
+std::vector<NetworkLine> LinesOf(Call& call, size_t outputs_each) {
   Require(call.model != nullptr, "the call has no model");
   const Model& model = *call.model;
   const std::vector<const Input*> pixels = call.Inputs("pixels", TESSOCL_WORDS);
@@ -21,6 +21,7 @@ std::vector<NetworkLine> LinesOf(Call& call) {
             "an array does not have its line's size");
     return input->data;
   };
+  const size_t step_bytes = (outputs_each != 0 ? outputs_each : model.outputs()) * sizeof(float);
   std::vector<NetworkLine> lines(count);
   for (size_t i = 0; i < count; ++i) {
     NetworkLine& line = lines[i];
@@ -34,7 +35,7 @@ std::vector<NetworkLine> LinesOf(Call& call) {
       }
     }
     line.outputs = static_cast<float*>(
-        outputs[i]->Make(line.pixels != nullptr ? model.OutputBytes(line.width) : 0));
+        outputs[i]->Make(line.pixels != nullptr ? model.Steps(line.width) * step_bytes : 0));
   }
   return lines;
 }

@@ -23,8 +23,8 @@
 namespace tessocl {
 
 // The call's lines. It asks the caller for their outputs' memory. Throws Declined for a malformed
-// call.
-std::vector<NetworkLine> LinesOf(Call& call);
+// call. A time step has that many outputs, or with 0 as many as the model.
+std::vector<NetworkLine> LinesOf(Call& call, size_t outputs_each = 0);
 
 void DeliverDone(const std::vector<NetworkLine>& lines, Call& call);
 

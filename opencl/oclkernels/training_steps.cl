@@ -87,6 +87,34 @@ struct Retrace {
   int carried;
 };
 
+// A line's outputs beside its text; see training_targets.cl.
+struct Text {
+  int steps;
+  int classes;
+  int places;
+  float pace;        // Time steps for each place.
+  float slopes[2];   // How fast the weight of an even pace falls off, at a null and at a code.
+  float per_score;   // The logarithm of that weight, for each code that is read rightly.
+  struct Rows rows;  // The softmax's inputs. Its outputs replace them, and then their errors.
+  int codes;         // Each place's class, and then for each the first place with that class.
+  int summary;       // For each time step, its likeliest class and its largest error.
+  int weights;       // Two floats for each place, in steps + 2 rows.
+  int shares;        // One for each place and time step.
+  int totals;        // One for each place, and then the weight of an even pace.
+};
+
+struct Soften {
+  struct Text text;
+};
+
+struct Align {
+  struct Text text;
+};
+
+struct Compare {
+  struct Text text;
+};
+
 // Column c of `from` becomes row c of `to`, and is padded with zeros to the stride.
 struct Transpose {
   int rows;

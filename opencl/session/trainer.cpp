@@ -65,7 +65,7 @@ void Trainer::Record(const Call& call) {
     journal_bytes_ += input.bytes;
   }
   for (Result& result : entry.call.results) {
-    result = ResultIn(result.name, result.type, unread_);
+    result = ResultIn(result.name, result.type, entry.arrays.emplace_back());
   }
 }
 
@@ -102,8 +102,8 @@ void Trainer::FetchState() {
 }
 
 void Trainer::BeginStep(const Call& call) {
-  if (!journal_.empty() && journal_.back().call.stage == call.stage) {
-    journal_.pop_back();  // Nothing was learnt from those lines.
+  if (!journal_.empty() && journal_.back().call.stage == "forward") {
+    journal_.pop_back();  // Nothing was learnt from that line.
   }
   const Input& widths = call.Get("widths", TESSOCL_INTS);
   double cost = kMillisecondsPerByte * static_cast<double>(plan_.StateBytes());
@@ -141,9 +141,10 @@ void Trainer::Run(Call& call) {
     return backends_.host.Run(call);
   }
   const bool forward = call.stage == "forward";
-  Require(forward || call.stage == "backward", "the stage is unknown here");
+  const bool backward = call.stage == "backward";
+  Require(forward || backward || call.stage == "step", "the stage is unknown here");
   learnt_ = learnt_ || !forward;
-  if (forward && on_device()) {
+  if (!backward && on_device()) {
     BeginStep(call);
   }
   OnDevice([&] { backends_.device->Run(call); });

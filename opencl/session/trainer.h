@@ -37,8 +37,8 @@ class Trainer {
   Trainer& operator=(const Trainer&) = delete;
 
   bool on_device() const { return backends_.device != nullptr; }
-  // Takes "forward" and "backward" of training/stages.h, and without a device those of a team.
-  // Throws Declined if the caller must do the line.
+  // Takes "forward", "backward" and "step" of training/stages.h, and without a device those of a
+  // team. Throws Declined if the caller must do the line.
   void Run(Call& call);
   // Brings the caller's arrays up to date.
   void WriteBack();
@@ -74,7 +74,6 @@ class Trainer {
   std::vector<float> state_;
   std::list<Entry> journal_;
   size_t journal_bytes_ = 0;
-  std::string unread_;
 };
 
 }  // namespace tessocl

@@ -16,8 +16,8 @@ namespace tessocl::training {
 
 #include "oclkernels/training_steps.cl"
 
-using Step =
-    std::variant<CutTaps, Multiply, Pool, Unpool, Advance, Retrace, Transpose, SumRows, Update>;
+using Step = std::variant<CutTaps, Multiply, Pool, Unpool, Advance, Retrace, Transpose, SumRows,
+                          Update, Soften, Align, Compare>;
 
 // Steps of one kind, of which none needs another's results: the same step for each of several
 // lines. A device takes them in one launch.
@@ -30,6 +30,10 @@ constexpr int kTaps = 9;
 
 constexpr int RowAt(Rows rows, int row) {
   return rows.at + row * rows.stride;
+}
+
+constexpr int TurnsOf(const Align& step) {
+  return 2 * step.text.steps + 2;
 }
 
 // The products of one step of an LSTM, for `count` sequences from `first` on.

@@ -25,7 +25,7 @@ constexpr double kActivationCost = 20;
 constexpr int kDeep = 1024;
 constexpr size_t kItemsPerGroup = 128;
 // See oclkernels/training_spread.cl. A turn is about that many times as fast there.
-constexpr int kSpreadGain = 30;
+constexpr int64_t kSpreadGain = 30;
 constexpr size_t kShare = 4;
 constexpr size_t kSpreadGroupSize = 256;
 constexpr size_t kLeastSpreadGroupSize = 16 * kShare;
@@ -36,6 +36,9 @@ struct Work {
   const char* kernel;
   int items;
   double cost_each;
+  // If it has turns, an item takes a work-group with so many numbers, and the cost is a turn's.
+  int turns = 0;
+  int numbers = 0;
 };
 
 class WorkOf {
@@ -65,15 +68,24 @@ class WorkOf {
     return InBlocks("sum_rows", step.columns, step.rows);
   }
   Work operator()(const Update& step) const { return {"update", step.count, kActivationCost}; }
+  Work operator()(const Soften& step) const {
+    return {"soften", step.text.steps, kActivationCost * step.text.classes};
+  }
+  Work operator()(const Align& step) const {
+    return {"align", 1, 4 * kActivationCost * step.text.places, TurnsOf(step), step.text.places};
+  }
+  Work operator()(const Compare& step) const {
+    return {"compare", step.text.steps, kActivationCost * (step.text.classes + step.text.places)};
+  }
 
  private:
   Work InBlocks(const char* kernel, int numbers, double cost_each) const {
     return {kernel, numbers / lanes_, cost_each * lanes_};
   }
-  // Here an item is a sequence, and the cost that of one turn.
   static Work Turn(const char* kernel, const Lstm& lstm) {
     return {kernel, lstm.sequences,
-            4.0 * lstm.padded * (lstm.inputs + lstm.units + kActivationCost)};
+            4.0 * lstm.padded * (lstm.inputs + lstm.units + kActivationCost), lstm.steps,
+            4 * lstm.padded};
   }
 
   int lanes_;
@@ -91,7 +103,7 @@ ProgramSource SourceFor(const DeviceInfo& device, const Kernels& kernels, ModelK
   return ProgramSource::Assemble(
       device, kind.Name() + (kernels.spread ? " spread training" : " training"),
       {kernels::kNetwork, kernels::kTrainingSteps, kernels::kTraining, kernels::kTrainingLstm,
-       kernels.spread ? kernels::kTrainingSpread : "",
+       kernels::kTrainingTargets, kernels.spread ? kernels::kTrainingSpread : "",
        kernels.doubles ? kernels::kTrainingUpdate : ""},
       ArithmeticOptions(kernels.lanes, kind));
 }
@@ -105,14 +117,18 @@ class DeviceArena::Launcher {
     for (const Step& step : wave) {
       const Work work = std::visit(WorkOf(arena.kernels_.lanes), step);
       largest_ = {work.kernel, std::max(work.items, largest_.items),
-                  std::max(work.cost_each, largest_.cost_each)};
+                  std::max(work.cost_each, largest_.cost_each),
+                  std::max(work.turns, largest_.turns), std::max(work.numbers, largest_.numbers)};
+      all_turns_ += work.turns;
     }
   }
 
   void Launch() const {
     const auto* const product = std::get_if<Multiply>(&wave_.front());
-    if (LstmOf(wave_[0]) != nullptr) {
-      Sequences();
+    if (largest_.turns != 0) {
+      if (!SpreadEach()) {
+        Chain();
+      }
     } else if (std::holds_alternative<Update>(wave_[0]) && !arena_.kernels_.doubles) {
       for (const Step& step : wave_) {
         arena_.UpdateOnHost(lane_, std::get<Update>(step));
@@ -138,15 +154,9 @@ class DeviceArena::Launcher {
   }
 
   // A few lines take the whole device one after another. Many have a work-group each.
-  void Sequences() const {
-    int longest = 0;
-    int64_t total = 0;
-    for (const Step& step : wave_) {
-      longest = std::max(longest, LstmOf(step)->steps);
-      total += LstmOf(step)->steps;
-    }
-    bool spread =
-        arena_.kernels_.spread && largest_.items == 1 && total <= int64_t{kSpreadGain} * longest;
+  bool SpreadEach() const {
+    bool spread = arena_.kernels_.spread && LstmOf(wave_[0]) != nullptr && largest_.items == 1 &&
+                  all_turns_ <= kSpreadGain * largest_.turns;
     for (size_t i = 0; spread && i < wave_.size(); ++i) {
       const Lstm& lstm = *LstmOf(wave_[i]);
       const size_t at = at_ + i * kStepWords;
@@ -154,15 +164,14 @@ class DeviceArena::Launcher {
                    ? Spread("advance_spread", at, lstm, lstm.inputs + lstm.units, 1)
                    : Spread("retrace_spread", at, lstm, lstm.units, 4);
     }
-    if (!spread) {
-      Chain(longest);
-    }
+    return spread;
   }
 
   // A sequence is cut into stretches, so that even one work-group keeps to the Pacer's allowance.
-  void Chain(int turns) const {
+  void Chain() const {
+    const int turns = largest_.turns;
     const KernelName name = {arena_.kernels_.program, largest_.kernel};
-    const size_t size = arena_.kernels_.lanes == 1 ? 4 * LstmOf(wave_[0])->padded : 1;
+    const size_t size = arena_.kernels_.lanes == 1 ? RoundUp(largest_.numbers, 4 * kPadding) : 1;
     for (int from = 0, to = 0; from < turns; from = to) {
       // The allowance may have been measured with every compute unit at work.
       const double allowed =
@@ -213,6 +222,7 @@ class DeviceArena::Launcher {
   const Buffer& steps_;
   size_t at_;
   Work largest_{};
+  int64_t all_turns_ = 0;
 };
 
 DeviceArena::DeviceArena(Lane& lane, Kernels kernels, ModelPtr model, Bytes state,

@@ -2,12 +2,13 @@
 
 noinst_LTLIBRARIES += %D%/libtraining.la
 %C%_libtraining_la_SOURCES = \
-  %D%/batch.cpp \
   %D%/kernels.cpp \
   %D%/plan.cpp \
   %D%/runner.cpp \
   %D%/samples.cpp \
   %D%/stages.cpp \
+  %D%/step.cpp \
+  %D%/targets.cpp \
   %D%/team.cpp \
   %D%/twin.cpp
 
@@ -16,5 +17,6 @@ KERNEL_FILES += \
   opencl/oclkernels/training_lstm.cl \
   opencl/oclkernels/training_spread.cl \
   opencl/oclkernels/training_steps.cl \
+  opencl/oclkernels/training_targets.cl \
   opencl/oclkernels/training_update.cl
 $(%C%_libtraining_la_OBJECTS): $(EMBEDDED_KERNELS)

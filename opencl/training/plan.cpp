@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The state is four planes of all matrices (weights, updates, squares, gradients), and the alarm.
-// All lines' inputs of the softmax come next, so that one copy brings them with the alarm. The
-// lines' images lie side by side too.
+// What the host reads comes next, so that one copy brings it with the alarm: the summaries of lines
+// with a text, or else the softmax's inputs. All that the host sends lies side by side too.
 
 #include "training/plan.h"
 
@@ -36,13 +36,6 @@ int InputsOf(const TessOclLayer& layer) {
 }
 
 }  // namespace
-
-std::vector<int> WidthsOf(const std::vector<NetworkLine>& lines) {
-  std::vector<int> widths(lines.size());
-  std::transform(lines.begin(), lines.end(), widths.begin(),
-                 [](const NetworkLine& line) { return line.width; });
-  return widths;
-}
 
 Multiply ProductOf(const Advance& advance, int first, int count, int step) {
   const Lstm& lstm = advance.lstm;
@@ -90,6 +83,7 @@ struct Plan::Places {
   int steps = 0;
   CutTaps taps{};
   Pool pool{};
+  Text text{};
   std::vector<Layer> layers;
 };
 
@@ -110,8 +104,9 @@ struct Plan::Layout {
   }
 
   size_t end = 0;
-  int images = 0;  // Where the softmax's inputs end.
-  int images_end = 0;
+  int summaries_end = 0;
+  int inputs = 0;  // Where the softmax's inputs end.
+  int inputs_end = 0;
   std::vector<int> turned;  // By layer, the transposed weights: the inputs', then the recurrent.
   int gradients = 0;        // A plane for each line.
   std::vector<Places> lines;
@@ -158,25 +153,34 @@ void Plan::Unpack(const std::vector<float>& state,
   EachNumber(layers, [&](float& number, int at) { number = state[at]; });
 }
 
-Plan::Layout Plan::Place(const std::vector<int>& widths) const {
+Plan::Layout Plan::Place(const std::vector<LabelledLine>& lines) const {
   const std::vector<TessOclLayer>& layers = model_->layers();
   const int height = model_->network().height;
   Layout layout;
   layout.end = Alarm() + kPadding;
-  for (const int width : widths) {
+  for (const auto& [given, codes] : lines) {
     Places& line = layout.lines.emplace_back();
-    line.steps = static_cast<int>(model_->Steps(width));
-    line.taps = {width, height, 0, 0, 0};
+    line.steps = static_cast<int>(model_->Steps(given.width));
+    line.taps = {given.width, height, 0, 0, 0};
     line.layers.resize(layers.size());
-    line.layers.back().sums = layout.Take(line.steps, matrices_.back().columns);
+    if (!codes.empty()) {
+      line.text = TextOf(static_cast<int>(codes.size()), layers.back().rows, line.steps);
+      line.text.summary = layout.Take(line.steps, kSummaryFloats);
+    }
   }
-  layout.images = layout.Take(0, 0);
+  layout.summaries_end = layout.Take(0, 0);
+  for (Places& line : layout.lines) {
+    line.layers.back().sums = layout.Take(line.steps, matrices_.back().columns);
+    line.text.rows = {line.layers.back().sums, matrices_.back().columns};
+  }
+  layout.inputs = layout.Take(0, 0);
   for (Places& line : layout.lines) {
     const int pixels = line.taps.width * height;
     line.taps.image = layout.Take(1, pixels + NoiseCount(line.taps.width, height));
     line.taps.noise = line.taps.image + pixels;
+    line.text.codes = layout.Take(2, line.text.places);
   }
-  layout.images_end = layout.Take(0, 0);
+  layout.inputs_end = layout.Take(0, 0);
   layout.turned.resize(layers.size());
   for (size_t index = kColumnLayer; index < layers.size(); ++index) {
     const int recurrent = IsLstm(layers[index].kind) ? matrices_[index].padded : 0;
@@ -186,7 +190,7 @@ Plan::Layout Plan::Place(const std::vector<int>& widths) const {
   for (Places& line : layout.lines) {
     PlaceValues(layout, line);
   }
-  layout.gradients = layout.Take(widths.size(), plane_);
+  layout.gradients = layout.Take(lines.size(), plane_);
   return layout;
 }
 
@@ -218,6 +222,10 @@ void Plan::PlaceValues(Layout& layout, Places& line) const {
     own.carried = layout.Take(own.lstm.sequences, recurrent);
   }
 
+  line.text.weights = layout.Take(line.steps + 2, 2 * line.text.places);
+  line.text.shares = layout.Take(line.steps, line.text.places);
+  line.text.totals = layout.Take(1, line.text.places + 1);
+
   Places::Layer& first = line.layers[0];
   const int features = matrices_[0].columns;
   first.rows = line.taps.width * line.taps.height;
@@ -230,21 +238,17 @@ void Plan::PlaceValues(Layout& layout, Places& line) const {
       features,        first.sums,       column.source, layout.Take(column.rows, features)};
 }
 
-size_t Plan::Floats(const std::vector<int>& widths) const {
-  return Place(widths).end;
-}
-
-Job Plan::Forward(const std::vector<NetworkLine>& lines) const {
+Job Plan::WayForward(const std::vector<LabelledLine>& lines, const Layout& layout) const {
   const std::vector<TessOclLayer>& layers = model_->layers();
-  const Layout layout = Place(WidthsOf(lines));
   Job job;
   job.floats = layout.end;
-  job.input_at = layout.images;
-  job.input.resize(layout.images_end - layout.images);
+  job.input_at = layout.inputs;
+  job.input.resize(layout.inputs_end - layout.inputs);
   for (size_t i = 0; i < lines.size(); ++i) {
-    const NetworkLine& line = lines[i];
+    const NetworkLine& line = lines[i].line;
     const CutTaps& taps = layout.lines[i].taps;
-    float* input = &job.input[taps.image - layout.images];
+    WriteCodes(lines[i].codes, job.input.data() + (layout.lines[i].text.codes - layout.inputs));
+    float* input = &job.input[taps.image - layout.inputs];
     for (int y = 0; y < taps.height; ++y) {
       const uint32_t* const row = line.pixels + y * DivideUp(line.width, 4);
       for (int x = 0; x < line.width; ++x) {
@@ -281,20 +285,22 @@ Job Plan::Forward(const std::vector<NetworkLine>& lines) const {
     });
   }
   add_product(layers.size() - 1);
-  job.output_at = Alarm();
-  job.output_count = layout.images - Alarm();
   return job;
 }
 
-bool Plan::ReadOutput(const std::vector<float>& output,
-                      const std::vector<NetworkLine>& lines) const {
+Job Plan::Forward(const NetworkLine& line) const {
+  const Layout layout = Place({{line, {}}});
+  Job job = WayForward({{line, {}}}, layout);
+  job.output_at = Alarm();
+  job.output_count = layout.inputs - Alarm();
+  return job;
+}
+
+bool Plan::ReadOutput(const std::vector<float>& output, const NetworkLine& line) const {
   const size_t outputs = model_->outputs();
-  const float* row = output.data() + kPadding;
-  for (const NetworkLine& line : lines) {
-    for (size_t step = 0; step < model_->Steps(line.width); ++step) {
-      std::copy_n(row, outputs, line.outputs + step * outputs);
-      row += matrices_.back().columns;
-    }
+  for (size_t step = 0; step < model_->Steps(line.width); ++step) {
+    std::copy_n(&output[kPadding + step * matrices_.back().columns], outputs,
+                line.outputs + step * outputs);
   }
   return output[0] == 0;
 }
@@ -375,37 +381,59 @@ void Plan::FindGradients(size_t layer, const Layout& layout, bool adding, Job& j
   }
 }
 
-Job Plan::Backward(const std::vector<int>& widths, const std::vector<const float*>& deltas,
-                   const std::vector<TessOclUpdate>& updates, bool adding) const {
-  Layout layout = Place(widths);
-  const size_t outputs = model_->outputs();
-  const size_t stride = matrices_.back().columns;
-  Job job;
-  job.floats = layout.end;
-  job.input_at = Alarm() + kPadding;
-  job.input.resize(layout.images - job.input_at);
-  std::vector<Places> learnt;
-  for (size_t i = 0; i < widths.size(); ++i) {
-    if (deltas[i] != nullptr) {
-      const Places& line = learnt.emplace_back(std::move(layout.lines[i]));
-      float* const errors = &job.input[line.layers.back().sums - job.input_at];
-      for (int step = 0; step < line.steps; ++step) {
-        std::copy_n(deltas[i] + step * outputs, outputs, errors + step * stride);
-      }
-    }
-  }
-  layout.lines = std::move(learnt);
+void Plan::AddWayBack(const Layout& layout, const std::vector<TessOclUpdate>& updates, bool adding,
+                      Job& job) const {
   for (size_t layer = matrices_.size(); layer-- > 0;) {
-    if (matrices_[layer].size == 0) {
-      continue;
-    }
-    if (layer >= first_learner_) {
+    if (matrices_[layer].size != 0 && layer >= first_learner_) {
       PassBack(layer, layout, job);
       FindGradients(layer, layout, adding, job);
     }
     AddUpdate(layer, updates, job);
   }
+}
+
+Job Plan::Backward(int width, const float* deltas,
+                   const std::vector<TessOclUpdate>& updates) const {
+  const Layout layout = Place({{{nullptr, nullptr, nullptr, width, 0, nullptr}, {}}});
+  const Places& line = layout.lines[0];
+  const size_t outputs = model_->outputs();
+  const size_t stride = matrices_.back().columns;
+  Job job;
+  job.floats = layout.end;
+  job.input_at = line.layers.back().sums;
+  job.input.resize(line.steps * stride);
+  for (int step = 0; step < line.steps; ++step) {
+    std::copy_n(deltas + step * outputs, outputs, &job.input[step * stride]);
+  }
+  AddWayBack(layout, updates, /*adding=*/false, job);
   return job;
+}
+
+Job Plan::Learn(const std::vector<LabelledLine>& lines, const std::vector<TessOclUpdate>& updates,
+                bool adding) const {
+  const Layout layout = Place(lines);
+  Job job = WayForward(lines, layout);
+  layout.ForEachLine(job, [](const Places& line) { return Soften{line.text}; });
+  layout.ForEachLine(job, [](const Places& line) { return Align{line.text}; });
+  layout.ForEachLine(job, [](const Places& line) { return Compare{line.text}; });
+  AddWayBack(layout, updates, adding, job);
+  job.output_at = Alarm() + kPadding;
+  job.output_count = layout.summaries_end - job.output_at;
+  return job;
+}
+
+void Plan::ReadSummaries(const std::vector<float>& output,
+                         const std::vector<LabelledLine>& lines) const {
+  size_t at = 0;
+  for (const LabelledLine& labelled : lines) {
+    const size_t count = kSummaryFloats * model_->Steps(labelled.line.width);
+    std::copy_n(&output[at], count, labelled.line.outputs);
+    at += RoundUp(count, kPadding);
+  }
+}
+
+size_t Plan::Floats(const std::vector<LabelledLine>& lines) const {
+  return Place(lines).end;
 }
 
 void Plan::AddUpdate(size_t layer, const std::vector<TessOclUpdate>& updates, Job& job) const {
@@ -417,15 +445,8 @@ void Plan::AddUpdate(size_t layer, const std::vector<TessOclUpdate>& updates, Jo
   }
 }
 
-Job Plan::Gradients(int width, const float* deltas) const {
-  Job job = Backward({width}, {deltas}, {});
-  job.output_at = 3 * plane_;
-  job.output_count = plane_;
-  return job;
-}
-
 Job Plan::Apply(std::vector<float> gradients, const std::vector<TessOclUpdate>& updates) const {
-  Job job{0, 3 * plane_, std::move(gradients), {}, Alarm(), 1};
+  Job job{0, 3 * plane_, std::move(gradients), {}, 0, 0};
   for (size_t layer = 0; layer < matrices_.size(); ++layer) {
     AddUpdate(layer, updates, job);
   }

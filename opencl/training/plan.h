@@ -8,11 +8,18 @@
 #include <vector>
 
 #include "network/model.h"
-#include "training/job.h"
+#include "training/targets.h"
 
 namespace tessocl::training {
 
-std::vector<int> WidthsOf(const std::vector<NetworkLine>& lines);
+// A line that the model takes, with a text that has a path. Its outputs are a summary: for each
+// time step, the likeliest class and the largest error.
+struct LabelledLine {
+  NetworkLine line;
+  Codes codes;
+};
+
+constexpr size_t kSummaryFloats = 2;
 
 class Plan {
  public:
@@ -26,23 +33,26 @@ class Plan {
   std::vector<float> Pack(const std::vector<TessOclLayerState>& layers) const;
   void Unpack(const std::vector<float>& state, const std::vector<TessOclLayerState>& layers) const;
 
-  // The arena's size for those lines. Each line adds the same, whichever others there are.
-  size_t Floats(const std::vector<int>& widths) const;
-
-  // For lines that the model takes. Throws Declined if they need too large an arena.
-  Job Forward(const std::vector<NetworkLine>& lines) const;
-  // Takes that job's output, and gives the lines the softmax's inputs. Returns false if the weights
+  // For a line that the model takes. Throws Declined if it needs too large an arena.
+  Job Forward(const NetworkLine& line) const;
+  // Takes that job's output, and gives the line the softmax's inputs. Returns false if the weights
   // have left the range in which our arithmetic is stock's.
-  bool ReadOutput(const std::vector<float>& output, const std::vector<NetworkLine>& lines) const;
-  // It follows the forward job of lines of those widths, and sums their gradients in the lines'
-  // order. With `adding`, the sum goes on from that of the last job. A line whose deltas are null
-  // is passed over, but not all are. Without updates, no weight changes.
-  Job Backward(const std::vector<int>& widths, const std::vector<const float*>& deltas,
-               const std::vector<TessOclUpdate>& updates, bool adding = false) const;
+  bool ReadOutput(const std::vector<float>& output, const NetworkLine& line) const;
+  // It follows the forward job of a line of that width. Without updates, no weight changes.
+  Job Backward(int width, const float* deltas, const std::vector<TessOclUpdate>& updates) const;
 
-  // The same in two halves, for lines in different arenas. The first gives a line's gradients. The
-  // second takes their sum, and gives a number that is 0 while the weights are in range.
-  Job Gradients(int width, const float* deltas) const;
+  // Takes the lines forward and back together, and sums their gradients in their order. With
+  // `adding`, the sum goes on from that of the last job. Throws as Forward does.
+  Job Learn(const std::vector<LabelledLine>& lines, const std::vector<TessOclUpdate>& updates,
+            bool adding = false) const;
+  // Takes that job's output.
+  void ReadSummaries(const std::vector<float>& output,
+                     const std::vector<LabelledLine>& lines) const;
+  // That job's size. Each line adds the same, whichever others there are.
+  size_t Floats(const std::vector<LabelledLine>& lines) const;
+
+  // For lines in different arenas. The second takes the sum of what the first gives.
+  Job ReadGradients() const { return {0, 0, {}, {}, 3 * plane_, static_cast<size_t>(plane_)}; }
   Job Apply(std::vector<float> gradients, const std::vector<TessOclUpdate>& updates) const;
   Job ReadWeights() const { return {0, 0, {}, {}, 0, static_cast<size_t>(plane_)}; }
 
@@ -58,8 +68,11 @@ class Plan {
 
   template <typename Visit>
   void EachNumber(const std::vector<TessOclLayerState>& layers, const Visit& visit) const;
-  Layout Place(const std::vector<int>& widths) const;
+  Layout Place(const std::vector<LabelledLine>& lines) const;
   void PlaceValues(Layout& layout, Places& line) const;
+  Job WayForward(const std::vector<LabelledLine>& lines, const Layout& layout) const;
+  void AddWayBack(const Layout& layout, const std::vector<TessOclUpdate>& updates, bool adding,
+                  Job& job) const;
   void PassBack(size_t layer, const Layout& layout, Job& job) const;
   void FindGradients(size_t layer, const Layout& layout, bool adding, Job& job) const;
   void AddUpdate(size_t layer, const std::vector<TessOclUpdate>& updates, Job& job) const;

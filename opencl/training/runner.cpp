@@ -89,6 +89,7 @@ class ArenaInLane : public Arena {
  public:
   ArenaInLane(Lane& lane, DeviceArena arena) : lane_(lane), arena_(std::move(arena)) {}
 
+  size_t room() const override { return arena_.most_floats(); }
   void Load(Bytes /*state*/) override {}
   std::vector<float> Run(const Job& job) override {
     arena_.Launch(lane_, job, arena_.Upload(lane_, job, SmallSlot(0)));

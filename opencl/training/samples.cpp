@@ -9,6 +9,7 @@
 
 #include "network/arithmetic.h"
 #include "network/samples.h"
+#include "training/step.h"
 #include "training/twin.h"
 
 namespace tessocl::training {
@@ -52,6 +53,23 @@ std::vector<float> SampleDeltas(const Model& model, int width, uint32_t seed) {
   return deltas;
 }
 
+std::vector<LabelledLine> SampleTexts(const Model& model, const std::vector<NetworkLine>& lines) {
+  const auto null = static_cast<int32_t>(model.outputs() - 1);
+  std::minstd_rand random(7);
+  std::vector<LabelledLine> labelled;
+  for (const NetworkLine& line : lines) {
+    const size_t steps = model.Steps(line.width);
+    const size_t most_places = labelled.size() % 2 == 0 ? std::max<size_t>(steps / 2, 3) : SIZE_MAX;
+    Codes codes = {null};
+    do {
+      codes.insert(codes.end(), {static_cast<int32_t>(random() % null), null});
+    } while (codes.size() <= most_places && HasPath(codes, model.outputs(), steps));
+    codes.resize(codes.size() - 2);
+    labelled.push_back({line, codes});
+  }
+  return labelled;
+}
+
 std::vector<TessOclUpdate> SampleUpdates(const Model& model, size_t line) {
   std::vector<TessOclUpdate> updates;
   for (size_t layer = 1; layer <= model.layers().size(); ++layer) {
@@ -71,16 +89,15 @@ std::vector<uint32_t> TrainOnSamples(const Plan& plan, Arena& arena,
   std::vector<float> packed = plan.Pack(state.layers());
   arena.Load(BytesOf(packed));
   std::vector<uint32_t> bits;
-  std::vector<std::vector<float>> deltas;
-  std::vector<const float*> all_deltas;
   for (size_t i = 0; i < widths.size(); ++i) {
-    all_deltas.push_back(deltas.emplace_back(SampleDeltas(model, widths[i], i)).data());
-    AppendBits(arena.Run(plan.Forward({lines.lines()[i]})), bits);
-    arena.Run(plan.Backward({widths[i]}, {all_deltas[i]}, SampleUpdates(model, i)));
+    AppendBits(arena.Run(plan.Forward(lines.lines()[i])), bits);
+    arena.Run(plan.Backward(widths[i], SampleDeltas(model, widths[i], i).data(),
+                            SampleUpdates(model, i)));
   }
-  if (widths.size() > 1) {
-    AppendBits(arena.Run(plan.Forward(lines.lines())), bits);
-    arena.Run(plan.Backward(widths, all_deltas, SampleUpdates(model, 0)));
+  const std::vector<LabelledLine> labelled = SampleTexts(model, lines.lines());
+  LearnTogether(plan, arena, labelled, SampleUpdates(model, 0));
+  for (const NetworkLine& line : lines.lines()) {
+    AppendBits({line.outputs, line.outputs + kSummaryFloats * model.Steps(line.width)}, bits);
   }
   arena.Save(MutableBytesOf(packed));
   plan.Unpack(packed, state.layers());
@@ -97,28 +114,22 @@ Control::Control(ModelKind kind)
   const Plan plan(model, 0);
   SampleLines lines(*model, {width}, 1);
   lines.DrawNoise(*model, 2);
-  job = plan.Forward(lines.lines());
+  job = plan.Learn(SampleTexts(*model, lines.lines()), SampleUpdates(*model, 0));
   // The input is the whole arena, so nothing of an earlier run is left.
   std::vector<float> arena = plan.Pack(SampleState(*model).layers());
   arena.resize(job.floats);
   std::copy(job.input.begin(), job.input.end(), arena.begin() + std::exchange(job.input_at, 0));
   job.input = std::move(arena);
-  // The way back's input is left out, so the outputs serve as deltas.
-  const Job back =
-      plan.Backward({width}, {SampleDeltas(*model, width, 0).data()}, SampleUpdates(*model, 0));
   // The first layer's weights depend on every kind of step, so the others need not learn.
-  const auto first_layer = back.waves.end() - 3;
-  for (auto wave = back.waves.begin(); wave != back.waves.end(); ++wave) {
-    const Step& step = wave->front();
-    const auto* const product = std::get_if<Multiply>(&step);
-    const bool learns = std::holds_alternative<Update>(step) ||
-                        std::holds_alternative<SumRows>(step) ||
-                        (product != nullptr && product->left_step != 1);
-    if (!learns || wave >= first_layer) {
-      job.waves.push_back(*wave);
-    }
-  }
-  job.output_count = std::exchange(job.output_at, 0);
+  const auto learns = [](const Wave& wave) {
+    const auto* const product = std::get_if<Multiply>(&wave.front());
+    return std::holds_alternative<Update>(wave[0]) || std::holds_alternative<SumRows>(wave[0]) ||
+           (product != nullptr && product->left_step != 1);
+  };
+  const auto first_layer = job.waves.end() - 3;
+  job.waves.erase(std::remove_if(job.waves.begin(), first_layer, learns), first_layer);
+  job.output_at = 0;
+  job.output_count = plan.StateBytes() / sizeof(float);
   expected = Twin(model).Run(job);
 }
 

@@ -30,6 +30,9 @@ class SampleState {
 
 // What a line of that width is to learn from.
 std::vector<float> SampleDeltas(const Model& model, int width, uint32_t seed);
+// Seeded texts for the lines, with repeated codes, and as long as each line allows or shorter. The
+// model needs two outputs.
+std::vector<LabelledLine> SampleTexts(const Model& model, const std::vector<NetworkLine>& lines);
 // By turns Adam, plain momentum, and a line of a batch, with another rate for each layer.
 std::vector<TessOclUpdate> SampleUpdates(const Model& model, size_t line);
 

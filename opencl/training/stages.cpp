@@ -10,6 +10,7 @@
 #include "common/settings.h"
 #include "network/arrays.h"
 #include "runtime/stopwatch.h"
+#include "training/step.h"
 #include "training/team.h"
 
 namespace tessocl::training {
@@ -26,42 +27,25 @@ struct Stages::State {
     const int32_t first_learner = NumberIn(call, "first_learner");
     Require(call.model && !call.model->integer(), "only a float model can be trained");
     team.reset();
-    own.waiting.reset();
-    own.arena.reset();
+    arena.reset();
+    waiting_width = 0;
     plan.emplace(call.model, first_learner);
     const Input& state = call.Get("state", TESSOCL_WORDS, plan->StateBytes());
     std::unique_ptr<Arena> fresh = open(call.model);
     fresh->Load({state.data, state.bytes});
-    own.arena = std::move(fresh);
+    arena = std::move(fresh);
   }
 
-  void Forward(Desk& desk, Call& call) const {
-    desk.waiting.reset();
+  void Forward(Call& call) {
+    waiting_width = 0;
     std::vector<NetworkLine> lines = LinesOf(call);
-    desk.waiting.emplace(*plan, *desk.arena, lines);
+    Require(lines.size() == 1 && plan->model().Takes(lines[0]),
+            "a line's width or contrast is out of range");
+    Require(plan->ReadOutput(arena->Run(plan->Forward(lines[0])), lines[0]),
+            "a weight of the network is out of range");
+    lines[0].done = 1;
     DeliverDone(lines, call);
-  }
-
-  static Batch TakeWaiting(Desk& desk) {
-    Require(desk.waiting.has_value(), "no line has gone forward");
-    Batch batch = std::move(*desk.waiting);
-    desk.waiting.reset();
-    return batch;
-  }
-
-  std::vector<const float*> DeltasIn(const Call& call, const std::vector<int>& widths) const {
-    const std::vector<const Input*> given = call.Inputs("deltas", TESSOCL_FLOATS);
-    Require(given.size() == widths.size(), "the deltas are for other lines");
-    std::vector<const float*> deltas(given.size());
-    for (size_t line = 0; line < given.size(); ++line) {
-      if (given[line]->bytes != 0) {
-        Require(given[line]->data != nullptr &&
-                    given[line]->bytes == plan->model().OutputBytes(widths[line]),
-                "the deltas do not have their line's size");
-        deltas[line] = static_cast<const float*>(given[line]->data);
-      }
-    }
-    return deltas;
+    waiting_width = lines[0].width;
   }
 
   std::vector<TessOclUpdate> UpdatesIn(const Call& call) const {
@@ -72,34 +56,58 @@ struct Stages::State {
   }
 
   void Backward(const Call& call) {
-    Batch batch = TakeWaiting(own);
+    Require(waiting_width != 0, "no line has gone forward");
+    const auto* const deltas = static_cast<const float*>(
+        call.Get("deltas", TESSOCL_FLOATS, plan->model().OutputBytes(waiting_width)).data);
+    const std::vector<TessOclUpdate> updates = UpdatesIn(call);
     team.reset();  // Its weights would be out of date.
-    batch.Learn(DeltasIn(call, batch.widths()), UpdatesIn(call));
+    arena->Run(plan->Backward(std::exchange(waiting_width, 0), deltas, updates));
+  }
+
+  // Those that can be learnt from. It tells the caller which they are.
+  std::vector<LabelledLine> LabelledLinesOf(Call& call) const {
+    const Model& model = plan->model();
+    std::vector<NetworkLine> lines = LinesOf(call, kSummaryFloats);
+    const std::vector<const Input*> texts = call.Inputs("codes", TESSOCL_INTS);
+    Require(texts.size() == lines.size() && call.HasAllData(), "a line lacks its codes");
+    std::vector<LabelledLine> usable;
+    for (size_t i = 0; i < lines.size(); ++i) {
+      const auto* const first = static_cast<const int32_t*>(texts[i]->data);
+      Codes codes(first, first + texts[i]->bytes / sizeof(int32_t));
+      if (model.Takes(lines[i]) && HasPath(codes, model.outputs(), model.Steps(lines[i].width))) {
+        lines[i].done = 1;
+        usable.push_back({lines[i], std::move(codes)});
+      }
+    }
+    DeliverDone(lines, call);
+    return usable;
+  }
+
+  void LearnStep(Call& call) {
+    waiting_width = 0;
+    team.reset();
+    LearnTogether(*plan, *arena, LabelledLinesOf(call), UpdatesIn(call));
   }
 
   // The workers don't hold the lock.
   void RunInTeam(Call& call, const OpenArena& open, std::unique_lock<std::mutex> lock) {
     if (!team) {
-      team.emplace(*plan, *own.arena, [&open, model = call.model] { return open(model); });
+      team.emplace(*plan, *arena, [&open, model = call.model] { return open(model); });
     }
     if (call.stage == "team_update") {
       return team->Update(UpdatesIn(call));
     }
     lock.unlock();
-    Desk& desk = team->DeskOf(NumberIn(call, "worker"));
-    if (call.stage == "team_forward") {
-      return Forward(desk, call);
+    for (const LabelledLine& line : LabelledLinesOf(call)) {
+      team->Learn(NumberIn(call, "worker"), NumberIn(call, "place"), line);
     }
-    const std::vector<int> widths = TakeWaiting(desk).widths();
-    const std::vector<const float*> deltas = DeltasIn(call, widths);
-    Require(deltas.size() == 1 && deltas[0] != nullptr, "a worker takes one line");
-    team->Add(NumberIn(call, "place"), desk.arena->Run(plan->Gradients(widths[0], deltas[0])));
   }
 
   Stopwatch unused;  // Under the lock of all states.
   std::mutex mutex;
   std::optional<Plan> plan;
-  Desk own;
+  std::unique_ptr<Arena> arena;
+  int waiting_width = 0;  // Of the line that waits there for its way back.
   std::optional<Team> team;
 };
 
@@ -128,22 +136,23 @@ void Stages::Run(Call& call) {
   if (call.stage == "load") {
     return state->Load(call, open_);
   }
-  Require(
-      state->own.arena && call.model && call.model->identity() == state->plan->model().identity(),
-      "no state was loaded for that model");
+  Require(state->arena && call.model && call.model->identity() == state->plan->model().identity(),
+          "no state was loaded for that model");
   if (IsForTeam(call.stage)) {
     return state->RunInTeam(call, open_, std::move(lock));
   }
   try {
     if (call.stage == "forward") {
-      state->Forward(state->own, call);
+      state->Forward(call);
     } else if (call.stage == "backward") {
       state->Backward(call);
+    } else if (call.stage == "step") {
+      state->LearnStep(call);
     } else if (void* const room = call.Make("state", TESSOCL_WORDS, state->plan->StateBytes())) {
-      state->own.arena->Save({room, state->plan->StateBytes()});
+      state->arena->Save({room, state->plan->StateBytes()});
     }
   } catch (const Failure&) {
-    state->own.arena.reset();  // It may be half updated.
+    state->arena.reset();  // It may be half updated.
     throw;
   }
 }

@@ -4,18 +4,20 @@
 // owner, whose state they work on.
 //
 //   "load"      "state", words in Plan's layout, and the int "first_learner"
-//   "forward"   lines with their own noise, as in network/arrays.h. Their outputs come before the
+//   "forward"   one line with its own noise, as in network/arrays.h. Its outputs come before the
 //               softmax.
-//   "backward"  "deltas" for each of those lines: floats in the shape of its outputs, or none to
-//               pass it over. "updates", the floats of a TessOclUpdate for each layer.
+//   "backward"  "deltas", floats in the shape of the last line's outputs, and "updates", the floats
+//               of a TessOclUpdate for each layer
+//   "step"      one update from several lines, as for "forward". Each has its "codes" too, as in
+//               targets.h, and its outputs are a LabelledLine's. "updates" as above. A line that
+//               cannot be learnt from is not done.
 //   "save"      gives "state"
 //
-// The native back end also has those of a Team. Threads may make the first two calls at once, each
-// with another int "worker".
+// The native back end also has "step" in parts, for a Team. Threads may make the first call at
+// once, each with another int "worker".
 //
-//   "team_forward"   as "forward", for one line
-//   "team_backward"  "deltas", and the int "place" of the line in its step
-//   "team_update"    "updates"
+//   "team_line"    one line as for "step", and the int "place" of the line in its step
+//   "team_update"  "updates"
 
 #ifndef TESSOCL_TRAINING_STAGES_H_
 #define TESSOCL_TRAINING_STAGES_H_
@@ -39,10 +41,11 @@ class Stages {
   Stages(OpenArena open, size_t most_states) : open_(std::move(open)), most_states_(most_states) {}
 
   static bool Has(std::string_view stage) {
-    return stage == "load" || stage == "forward" || stage == "backward" || stage == "save";
+    return stage == "load" || stage == "forward" || stage == "backward" || stage == "step" ||
+           stage == "save";
   }
   static bool IsForTeam(std::string_view stage) {
-    return stage == "team_forward" || stage == "team_backward" || stage == "team_update";
+    return stage == "team_line" || stage == "team_update";
   }
   void Run(Call& call);
   void Forget(uint64_t owner);

@@ -6,7 +6,7 @@
 #include <array>
 #include <utility>
 
-#include "runtime/errors.h"
+#include "training/step.h"
 
 namespace tessocl::training {
 
@@ -15,20 +15,20 @@ Team::Team(const Plan& plan, Arena& state, std::function<std::unique_ptr<Arena>(
   weights_.input = state_.Run(plan_.ReadWeights());
 }
 
-Desk& Team::DeskOf(int32_t worker) {
+Arena& Team::ArenaOf(int32_t worker) {
   std::unique_lock lock(workers_mutex_);
   Worker& own = workers_[worker];
   lock.unlock();
   // The weights come first in an arena, and are all the state that a worker needs.
-  if (!own.desk.arena) {
+  if (!own.arena) {
     std::unique_ptr<Arena> arena = open_();
     arena->Load(BytesOf(weights_.input));
-    own.desk.arena = std::move(arena);
+    own.arena = std::move(arena);
   } else if (own.step != step_) {
-    own.desk.arena->Run(weights_);
+    own.arena->Run(weights_);
   }
   own.step = step_;
-  return own.desk;
+  return *own.arena;
 }
 
 void Team::SumFirstWaiting() {
@@ -49,7 +49,10 @@ void Team::SumFirstWaiting() {
   }
 }
 
-void Team::Add(int32_t place, std::vector<float> gradients) {
+void Team::Learn(int32_t worker, int32_t place, const LabelledLine& line) {
+  Arena& arena = ArenaOf(worker);
+  LearnTogether(plan_, arena, {line}, {});
+  std::vector<float> gradients = arena.Run(plan_.ReadGradients());
   const std::lock_guard lock(sum_mutex_);
   waiting_[place] = std::move(gradients);
   while (!waiting_.empty() && waiting_.begin()->first == next_place_) {
@@ -63,8 +66,7 @@ void Team::Update(const std::vector<TessOclUpdate>& updates) {
   }
   next_place_ = 0;
   if (!sum_.empty()) {
-    const std::vector<float> alarm = state_.Run(plan_.Apply(std::exchange(sum_, {}), updates));
-    Require(alarm[0] == 0, "a weight of the network is out of range");
+    state_.Run(plan_.Apply(std::exchange(sum_, {}), updates));
     weights_.input = state_.Run(plan_.ReadWeights());
     ++step_;
   }

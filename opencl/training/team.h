@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Several lines in one step, on the processor's cores. Workers take them forward and back side by
-// side, each on its own copy of the weights. The gradients are summed in the lines' order, so any
-// number of workers gives the bits of one Batch.
+// One update from several lines, on the processor's cores. Workers learn a line each, side by side,
+// on their own copies of the weights. The gradients are summed in the lines' order, so any number
+// of workers gives the bits of LearnTogether.
 
 #ifndef TESSOCL_TRAINING_TEAM_H_
 #define TESSOCL_TRAINING_TEAM_H_
@@ -11,38 +11,31 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <vector>
 
-#include "training/batch.h"
+#include "training/plan.h"
 
 namespace tessocl::training {
-
-// An arena, and the lines that wait there for their way back.
-struct Desk {
-  std::unique_ptr<Arena> arena;
-  std::optional<Batch> waiting;
-};
 
 class Team {
  public:
   // `state` is the arena that has the whole state. Nothing else may change it meanwhile.
   Team(const Plan& plan, Arena& state, std::function<std::unique_ptr<Arena>()> open);
 
-  // Each worker's thread may call these two. A desk has the present weights.
-  Desk& DeskOf(int32_t worker);
-  // `place` counts a step's lines from 0. Some may never come.
-  void Add(int32_t place, std::vector<float> gradients);
+  // Each worker's thread may call it. `place` counts a step's lines from 0. Some may never come.
+  void Learn(int32_t worker, int32_t place, const LabelledLine& line);
 
-  // Ends the step, while no worker is busy. Throws Declined if a weight leaves its range.
+  // Ends the step, while no worker is busy.
   void Update(const std::vector<TessOclUpdate>& updates);
 
  private:
   struct Worker {
-    Desk desk;
+    std::unique_ptr<Arena> arena;
     uint64_t step = 0;  // Whose weights it has.
   };
 
+  // It has the present weights.
+  Arena& ArenaOf(int32_t worker);
   void SumFirstWaiting();
 
   const Plan& plan_;

@@ -206,14 +206,21 @@ void Twin::Do(const Retrace& step) {
   }
 }
 
-// In strips, so that both sides use whole cache lines.
+// In square tiles, so that both sides use whole cache lines.
 void Twin::Do(const Transpose& step) {
   float* const all = arena();
-  for (int first = 0; first < step.columns; first += kPadding) {
-    for (int row = 0; row < step.to.stride; ++row) {
-      for (int column = first; column < first + kPadding; ++column) {
-        all[RowAt(step.to, column) + row] =
-            row < step.rows ? all[RowAt(step.from, row) + column] : 0;
+  for (int top = 0; top < step.to.stride; top += kPadding) {
+    std::array<Block, kPadding> tile{};
+    for (int left = 0; left < step.columns; left += kPadding) {
+      for (int row = 0; row < std::min(step.rows - top, kPadding); ++row) {
+        tile[row] = arena_[(RowAt(step.from, top + row) + left) / kPadding];
+      }
+      for (int column = 0; column < kPadding; ++column) {
+        float* const to = all + RowAt(step.to, left + column) + top;
+#pragma GCC unroll 16
+        for (int row = 0; row < kPadding; ++row) {
+          to[row] = tile[row][column];
+        }
       }
     }
   }

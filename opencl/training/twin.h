@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "network/model.h"
-#include "training/job.h"
+#include "training/targets.h"
 
 namespace tessocl::training {
 
@@ -36,6 +36,9 @@ class Twin : public Arena {
   void Do(const Transpose& step);
   void Do(const SumRows& step);
   void Do(const Update& step);
+  void Do(const Soften& step) { RunOnHost(step, arena()); }
+  void Do(const Align& step) { RunOnHost(step, arena()); }
+  void Do(const Compare& step) { RunOnHost(step, arena()); }
 
   const Model& model() const { return *model_; }
   float* arena() { return reinterpret_cast<float*>(arena_.data()); }

@@ -45,28 +45,18 @@ void Job::Train(const TessOclTable& table, Outcome& outcome) const {
   sample.DrawNoise(model, 2);
   const TessOclNetwork network = CallersNetwork<false>();
   TessOclModel* const trainer = table.open_training(&network, state.layers().data(), 0);
-  const auto step = [&](size_t first, size_t count) {
-    const NetworkLine* const lines = &sample.lines()[first];
+  for (size_t i = 0; i < line_widths_.size(); ++i) {
     if (trainer == nullptr ||
-        RunAsCaller(table.run,
-                    LineArrays(SmallModel<false>(), {lines, lines + count}, "forward").call,
+        RunAsCaller(table.run, LineArrays(SmallModel<false>(), {sample.lines()[i]}, "forward").call,
                     trainer) == TESSOCL_LEFT) {
       ++outcome.on_host;
-      return;
+      break;
     }
-    std::vector<std::vector<float>> deltas;
-    for (size_t i = first; i < first + count; ++i) {
-      deltas.push_back(training::SampleDeltas(model, line_widths_[i], i));
-    }
-    const int place = RunAsCaller(
-        table.run, BackwardCall(deltas, training::SampleUpdates(model, first)), trainer);
+    const int place = RunAsCaller(table.run,
+                                  BackwardCall(training::SampleDeltas(model, line_widths_[i], i),
+                                               training::SampleUpdates(model, i)),
+                                  trainer);
     ++(place == TESSOCL_ON_DEVICE ? outcome.on_device : outcome.on_host);
-  };
-  for (size_t i = 0; i < line_widths_.size(); ++i) {
-    step(i, 1);
-  }
-  if (line_widths_.size() > 1) {
-    step(0, line_widths_.size());
   }
   if (trainer == nullptr || table.close_model(trainer) == 0 || state.Bits() != expected_state_) {
     outcome.wrong += "training ";

@@ -73,8 +73,7 @@ std::vector<Bits> ErrorsOf(const training::Job& job, const std::vector<float>& a
     }
     all.push_back(BitsOfAll(errors));
   };
-  for (const training::Wave& wave : job.waves) {
-    const training::Step& step = wave.front();
+  for (const training::Step& step : job.steps) {
     if (const auto* const lstm = std::get_if<training::Retrace>(&step)) {
       const size_t layer = model.layers().size() - 2 - all.size();
       const training::Rows rows = lstm->deltas;
@@ -103,9 +102,9 @@ TEST_F(TrainingBits, EachLayersErrorsInTheTwin) {
     Line line(layers, width);
     training::Twin twin(model);
     twin.Load(BytesOf(plan.Pack(training::SampleState(*model).layers())));
-    twin.Run(plan.Forward({line.job()}));
+    twin.Run(plan.Forward(line.job()));
     const std::vector<float> deltas = training::SampleDeltas(*model, width, width);
-    training::Job job = plan.Backward({width}, {deltas.data()}, training::SampleUpdates(*model, 0));
+    training::Job job = plan.Backward(width, deltas.data(), training::SampleUpdates(*model, 0));
     job.output_count = job.floats;
     const std::vector<Bits> found = ErrorsOf(job, twin.Run(job), *model, width / layers.step());
     const std::vector<tess::NetworkIO> expected = recognizer.TraceBack(line.pix(), deltas);

@@ -51,15 +51,11 @@ struct BoxArrays {
   Call call;
 };
 
-// With deltas for each line.
-inline Call BackwardCall(const std::vector<std::vector<float>>& deltas,
+inline Call BackwardCall(const std::vector<float>& deltas,
                          const std::vector<TessOclUpdate>& updates) {
-  Call call{"backward"};
-  for (const std::vector<float>& own : deltas) {
-    call.inputs.push_back({"deltas", TESSOCL_FLOATS, own.data(), BytesOf(own).size});
-  }
-  call.inputs.push_back({"updates", TESSOCL_FLOATS, updates.data(), BytesOf(updates).size});
-  return call;
+  return {"backward",
+          {{"deltas", TESSOCL_FLOATS, deltas.data(), BytesOf(deltas).size},
+           {"updates", TESSOCL_FLOATS, updates.data(), BytesOf(updates).size}}};
 }
 
 // `run` is the table's entry, or stands for it.

@@ -50,7 +50,7 @@ class Course {
     lines_.DrawNoise(*model_, 3);
   }
 
-  // One line only goes forward, as a perfect one may. The last step has several lines.
+  // One line only goes forward, as a perfect one may.
   std::vector<std::vector<uint32_t>> Run() {
     for (size_t i = 0; i < lines_.lines().size(); ++i) {
       Forward(i);
@@ -58,23 +58,17 @@ class Course {
         Learn(i, training::SampleUpdates(*model_, i));
       }
     }
-    Forward(1, 3);
-    Learn(1, training::SampleUpdates(*model_, 0), 3);
     std::vector<std::vector<uint32_t>> bits = lines_.OutputBits();
     bits.push_back(StateBits());
     return bits;
   }
 
-  void Forward(size_t first, size_t count = 1) {
-    const NetworkLine* const lines = &lines_.lines()[first];
-    LineArrays arrays(model_, {lines, lines + count}, "forward");
+  void Forward(size_t i) {
+    LineArrays arrays(model_, {lines_.lines()[i]}, "forward");
     trainer_.Run(arrays.call);
   }
-  void Learn(size_t first, const std::vector<TessOclUpdate>& updates, size_t count = 1) {
-    std::vector<std::vector<float>> deltas;
-    for (size_t i = first; i < first + count; ++i) {
-      deltas.push_back(training::SampleDeltas(*model_, lines_.lines()[i].width, i));
-    }
+  void Learn(size_t i, const std::vector<TessOclUpdate>& updates) {
+    const std::vector<float> deltas = training::SampleDeltas(*model_, lines_.lines()[i].width, i);
     Call call = BackwardCall(deltas, updates);
     trainer_.Run(call);
   }
@@ -126,7 +120,7 @@ TEST(Trainer, EndsAlikeWhereverTheDeviceFails) {
 
 TEST(Trainer, ReturnsToTheLastStateIfASampledLineIsWrong) {
   const auto expected = Course(0).Run();
-  for (const int first_wrong : {1, 2, 3, 4, 5, INT_MAX}) {
+  for (const int first_wrong : {1, 2, 3, 4, INT_MAX}) {
     Course sampled(0);
     sampled.seconds_a_line = 100;
     sampled.device.first_wrong = first_wrong;

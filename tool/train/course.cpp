@@ -48,7 +48,7 @@ State Course::Begin(const std::string& base) {
 }
 
 void Course::Advance(State& state) {
-  const int pause = Schedule::PauseAfter(state.iterations());
+  const int pause = PauseAfter(state.iterations());
   Point point{std::min(pause, end_)};
   point.training_error =
       programs_.Train(state.checkpoint, point.iterations, [&](int done, auto error) {

@@ -116,7 +116,7 @@ std::optional<double> Programs::Train(std::string& checkpoint, int iterations, c
     }
   };
   std::map<std::string, std::string> variables = recipe_.Variables();
-  // Lines that don't fit a device together must go forward twice.
+  // A device is fastest with all lines of a step at once.
   if (constexpr const char* kMemory = "TESSERACT_OPENCL_MEMORY";
       recipe_.in_steps() && Getenv(kMemory).empty()) {
     variables[kMemory] = "4095";

@@ -10,9 +10,6 @@
 namespace tessocl::train {
 namespace {
 
-// A kill costs at most that many lines, or that share of them.
-constexpr int kLongestStretch = 5000;
-constexpr int kStretchesPerPast = 4;
 // Reading a line costs far less than to learn it.
 constexpr size_t kLinesPerTestedLine = 2;
 
@@ -35,12 +32,6 @@ const Point* Least(const Curve& curve, Better better) {
 }
 
 }  // namespace
-
-// A pause between two rounds leaves no trace.
-int Schedule::PauseAfter(int iterations) {
-  return iterations +
-         std::clamp(iterations / kStretchesPerPast / kRound * kRound, kRound, kLongestStretch);
-}
 
 bool Schedule::IsTestDue(int last_test, int iterations) const {
   return static_cast<size_t>(iterations - last_test) >= kLinesPerTestedLine * held_back_lines_;

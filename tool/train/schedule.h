@@ -26,7 +26,6 @@ class Schedule {
  public:
   explicit Schedule(size_t held_back_lines) : held_back_lines_(held_back_lines) {}
 
-  static int PauseAfter(int iterations);
   bool IsTestDue(const Curve& curve, int iterations) const;
   // Where training ends, unless the held-back error falls before then.
   int End(const Curve& curve) const;

@@ -7,13 +7,12 @@
 
 #include <string>
 
+#include "common/training_pauses.h"
+
 namespace tessocl::train {
 
 // Tesseract counts them in 32 bits.
 constexpr int kMostIterations = 1000000000;
-
-// Tesseract's trainer looks at its progress after every so many lines, and at its end.
-constexpr int kRound = 100;
 
 struct Options {
   std::string truth;

@@ -64,6 +64,7 @@ using tesseract::WeightMatrix;
 using Access = tesseract::NetworkAccess::Training;
 
 constexpr size_t kPoolLayer = 1;
+constexpr int kAnywhere = TESSOCL_ON_DEVICE | TESSOCL_NATIVE;
 
 const std::vector<Network*>& Children(Network& layer) {
   static const std::vector<Network*> none;
@@ -152,12 +153,9 @@ TessOclInput NumberIn(const char* name, const int32_t& number) {
   return {name, TESSOCL_INTS, &number, sizeof number, 0};
 }
 
-TessOclInput DeltasIn(const tesseract::NetworkIO* deltas) {
-  if (deltas == nullptr) {
-    return {"deltas", TESSOCL_FLOATS, "", 0, 0};
-  }
-  return {"deltas", TESSOCL_FLOATS, deltas->f(0),
-          sizeof(float) * deltas->Width() * deltas->NumFeatures(), 0};
+TessOclInput DeltasIn(const tesseract::NetworkIO& deltas) {
+  return {"deltas", TESSOCL_FLOATS, deltas.f(0),
+          sizeof(float) * deltas.Width() * deltas.NumFeatures(), 0};
 }
 
 // Tesseract's own code would have run out before, and have ended the process too.
@@ -251,45 +249,28 @@ ModuleTrainer::~ModuleTrainer() {
 }
 
 bool ModuleTrainer::on_device() const {
-  return table_.place_for_lines(handle_, TESSOCL_ON_DEVICE | TESSOCL_NATIVE, 0) ==
-         TESSOCL_ON_DEVICE;
+  return table_.place_for_lines(handle_, kAnywhere, 0) == TESSOCL_ON_DEVICE;
 }
 
-ModuleTrainer::Line ModuleTrainer::Prepare(Pix* image, tesseract::TRand generator,
-                                           tesseract::NetworkIO* outputs) const {
-  Line line;
-  line.grey.reset(pixGetDepth(image) == 8 ? pixClone(image) : pixConvertTo8(image, 0));
-  if (line.grey) {
-    const int width = pixGetWidth(image);
-    FindLevels(line.grey.get(), /*integer=*/false, &line.levels);
-    line.noise = DrawNoise(generator, layers_, width);
-    SizeOutputs(layers_, width, outputs);
-    line.outputs = outputs;
+void ModuleTrainer::Prepare(Pix* image, tesseract::TRand generator, Line* line) const {
+  line->grey.reset(pixGetDepth(image) == 8 ? pixClone(image) : pixConvertTo8(image, 0));
+  if (line->grey) {
+    FindLevels(line->grey.get(), /*integer=*/false, &line->levels);
+    line->noise = DrawNoise(generator, layers_, pixGetWidth(image));
   }
-  return line;
-}
-
-std::vector<bool> ModuleTrainer::Forward(const std::vector<const Line*>& lines, int32_t worker) {
-  LineCall call;
-  for (const Line* const line : lines) {
-    call.Add(line->grey.get(), line->levels, line->noise, line->outputs);
-  }
-  if (worker != kAlone) {
-    call.Add(NumberIn("worker", worker));
-  }
-  const char* const stage = worker == kAlone ? "forward" : "team_forward";
-  const int outcome = call.Run(table_, stage, handle_, TESSOCL_ON_DEVICE | TESSOCL_NATIVE);
-  std::vector<bool> done(lines.size());
-  for (size_t index = 0; index < lines.size(); ++index) {
-    done[index] = outcome != TESSOCL_LEFT && call.done(index);
-  }
-  return done;
 }
 
 bool ModuleTrainer::Forward(Pix* image, const tesseract::TRand& generator,
-                            tesseract::NetworkIO* outputs, int32_t worker) {
-  const Line line = Prepare(image, generator, outputs);
-  return line.grey && Forward({&line}, worker)[0];
+                            tesseract::NetworkIO* outputs) {
+  Line line;
+  Prepare(image, generator, &line);
+  if (!line.grey) {
+    return false;
+  }
+  SizeOutputs(layers_, pixGetWidth(image), outputs);
+  LineCall call;
+  call.Add(line.grey.get(), line.levels, line.noise, outputs);
+  return call.Run(table_, "forward", handle_, kAnywhere) != TESSOCL_LEFT;
 }
 
 std::vector<TessOclUpdate> ModuleTrainer::UpdatesFor(const UpdateSettings& settings,
@@ -303,16 +284,10 @@ std::vector<TessOclUpdate> ModuleTrainer::UpdatesFor(const UpdateSettings& setti
   return updates;
 }
 
-bool ModuleTrainer::Insist(const char* stage, const std::vector<TessOclInput>& inputs) {
-  const TessOclCall call = {stage,
-                            nullptr,
-                            handle_,
-                            inputs.data(),
-                            static_cast<uint32_t>(inputs.size()),
-                            nullptr,
-                            0,
-                            TESSOCL_ON_DEVICE | TESSOCL_NATIVE,
-                            0};
+bool ModuleTrainer::Insist(const char* stage, std::initializer_list<TessOclInput> inputs) {
+  const TessOclCall call = {
+      stage, nullptr,   handle_, inputs.begin(), static_cast<uint32_t>(inputs.size()), nullptr,
+      0,     kAnywhere, 0};
   const int outcome = table_.run(&call);
   if (outcome == TESSOCL_LEFT) {
     RunOutOfMemory();
@@ -320,22 +295,44 @@ bool ModuleTrainer::Insist(const char* stage, const std::vector<TessOclInput>& i
   return outcome == TESSOCL_ON_DEVICE;
 }
 
-bool ModuleTrainer::Backward(const std::vector<const tesseract::NetworkIO*>& deltas,
-                             const UpdateSettings& settings, float share_of_rate) {
+bool ModuleTrainer::Backward(const tesseract::NetworkIO& deltas, const UpdateSettings& settings) {
+  return Insist("backward",
+                {DeltasIn(deltas), ArrayIn("updates", TESSOCL_FLOATS, UpdatesFor(settings))});
+}
+
+int ModuleTrainer::RunLines(const char* stage, const std::vector<Line*>& lines,
+                            std::initializer_list<TessOclInput> more) {
+  LineCall call;
+  for (Line* const line : lines) {
+    line->summary.Resize2d(false, pixGetWidth(line->grey.get()) / layers_.step(), 2);
+    call.Add(line->grey.get(), line->levels, line->noise, &line->summary);
+    call.Add(ArrayIn("codes", TESSOCL_INTS, line->codes));
+  }
+  for (const TessOclInput& input : more) {
+    call.Add(input);
+  }
+  const int outcome = call.Run(table_, stage, handle_, kAnywhere);
+  if (outcome == TESSOCL_LEFT) {
+    RunOutOfMemory();
+  }
+  for (size_t index = 0; index < lines.size(); ++index) {
+    lines[index]->learnt = call.done(index);
+  }
+  return outcome;
+}
+
+bool ModuleTrainer::Step(const std::vector<Line*>& lines, const UpdateSettings& settings,
+                         float share_of_rate) {
   const std::vector<TessOclUpdate> updates = UpdatesFor(settings, share_of_rate);
-  std::vector<TessOclInput> inputs(deltas.size());
-  std::transform(deltas.begin(), deltas.end(), inputs.begin(), DeltasIn);
-  inputs.push_back(ArrayIn("updates", TESSOCL_FLOATS, updates));
-  return Insist("backward", inputs);
+  return !lines.empty() && RunLines("step", lines, {ArrayIn("updates", TESSOCL_FLOATS, updates)}) ==
+                               TESSOCL_ON_DEVICE;
 }
 
-void ModuleTrainer::AddGradients(const tesseract::NetworkIO& deltas, int32_t worker,
-                                 int32_t place) {
-  Insist("team_backward",
-         {DeltasIn(&deltas), NumberIn("worker", worker), NumberIn("place", place)});
+void ModuleTrainer::AddToStep(Line* line, int32_t worker, int32_t place) {
+  RunLines("team_line", {line}, {NumberIn("worker", worker), NumberIn("place", place)});
 }
 
-void ModuleTrainer::Update(const UpdateSettings& settings, float share_of_rate) {
+void ModuleTrainer::EndStep(const UpdateSettings& settings, float share_of_rate) {
   Insist("team_update", {ArrayIn("updates", TESSOCL_FLOATS, UpdatesFor(settings, share_of_rate))});
 }
 

@@ -42,33 +42,35 @@ class ModuleTrainer {
     PixPtr grey;  // Null if there is none.
     Levels levels{};
     std::vector<float> noise;
-    tesseract::NetworkIO* outputs = nullptr;
+    // These are for a step. The summary has each time step's likeliest class and largest error.
+    std::vector<int> codes;
+    tesseract::NetworkIO summary;
+    bool learnt = false;
   };
 
   bool on_device() const;
   // Pads the image with the generator's noise. Any thread may call it.
-  Line Prepare(Pix* image, tesseract::TRand generator, tesseract::NetworkIO* outputs) const;
-  // Returns for each line whether it has its outputs.
-  std::vector<bool> Forward(const std::vector<const Line*>& lines, int32_t worker = kAlone);
-  // The same for one line.
-  bool Forward(Pix* image, const tesseract::TRand& generator, tesseract::NetworkIO* outputs,
-               int32_t worker = kAlone);
-  // Makes one update from the lines that went forward last, but passes over those whose deltas are
-  // null. Returns whether a device did it.
-  bool Backward(const std::vector<const tesseract::NetworkIO*>& deltas,
-                const UpdateSettings& settings, float share_of_rate = 1);
+  void Prepare(Pix* image, tesseract::TRand generator, Line* line) const;
 
-  // The same without a device. Threads may call Forward and AddGradients at once, each as another
-  // worker. `place` counts the step's lines.
-  void AddGradients(const tesseract::NetworkIO& deltas, int32_t worker, int32_t place);
-  void Update(const UpdateSettings& settings, float share_of_rate);
+  // One line as stock learns it. The first returns false if the module leaves the line, and the
+  // second whether a device did it.
+  bool Forward(Pix* image, const tesseract::TRand& generator, tesseract::NetworkIO* outputs);
+  bool Backward(const tesseract::NetworkIO& deltas, const UpdateSettings& settings);
+
+  // One update from several lines. Returns whether a device made it.
+  bool Step(const std::vector<Line*>& lines, const UpdateSettings& settings, float share_of_rate);
+  // The same without a device. Threads may call the first at once, each as another worker. `place`
+  // counts the step's lines.
+  void AddToStep(Line* line, int32_t worker, int32_t place);
+  void EndStep(const UpdateSettings& settings, float share_of_rate);
 
  private:
-  static constexpr int32_t kAlone = -1;
-
-  std::vector<TessOclUpdate> UpdatesFor(const UpdateSettings& settings, float share_of_rate);
+  // Returns a TessOclOutcome.
+  int RunLines(const char* stage, const std::vector<Line*>& lines,
+               std::initializer_list<TessOclInput> more);
+  std::vector<TessOclUpdate> UpdatesFor(const UpdateSettings& settings, float share_of_rate = 1);
   // Ends the process if the module leaves the call. Returns whether a device did it.
-  bool Insist(const char* stage, const std::vector<TessOclInput>& inputs);
+  bool Insist(const char* stage, std::initializer_list<TessOclInput> inputs);
 
   const TessOclTable& table_;
   tesseract::Network& root_;

@@ -59,7 +59,7 @@ std::optional<bool> TrainsAlike(const TessOclTable& table, tesseract::LSTMRecogn
       return false;
     }
     std::generate_n(deltas.f(0), count, [&] { return generator.SignedRand(0.1); });
-    trainer->Backward({&deltas}, settings);
+    trainer->Backward(deltas, settings);
     theirs->Backward(false, deltas, &scratch, &inputs);
     theirs->Update(settings.rate, settings.momentum, settings.beta, settings.samples);
   }

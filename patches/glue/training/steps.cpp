@@ -9,12 +9,14 @@
 #include <utility>
 
 #include "base/parallel_for.h"
+#include "common/training_pauses.h"
+#include "training/targets.h"
 
 namespace tessocl::glue {
 namespace {
 
-// After so many lines the trainer needs the weights, so a step ends there.
-constexpr int kRound = 100;
+// The trainer's error rate is that of so many lines.
+constexpr int kLongestRound = 1000;
 
 // A network that reads little needs many updates, and gains nothing from larger ones.
 int SizeAt(double error) {
@@ -29,12 +31,20 @@ int LinesPerStep() {
   return text == nullptr ? 0 : std::clamp<int>(std::strtol(text, nullptr, 10), 0, kRound);
 }
 
+int EndOfLongRound(int iteration) {
+  int pause = 0;
+  while (pause <= iteration) {
+    pause = PauseAfter(pause);
+  }
+  return std::min(pause, iteration + kLongestRound);
+}
+
 Steps::Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module,
              const UpdateSettings& settings, const tesseract::DocumentCache& samples, Round round)
     : trainer_(trainer),
       module_(module),
       settings_(settings),
-      find_targets_(std::move(round.find_targets)),
+      encode_(std::move(round.encode)),
       first_serial_(trainer.sample_iteration()),
       first_iteration_(trainer.training_iteration()),
       size_(SizeAt(round.error)),
@@ -54,94 +64,94 @@ Steps::Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module,
   trainer.SetIteration(first_serial_);
   // The tool looks for this.
   std::fprintf(stderr, "Taking %d lines a step\n", size_);
-  StartStep();
 }
 
-ModuleTrainer::Line Steps::Prepare(Line& line) const {
-  const PixPtr image = ScaledImage(*line.sample, module_.layers().height());
-  return image && IsLearnable(image.get(), module_.layers().step())
-             ? module_.Prepare(image.get(), line.generator, &line.outputs)
-             : ModuleTrainer::Line();
+size_t Steps::EndOfStep(size_t first) const {
+  return std::min(first + size_, lines_.size());
 }
 
-bool Steps::FindTargetsOf(Line& line, const ModuleTrainer::Line& input) const {
-  if (line.targets.Find(trainer_, find_targets_, *line.sample, line.outputs)) {
-    line.pixels = pixGetWidth(input.grey.get()) * pixGetHeight(input.grey.get());
-  }
-  return line.pixels > 0;
-}
-
-void Steps::LearnOnCores(size_t first, size_t count, const UpdateSettings& settings) {
-  ParallelFor(count, threads_, [&](size_t place, int worker) {
-    Line& line = lines_[first + place];
-    const ModuleTrainer::Line input = Prepare(line);
-    if (input.grey && module_.Forward({&input}, worker)[0] && FindTargetsOf(line, input)) {
-      module_.AddGradients(line.targets.Deltas(), worker, static_cast<int>(place));
-    }
-  });
-  module_.Update(settings, share_of_rate_);
-}
-
-void Steps::LearnOnDevice(size_t first, size_t count, const UpdateSettings& settings) {
-  std::vector<ModuleTrainer::Line> inputs(count);
-  ParallelFor(count, threads_, [&](size_t place, int /*worker*/) {
-    inputs[place] = Prepare(lines_[first + place]);
-  });
-  std::vector<Line*> lines;
-  std::vector<const ModuleTrainer::Line*> sent;
-  for (size_t place = 0; place < count; ++place) {
-    if (inputs[place].grey) {
-      lines.push_back(&lines_[first + place]);
-      sent.push_back(&inputs[place]);
-    }
-  }
-  const std::vector<bool> done = sent.empty() ? std::vector<bool>() : module_.Forward(sent);
-  std::vector<tesseract::NetworkIO> deltas(sent.size());
-  std::vector<const tesseract::NetworkIO*> found(sent.size());
-  ParallelFor(sent.size(), threads_, [&](size_t index, int /*worker*/) {
-    if (done[index] && FindTargetsOf(*lines[index], *sent[index])) {
-      deltas[index] = lines[index]->targets.Deltas();
-      found[index] = &deltas[index];
-    }
-  });
-  const bool on_device = std::find(done.begin(), done.end(), true) != done.end() &&
-                         module_.Backward(found, settings, share_of_rate_);
-  for (Line* const line : lines) {
-    line->on_device = on_device;
-  }
-}
-
-void Steps::StartStep() {
-  const size_t first = started_;
-  if (first == lines_.size()) {
+void Steps::Prepare(Line& line) const {
+  const SamplePtr sample = std::move(line.sample);
+  if (!sample || !HasCodesFor(trainer_, sample->transcription()) ||
+      !encode_(sample->transcription(), &line.codes)) {
     return;
   }
-  const int iteration = first_iteration_ + static_cast<int>(first);
-  const int in_round = iteration % kRound;
-  started_ = std::min(first + size_ - in_round % size_, lines_.size());
-  // Adam's corrections go by the number of updates.
-  UpdateSettings settings = settings_;
-  settings.samples = iteration / kRound * ((kRound + size_ - 1) / size_) + in_round / size_ + 1;
-  const auto step = [this, first, count = started_ - first, settings] {
-    const ThreadShare share(threads_);
-    module_.on_device() ? LearnOnDevice(first, count, settings)
-                        : LearnOnCores(first, count, settings);
-  };
-  running_ = std::async(
-      threads_ > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred, step);
+  const PixPtr image = ScaledImage(*sample, module_.layers().height());
+  if (image && IsLearnable(image.get(), module_.layers().step())) {
+    module_.Prepare(image.get(), line.generator, &line);
+  }
 }
 
-int Steps::Take(tesseract::NetworkIO* outputs) {
+void Steps::PrepareStep(size_t first) {
+  const ThreadShare share(threads_);
+  ParallelFor(EndOfStep(first) - first, threads_,
+              [&](size_t place, int /*worker*/) { Prepare(lines_[first + place]); });
+}
+
+void Steps::LearnOnCores(size_t first, const UpdateSettings& settings) {
+  const ThreadShare share(threads_);
+  ParallelFor(EndOfStep(first) - first, threads_, [&](size_t place, int worker) {
+    Line& line = lines_[first + place];
+    Prepare(line);
+    if (line.grey) {
+      module_.AddToStep(&line, worker, static_cast<int>(place));
+    }
+  });
+  module_.EndStep(settings, share_of_rate_);
+}
+
+void Steps::LearnOnDevice(size_t first, const UpdateSettings& settings) {
+  PrepareStep(first);
+  if (PageThreads() > 1) {
+    // With both policies, it runs at its turn if no thread can be had.
+    preparing_ = std::async(std::launch::async | std::launch::deferred, &Steps::PrepareStep, this,
+                            EndOfStep(first));
+  }
+  std::vector<ModuleTrainer::Line*> usable;
+  for (size_t index = first; index < EndOfStep(first); ++index) {
+    if (lines_[index].grey) {
+      usable.push_back(&lines_[index]);
+    }
+  }
+  on_device_ = module_.Step(usable, settings, share_of_rate_);
+}
+
+void Steps::LearnNextStep() {
+  if (preparing_.valid()) {
+    preparing_.get();
+  }
+  const size_t first = std::exchange(learnt_, EndOfStep(learnt_));
+  // Adam's corrections go by the number of updates.
+  UpdateSettings settings = settings_;
+  settings.samples = (first_iteration_ + static_cast<int>(first)) / size_ + 1;
+  if (module_.on_device()) {
+    LearnOnDevice(first, settings);
+  } else {
+    LearnOnCores(first, settings);
+  }
+}
+
+const LineOfStep* Steps::Take() {
   while (learnt_ <= Present()) {
-    running_.get();
-    learnt_ = started_;
-    StartStep();
+    LearnNextStep();
   }
-  const Line& line = lines_[Present()];
-  if (line.pixels > 0) {
-    *outputs = line.outputs;
+  Line& line = lines_[Present()];
+  line.grey.reset();
+  line.noise = std::vector<float>();
+  if (!line.learnt) {
+    return nullptr;
   }
-  return line.pixels;
+  const int null = line.codes[0];
+  taken_ = {line.codes, {}, &errors_};
+  errors_.Resize2d(false, line.summary.Width(), 1);
+  for (int time = 0, last = null; time < line.summary.Width(); ++time) {
+    const auto best = static_cast<int>(line.summary.f(time)[0]);
+    if (std::exchange(last, best) != best && best != null) {
+      taken_.read.push_back(best);
+    }
+    *errors_.f(time) = line.summary.f(time)[1];
+  }
+  return &taken_;
 }
 
 }  // namespace tessocl::glue

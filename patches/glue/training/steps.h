@@ -2,8 +2,9 @@
 //
 // Training with several lines a step, for `tesseract-opencl train --lines-per-step`.
 //
-// The lines of a step are learnt side by side, a step ahead of the trainer's loop. That still gets
-// each line's outputs and targets, so its error rates and its decisions work as ever.
+// The module learns the lines of a step together, when the trainer's loop comes to the first of
+// them. The loop only gets what was read in each line, so its error rates and its decisions work as
+// ever.
 
 #ifndef TESSOCL_GLUE_TRAINING_STEPS_H_
 #define TESSOCL_GLUE_TRAINING_STEPS_H_
@@ -14,49 +15,48 @@
 #include "base/reservation.h"
 #include "training/lstmf.h"
 #include "training/module_trainer.h"
-#include "training/targets.h"
 
 namespace tessocl::glue {
 
 // 0 unless the private variable asks for steps.
 int LinesPerStep();
 
+// Where a round of steps ends that starts at that iteration. The weights then come back from the
+// module, and a checkpoint is written, which costs as much as many steps.
+int EndOfLongRound(int iteration);
+
 class Steps {
  public:
   Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module, const UpdateSettings& settings,
         const tesseract::DocumentCache& samples, Round round);
 
-  // Whether the trainer's present line is one of those. The others are for such a line.
+  // Whether the trainer's present line is one of those.
   bool HasLine() const { return Present() < lines_.size(); }
-  // Returns the pixels that the network has read, or 0 if nothing is learnt from the line.
-  int Take(tesseract::NetworkIO* outputs);
-  const Targets& targets() const { return lines_[Present()].targets; }
-  bool on_device() const { return lines_[Present()].on_device; }
+  // For such a line. Returns null if nothing was learnt from it.
+  const LineOfStep* Take();
+  // Whether a device made the last step.
+  bool on_device() const { return on_device_; }
 
  private:
-  struct Line {
+  struct Line : ModuleTrainer::Line {
     SamplePtr sample;
     tesseract::TRand generator;
-    int pixels = 0;
-    bool on_device = false;
-    tesseract::NetworkIO outputs;
-    Targets targets;
   };
 
   size_t Present() const { return trainer_.sample_iteration() - first_serial_; }
-  void StartStep();
-  // The line's image, if it can be learnt from.
-  ModuleTrainer::Line Prepare(Line& line) const;
-  // Returns whether the line has any.
-  bool FindTargetsOf(Line& line, const ModuleTrainer::Line& input) const;
-  // Both make one step of the lines from `first` on, with the same result.
-  void LearnOnCores(size_t first, size_t count, const UpdateSettings& settings);
-  void LearnOnDevice(size_t first, size_t count, const UpdateSettings& settings);
+  size_t EndOfStep(size_t first) const;
+  // Leaves a line without an image if it cannot be learnt from. A second call does nothing.
+  void Prepare(Line& line) const;
+  void PrepareStep(size_t first);
+  // These two give the same weights.
+  void LearnOnCores(size_t first, const UpdateSettings& settings);
+  void LearnOnDevice(size_t first, const UpdateSettings& settings);
+  void LearnNextStep();
 
   const tesseract::LSTMRecognizer& trainer_;
   ModuleTrainer& module_;
   const UpdateSettings settings_;
-  const FindTargets find_targets_;
+  const Encode encode_;
   const int first_serial_;
   const int first_iteration_;
   const int size_;
@@ -65,8 +65,10 @@ class Steps {
   int threads_;
   std::deque<Line> lines_;
   size_t learnt_ = 0;
-  size_t started_ = 0;
-  std::future<void> running_;  // The last member, since it uses the others.
+  bool on_device_ = false;
+  tesseract::NetworkIO errors_;
+  LineOfStep taken_;
+  std::future<void> preparing_;  // The last member, since it uses the others.
 };
 
 }  // namespace tessocl::glue

@@ -6,9 +6,7 @@
 #include <utility>
 
 namespace tessocl::glue {
-namespace {
 
-// LSTMTrainer::EncodeString prints unless the model has codes for the text.
 bool HasCodesFor(const tesseract::LSTMRecognizer& trainer, const std::string& text) {
   const std::string cleaned = tesseract::UNICHARSET::CleanupString(text.c_str());
   std::vector<int> letters;
@@ -18,8 +16,6 @@ bool HasCodesFor(const tesseract::LSTMRecognizer& trainer, const std::string& te
            return !trainer.IsRecoding() || trainer.GetRecoder().EncodeUnichar(letter, &codes) > 0;
          });
 }
-
-}  // namespace
 
 bool Targets::Find(const tesseract::LSTMRecognizer& trainer, const FindTargets& find,
                    const tesseract::ImageData& sample, const tesseract::NetworkIO& outputs) {
@@ -42,12 +38,6 @@ bool Targets::Recall(const std::vector<int>& labels, tesseract::NetworkIO* outpu
   *outputs = clipped_;
   *targets = targets_;
   return true;
-}
-
-tesseract::NetworkIO Targets::Deltas() const {
-  tesseract::NetworkIO deltas = targets_;
-  deltas.SubtractAllFromFloat(clipped_);
-  return deltas;
 }
 
 }  // namespace tessocl::glue

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// What CTC makes of a line's outputs, found before the trainer or the tester asks for it.
+// What CTC makes of a line's outputs, found before the tester asks for it.
 
 #ifndef TESSOCL_GLUE_TRAINING_TARGETS_H_
 #define TESSOCL_GLUE_TRAINING_TARGETS_H_
@@ -13,6 +13,9 @@
 
 namespace tessocl::glue {
 
+// LSTMTrainer::EncodeString prints unless this holds.
+bool HasCodesFor(const tesseract::LSTMRecognizer& trainer, const std::string& text);
+
 class Targets {
  public:
   // It prints nothing. Returns false if the line has none.
@@ -21,8 +24,6 @@ class Targets {
   // As RecallTargets.
   bool Recall(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
               tesseract::NetworkIO* targets) const;
-  // What the network is to learn.
-  tesseract::NetworkIO Deltas() const;
 
  private:
   std::vector<int> labels_;  // Empty if the next two are not known.

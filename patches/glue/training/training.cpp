@@ -2,6 +2,7 @@
 
 #include "training/training.h"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -116,10 +117,17 @@ bool Training::RunForward(Pix* image, float invert_threshold, tesseract::Network
          (run_inverted() && (confidence > upright || run_inverted()));
 }
 
-void Training::AllowSteps(Round round) {
-  if (LinesPerStep() > 0 && samples_ != nullptr && trainer_.OutputLossType() == tesseract::LT_CTC) {
-    round_ = std::move(round);
+int Training::AllowSteps(Round round) {
+  if (LinesPerStep() == 0 || samples_ == nullptr ||
+      trainer_.OutputLossType() != tesseract::LT_CTC) {
+    return 0;
   }
+  round_ = std::move(round);
+  if (round_.may_end_sooner) {
+    round_.end_iteration =
+        std::min(round_.end_iteration, EndOfLongRound(trainer_.training_iteration()));
+  }
+  return round_.end_iteration;
 }
 
 UpdateSettings Training::Settings() const {
@@ -127,31 +135,28 @@ UpdateSettings Training::Settings() const {
           NetworkAccess::AdamBeta(trainer_), trainer_.training_iteration() + 1};
 }
 
-bool Training::IsLineInStep() {
-  if (round_.find_targets && IsUsual(root_, Settings()) && Open()) {
+const LineOfStep* Training::TakeLineOfStep() {
+  if (round_.encode && IsUsual(root_, Settings()) && Open()) {
     steps_.emplace(trainer_, *module_, Settings(), *samples_, std::exchange(round_, {}));
   }
-  return steps_ && steps_->HasLine();
-}
-
-bool Training::Recall(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
-                      tesseract::NetworkIO* targets) const {
-  return line_in_step_ && steps_->targets().Recall(labels, outputs, targets);
+  line_in_step_ = steps_ && steps_->HasLine();
+  if (!line_in_step_) {
+    steps_.reset();
+    return nullptr;
+  }
+  line_start_ = Clock::now();
+  const LineOfStep* const line = steps_->Take();
+  if (line != nullptr) {
+    Count(steps_->on_device(), line->errors->Width());
+  }
+  return line;
 }
 
 int Training::Forward(const tesseract::ImageData& sample, bool upside_down,
                       tesseract::NetworkIO* outputs) {
-  if (table_ == nullptr) {
-    return 0;
+  if (table_ == nullptr || line_in_step_) {
+    return 0;  // Tesseract says what is wrong with a line that its step has left.
   }
-  line_in_step_ = IsLineInStep();
-  if (line_in_step_) {
-    line_start_ = Clock::now();
-    const int pixels = steps_->Take(outputs);
-    step_on_device_ = steps_->on_device();
-    return pixels;
-  }
-  steps_.reset();
   if (!IsUsual(root_, Settings())) {
     return LeaveToTesseract("a learning rate or the momentum is out of range");
   }
@@ -180,15 +185,17 @@ void Training::Learn(const tesseract::NetworkIO& deltas, const UpdateSettings& s
   bool on_device = false;
   if (std::exchange(line_in_module_, false)) {
     line_start_ = Clock::now() - forward_time_;
-    on_device = module_->Backward({&deltas}, settings);
-  } else if (line_in_step_) {
-    on_device = step_on_device_;
-  } else {
+    on_device = module_->Backward(deltas, settings);
+  } else if (!line_in_step_) {
     own_code();
   }
+  Count(on_device, deltas.Width());
+}
+
+void Training::Count(bool on_device, int steps) const {
   if (table_ != nullptr) {
     table_->count_training(
-        on_device ? 1 : 0, static_cast<double>(root_.num_weights()) * deltas.Width(),
+        on_device ? 1 : 0, static_cast<double>(root_.num_weights()) * steps,
         std::chrono::duration<double, std::milli>(Clock::now() - line_start_).count());
   }
 }

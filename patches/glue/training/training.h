@@ -21,9 +21,9 @@ class Training {
 
   const tesseract::LSTMRecognizer& trainer() const { return trainer_; }
 
-  void AllowSteps(Round round);
-  bool Recall(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
-              tesseract::NetworkIO* targets) const;
+  // As in training_hooks.h.
+  int AllowSteps(Round round);
+  const LineOfStep* TakeLineOfStep();
 
   // These two return the pixels that the network has read, or 0 if Tesseract must do the line.
   int Forward(const tesseract::ImageData& sample, bool upside_down, tesseract::NetworkIO* outputs);
@@ -39,7 +39,7 @@ class Training {
   const char* Obstacle();
   bool Open();
   UpdateSettings Settings() const;
-  bool IsLineInStep();
+  void Count(bool on_device, int steps) const;
   PixPtr TakeImage(const tesseract::ImageData& sample);
   bool RunForward(Pix* image, float invert_threshold, tesseract::NetworkIO* outputs);
 
@@ -55,7 +55,6 @@ class Training {
   std::optional<Steps> steps_;
 
   bool line_in_step_ = false;
-  bool step_on_device_ = false;
   bool line_in_module_ = false;
   Clock::time_point line_start_;
   Clock::duration forward_time_{};

@@ -48,10 +48,8 @@ TrainingScope::~TrainingScope() {
   Close();
 }
 
-void TrainingScope::AllowSteps(Round round) const {
-  if (training_) {
-    training_->AllowSteps(std::move(round));
-  }
+int TrainingScope::AllowSteps(Round round) const {
+  return training_ ? training_->AllowSteps(std::move(round)) : 0;
 }
 
 void TrainingScope::Close() {
@@ -94,9 +92,11 @@ bool RecognizeSample(tesseract::LSTMRecognizer& trainer, const tesseract::ImageD
 
 bool RecallTargets(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
                    tesseract::NetworkIO* targets) {
-  return current_evaluation != nullptr
-             ? current_evaluation->Recall(labels, outputs, targets)
-             : current_training != nullptr && current_training->Recall(labels, outputs, targets);
+  return current_evaluation != nullptr && current_evaluation->Recall(labels, outputs, targets);
+}
+
+const LineOfStep* TakeLineOfStep() {
+  return current_training->TakeLineOfStep();
 }
 
 void SideBySide(const std::function<void()>& one, const std::function<void()>& other) {

@@ -41,17 +41,35 @@ FindTargets TargetsOf(const Trainer& trainer) {
   };
 }
 
+// Finds a text's labels, or returns false. Any thread may call it.
+using Encode = std::function<bool(const std::string& text, std::vector<int>* labels)>;
+
 // The lines that a trainer takes before it next needs its weights.
 struct Round {
   int end_iteration = 0;
   double error = 0;  // In percent, on the latest lines.
-  FindTargets find_targets;
+  Encode encode;
+  bool may_end_sooner = false;
 };
 
-template <typename Ctc, typename Trainer>
-Round RoundOf(const Trainer& trainer, int end_iteration) {
-  return {end_iteration, trainer.CharError(), TargetsOf<Ctc>(trainer)};
+template <typename Trainer>
+Round RoundOf(const Trainer& trainer, int end_iteration, bool may_end_sooner = false) {
+  return {end_iteration, trainer.CharError(),
+          [&trainer](const std::string& text, std::vector<int>* labels) {
+            return trainer.EncodeString(text, labels);
+          },
+          may_end_sooner};
 }
+
+// A line that a step has learnt from.
+struct LineOfStep {
+  std::vector<int> truth;
+  std::vector<int> read;
+  const tesseract::NetworkIO* errors = nullptr;  // The largest of each time step.
+};
+
+// The trainer's present line, or null if the trainer must do it. It needs a TrainingScope.
+TESS_API const LineOfStep* TakeLineOfStep();
 
 // While it is open, the trainer's weights may be in the module, and its own copy out of date.
 // Within a scope for the same trainer, it does nothing.
@@ -63,8 +81,8 @@ class TESS_API TrainingScope {
   TrainingScope(const TrainingScope&) = delete;
   TrainingScope& operator=(const TrainingScope&) = delete;
 
-  // See steps.h.
-  void AllowSteps(Round round) const;
+  // See steps.h. Returns where their round ends, or 0 if there are no steps.
+  int AllowSteps(Round round) const;
   void Close();
 
  private:
@@ -93,7 +111,7 @@ TESS_API bool RecognizeSample(tesseract::LSTMRecognizer& trainer,
                               const tesseract::ImageData& sample, bool debug, bool upside_down,
                               tesseract::NetworkIO* inputs, tesseract::NetworkIO* outputs);
 
-// Stands in for FindTargets, if an evaluation or a step has called that ahead.
+// Stands in for FindTargets, if an evaluation has called that ahead.
 TESS_API bool RecallTargets(const std::vector<int>& labels, tesseract::NetworkIO* outputs,
                             tesseract::NetworkIO* targets);
 

@@ -58,6 +58,12 @@ void Job::Train(const TessOclTable& table, Outcome& outcome) const {
                                   trainer);
     ++(place == TESSOCL_ON_DEVICE ? outcome.on_device : outcome.on_host);
   }
+  if (trainer != nullptr) {
+    const std::vector<TessOclUpdate> updates = training::SampleUpdates(model, 0);
+    const int place = RunAsCaller(
+        table.run, StepArrays(SmallModel<false>(), sample.lines(), updates).call, trainer);
+    ++(place == TESSOCL_ON_DEVICE ? outcome.on_device : outcome.on_host);
+  }
   if (trainer == nullptr || table.close_model(trainer) == 0 || state.Bits() != expected_state_) {
     outcome.wrong += "training ";
   }

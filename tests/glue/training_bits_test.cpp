@@ -73,7 +73,8 @@ std::vector<Bits> ErrorsOf(const training::Job& job, const std::vector<float>& a
     }
     all.push_back(BitsOfAll(errors));
   };
-  for (const training::Step& step : job.steps) {
+  for (const training::Wave& wave : job.waves) {
+    const training::Step& step = wave.front();
     if (const auto* const lstm = std::get_if<training::Retrace>(&step)) {
       const size_t layer = model.layers().size() - 2 - all.size();
       const training::Rows rows = lstm->deltas;

@@ -14,6 +14,7 @@
 #include "runtime/bytes.h"
 #include "runtime/call.h"
 #include "sample_calls.h"
+#include "training/samples.h"
 
 namespace tessocl {
 
@@ -57,6 +58,22 @@ inline Call BackwardCall(const std::vector<float>& deltas,
           {{"deltas", TESSOCL_FLOATS, deltas.data(), BytesOf(deltas).size},
            {"updates", TESSOCL_FLOATS, updates.data(), BytesOf(updates).size}}};
 }
+
+// A call of "step". It points into itself, and into the lines and the updates.
+struct StepArrays : LineArrays {
+  StepArrays(const ModelPtr& model, const std::vector<NetworkLine>& lines,
+             const std::vector<TessOclUpdate>& updates)
+      : LineArrays(model, lines, "step"), texts(training::SampleTexts(*model, lines)) {
+    for (size_t i = 0; i < lines.size(); ++i) {
+      const training::Codes& codes = texts[i].codes;
+      call.inputs.push_back({"codes", TESSOCL_INTS, codes.data(), BytesOf(codes).size});
+      call.results[i].room = [to = lines[i].outputs](size_t /*bytes*/) { return to; };
+    }
+    call.inputs.push_back({"updates", TESSOCL_FLOATS, updates.data(), BytesOf(updates).size});
+  }
+
+  std::vector<training::LabelledLine> texts;
+};
 
 // `run` is the table's entry, or stands for it.
 template <typename Run>

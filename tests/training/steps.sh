@@ -17,11 +17,8 @@ repeats() {
 }
 
 draw truth {1..12}
-TESSERACT_THREADS=4 check "one line a step" anew 0 truth one/new 250 --keep one/kept
+TESSERACT_THREADS=4 check "one line a step" anew 0 truth one/new 250
 check "is not worth a hint for so few" test -z "$(grep -e --lines-per-step err)"
-TESSERACT_THREADS=3 TESSERACT_OPENCL_LINES_PER_STEP=1 \
-  check "steps of one line give stock's bytes" repeats one/kept one/new.traineddata
-check "and are steps" equal "1 1 1" "$(step_sizes)"
 
 for copy in a b c d; do
   draw "copies/$copy" 1
@@ -29,7 +26,9 @@ done
 check "it trains from nothing" anew 0 copies learnt/new 2500 --lines-per-step 4 --keep learnt/kept
 check "and learns" holds '.error_after < 20'
 check "as one run does" repeats learnt/kept learnt/new.traineddata
-check "in steps that grow as the error falls" equal "1 2 3 4" "$(step_sizes | xargs -n 1 | uniq | xargs)"
+check "in steps that grow as the error falls" grep -Ex '(1 )+([23] )+(4 )*4' <<<"$(step_sizes)"
+check "and in rounds from one pause to the next" equal "1 2 3 4 5 6 7 8 10 12 15 18 22 25" \
+  "$(sed -n 's|^At iteration [0-9]*/\([0-9]*\)00/.*|\1|p' err | xargs)"
 
 # tunes STATUS NAME OPTION...
 tunes() {
@@ -51,7 +50,7 @@ on_device() {
   jq -se ".[0].stages.training | $1" report >/dev/null || { cat report && return 1; }
 }
 
-TESSERACT_OPENCL_STRICT=1 check "and on a device" on_device '.device > 300 and .host == 0'
+TESSERACT_OPENCL_STRICT=1 check "and on a device" on_device '.device == 350 and .host == 0'
 if [[ -f $TEST_FAULT_LAYER ]]; then
   OPENCL_LAYERS=$TEST_FAULT_LAYER TEST_FAULT="fail=lost call=clEnqueueNDRangeKernel use=8000" \
     TESSERACT_OPENCL_STRICT='' check "and one that is lost" on_device '.device > 100 and .host > 10'

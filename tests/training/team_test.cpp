@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Steps of several lines, by a team and as a batch, against one arena that takes them in turn.
+// Steps of several lines, by a team and in one arena, against one arena that takes them in turn.
 
 #include "training/team.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 #include "network/samples.h"
 #include "training/samples.h"
+#include "training/step.h"
 #include "training/twin.h"
 
 namespace tessocl::training {
@@ -33,7 +33,10 @@ struct RoomyTwin : Twin {
 
 class SeveralLines : public testing::Test {
  protected:
-  SeveralLines() { lines_.DrawNoise(*model_, 2); }
+  SeveralLines() {
+    lines_.DrawNoise(*model_, 2);
+    texts_ = SampleTexts(*model_, lines_.lines());
+  }
 
   std::unique_ptr<Arena> FreshState() const {
     auto arena = std::make_unique<Twin>(model_);
@@ -42,9 +45,8 @@ class SeveralLines : public testing::Test {
   }
 
   std::vector<float> GradientsOf(Arena& arena, size_t line) {
-    const int width = lines_.lines()[line].width;
-    arena.Run(plan_.Forward({lines_.lines()[line]}));
-    return arena.Run(plan_.Gradients(width, SampleDeltas(*model_, width, line).data()));
+    arena.Run(plan_.Learn({texts_[line]}, {}));
+    return arena.Run(plan_.ReadGradients());
   }
 
   // Without the gradients, which are left over.
@@ -62,24 +64,17 @@ class SeveralLines : public testing::Test {
     Team team(plan_, *state, [this] { return std::make_unique<Twin>(model_); });
     for (const int step : {0, 3}) {
       for (const int line : order) {
-        team.Add(line, GradientsOf(*team.DeskOf(line % workers).arena, line));
+        team.Learn(line % workers, line, texts_[line]);
       }
       team.Update(SampleUpdates(*model_, step));
     }
     return BitsOf(*state);
   }
 
-  // Two steps that pass over the other lines.
-  std::vector<uint32_t> AsBatch(const std::vector<int>& learnt, RoomyTwin& arena) {
+  std::vector<uint32_t> Together(Arena& arena) {
     arena.Load(BytesOf(plan_.Pack(SampleState(*model_).layers())));
     for (const int step : {0, 3}) {
-      Batch batch(plan_, arena, lines_.lines());
-      std::vector<std::vector<float>> all;
-      std::vector<const float*> deltas(lines_.lines().size());
-      for (const int line : learnt) {
-        deltas[line] = all.emplace_back(SampleDeltas(*model_, batch.widths()[line], line)).data();
-      }
-      batch.Learn(deltas, SampleUpdates(*model_, step));
+      LearnTogether(plan_, arena, texts_, SampleUpdates(*model_, step));
     }
     return BitsOf(arena);
   }
@@ -100,6 +95,7 @@ class SeveralLines : public testing::Test {
   const ModelPtr model_ = SampleModel({false, 7, 5, 18, {-17}, 7, {DotOrder::kEightLanes}, 3}, 1);
   const Plan plan_{model_, 0};
   SampleLines lines_{*model_, {20, 49, 9, 31}, 1};
+  std::vector<LabelledLine> texts_;
 };
 
 TEST_F(SeveralLines, SumInTheLinesOrderWhoeverEndsFirst) {
@@ -116,28 +112,15 @@ TEST_F(SeveralLines, DoWithoutALineThatNeverComes) {
   EXPECT_TRUE(ByTeam({3, 2, 0}, 2) == InTurn({0, 2, 3}));
 }
 
-TEST_F(SeveralLines, GiveTheSameAsABatchInAnyRoom) {
-  const std::vector<std::pair<size_t, int>> jobs_by_room = {
-      {plan_.Floats({20, 49, 9, 31}), 4}, {plan_.Floats({20, 49, 9, 31}) - 1, 12}, {0, 24}};
-  for (const auto& [room, jobs] : jobs_by_room) {
-    for (const std::vector<int>& learnt : {std::vector{0, 1, 2, 3}, {1, 2}, {3}, {0, 3}}) {
-      RoomyTwin arena(model_);
-      arena.floats = room;
-      EXPECT_TRUE(AsBatch(learnt, arena) == InTurn(learnt)) << room << " " << learnt[0];
-      EXPECT_TRUE(learnt.size() < 4 ? arena.jobs <= jobs : arena.jobs == jobs) << arena.jobs;
-    }
+TEST_F(SeveralLines, GiveTheSameTogetherInAnyRoom) {
+  const std::vector<uint32_t> expected = InTurn({0, 1, 2, 3});
+  const size_t all = plan_.Floats(texts_);
+  for (const auto& [room, jobs] : {std::pair<size_t, int>{all, 2}, {all - 1, 4}, {0, 8}}) {
+    RoomyTwin arena(model_);
+    arena.floats = room;
+    EXPECT_TRUE(Together(arena) == expected) << room;
+    EXPECT_EQ(arena.jobs, jobs);
   }
-}
-
-TEST_F(SeveralLines, InABatchDoWithoutOneThatTheModelRefuses) {
-  const std::vector<uint32_t> expected = InTurn({0, 1, 3});
-  const std::vector<float> levels(kGreyLevels, INFINITY);
-  lines_.lines()[2].levels = levels.data();
-  RoomyTwin arena(model_);
-  arena.floats = SIZE_MAX;
-  EXPECT_TRUE(AsBatch({0, 1, 3}, arena) == expected);
-  EXPECT_EQ(lines_.lines()[2].done, 0);
-  EXPECT_EQ(lines_.lines()[3].done, 1);
 }
 
 }  // namespace

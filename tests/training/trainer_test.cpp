@@ -50,7 +50,7 @@ class Course {
     lines_.DrawNoise(*model_, 3);
   }
 
-  // One line only goes forward, as a perfect one may.
+  // One line only goes forward, as a perfect one may. Two steps of all lines follow.
   std::vector<std::vector<uint32_t>> Run() {
     for (size_t i = 0; i < lines_.lines().size(); ++i) {
       Forward(i);
@@ -58,6 +58,8 @@ class Course {
         Learn(i, training::SampleUpdates(*model_, i));
       }
     }
+    Step();
+    Step();
     std::vector<std::vector<uint32_t>> bits = lines_.OutputBits();
     bits.push_back(StateBits());
     return bits;
@@ -71,6 +73,16 @@ class Course {
     const std::vector<float> deltas = training::SampleDeltas(*model_, lines_.lines()[i].width, i);
     Call call = BackwardCall(deltas, updates);
     trainer_.Run(call);
+  }
+  // Returns which lines are done. Those of `spoilt` get a text that is malformed.
+  std::vector<int32_t> Step(const std::vector<size_t>& spoilt = {}) {
+    const std::vector<TessOclUpdate> updates = training::SampleUpdates(*model_, 0);
+    StepArrays arrays(model_, lines_.lines(), updates);
+    for (const size_t line : spoilt) {
+      arrays.texts[line].codes[1] = arrays.texts[line].codes[0];
+    }
+    trainer_.Run(arrays.call);
+    return arrays.done;
   }
   std::vector<uint32_t> StateBits() {
     trainer_.WriteBack();
@@ -143,6 +155,16 @@ TEST(Trainer, WithoutNativeCodeSavesTheStateAndLeavesTheRest) {
   EXPECT_THROW(failing.Forward(1), Declined);
   EXPECT_TRUE(failing.StateBits() == sound.StateBits());
   EXPECT_FALSE(failing.StateBits() == before);
+}
+
+TEST(Trainer, LeavesOutOfAStepOnlyTheLinesThatItCannotLearn) {
+  Course course(0);
+  const std::vector<uint32_t> before = course.StateBits();
+  EXPECT_EQ(course.Step({0, 1, 2, 3, 4}), (std::vector{0, 0, 0, 0, 0}));
+  EXPECT_TRUE(course.StateBits() == before);
+  EXPECT_EQ(course.Step({1, 4}), (std::vector{1, 0, 1, 1, 0}));
+  EXPECT_FALSE(course.StateBits() == before);
+  EXPECT_TRUE(course.on_device());
 }
 
 TEST(Trainer, LeavesANetworkWhoseWeightsRunAway) {

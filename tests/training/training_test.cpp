@@ -10,7 +10,6 @@
 #include "network/arithmetic.h"
 #include "network/samples.h"
 #include "support/device.h"
-#include "training/batch.h"
 #include "training/runner.h"
 #include "training/samples.h"
 
@@ -132,24 +131,11 @@ TEST_F(SmallDevice, TakesTheLinesOfAStepInGroups) {
   const ModelPtr model = SampleModel(SmallShape(), 1);
   const Plan plan(model, 0);
   const std::vector<int> widths(9, 1000);
-  const auto learn = [&](Arena& arena) {
-    SampleLines lines(*model, widths, 1);
-    lines.DrawNoise(*model, 2);
-    const SampleState state(*model);
-    std::vector<float> packed = plan.Pack(state.layers());
-    arena.Load(BytesOf(packed));
-    const std::vector<float> deltas = SampleDeltas(*model, widths[0], 0);
-    Batch(plan, arena, lines.lines())
-        .Learn(std::vector(widths.size(), deltas.data()), SampleUpdates(*model, 0));
-    arena.Save(MutableBytesOf(packed));
-    plan.Unpack(packed, state.layers());
-    return std::pair(state.Bits(), lines.OutputBits());
-  };
-  const size_t room = plan.Floats({1000, 1000, 1000, 1000});
+  SampleLines lines(*model, {1000}, 1);
+  const size_t room = 4 * plan.Floats(SampleTexts(*model, lines.lines()));
   Runner runner(Device::Open(*TestDeviceInfo(), Cache(""), 2 * room * sizeof(float)), "");
   const std::unique_ptr<Arena> arena = runner.Open(model);
-  Twin twin(model);
-  EXPECT_TRUE(learn(*arena) == learn(twin));
+  EXPECT_TRUE(TrainOnSamples(plan, *arena, widths) == TwinsBits(plan, model, widths));
   EXPECT_EQ(arena->room(), room);
 }
 

@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 #ifdef __linux__
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -20,6 +22,7 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstddef>
 #include <cstring>
 #include <future>
 #include <system_error>
@@ -82,6 +85,21 @@ void ForkTwice(const std::string& program, int input) {
 }
 
 #ifdef __linux__
+// The caller may drop its privileges later, and can write to the keeper's stack. So the keeper
+// gives up every system call but these, and the caller cannot get its privileges back through it.
+void AllowOnly(uint32_t one, uint32_t other) {
+  std::array<sock_filter, 5> rules = {{
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, one, 2, 0),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, other, 1, 0),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  }};
+  const sock_fprog filter = {rules.size(), rules.data()};
+  prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+  prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+}
+
 // A child that exits with no signal is hidden from wait(), but exec would give it SIGCHLD again.
 // And an orphan would come back to a caller that is PID 1. So the hidden child, the keeper, stays,
 // and is the server's parent. It shares the caller's memory, which a fork would have to copy, and
@@ -103,7 +121,10 @@ struct Keeper {
       Become(keeper.program);
     }
     close(STDIN_FILENO);
-    return server > 0 ? waitpid(server, nullptr, 0) : 0;
+    AllowOnly(SYS_waitid, SYS_exit);
+    siginfo_t ending;
+    syscall(SYS_waitid, P_ALL, 0, &ending, WEXITED, nullptr);
+    return static_cast<int>(syscall(SYS_exit, 0));
   }
 
   const pid_t caller = getpid();

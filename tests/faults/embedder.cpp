@@ -210,11 +210,23 @@ pid_t Server() {
   return ChildrenOf(keepers[0])[0];
 }
 
+// How many filters of system calls it has, or -1 if the kernel does not say.
+int FiltersOf(pid_t process) {
+  std::ifstream status("/proc/" + std::to_string(process) + "/status");
+  int count = -1;
+  for (std::string word; status >> word && word != "Seccomp_filters:";) {
+  }
+  status >> count;
+  return count;
+}
+
 Texts Children() {
   std::signal(SIGCHLD, [](int /*number*/) { _exit(3); });
   Texts texts = {Reader().Read()};
   Require(dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD) == nullptr, "a driver is loaded");
   Require(waitpid(-1, nullptr, WNOHANG) < 0 && errno == ECHILD, "wait sees a child");
+  Require(FiltersOf(ChildrenOf(getpid())[0]) > FiltersOf(getpid()) || FiltersOf(getpid()) < 0,
+          "the keeper may make any system call");
   kill(Server(), SIGKILL);
   while (!ChildrenOf(getpid()).empty()) {
     usleep(1000);

@@ -172,15 +172,19 @@ TEST(Targets, AreThoseOfAllPaths) {
   EXPECT_GT(compared, 150);
 }
 
-// Every path then weighs far less than the least float, or the least double.
-TEST(Targets, OfALongLineThatIsReadAsNothingHaveEveryCode) {
-  std::vector<int> text(200);
-  std::iota(text.begin(), text.end(), 0);
-  std::transform(text.begin(), text.end(), text.begin(), [](int i) { return i % kNull; });
-  const Found found = ErrorsOf(Table(200, {0, 0, 0, 90}), WithNulls(text));
-  for (size_t time = 0; time < text.size(); ++time) {
+// All codes are read, so an even pace does not count. The only path weighs about 10^-1200.
+TEST(Targets, OfALongLineThatIsReadInTheWrongOrderAreItsText) {
+  constexpr int kSteps = 200;
+  std::vector<int> text;
+  Table inputs(kSteps, std::vector<double>(kClasses));
+  for (int time = 0; time < kSteps; ++time) {
+    text.push_back(time % 2 == 1 ? 1 : time < kSteps / 2 ? 0 : 2);
+    inputs[time][2 - text[time]] = 90;
+  }
+  const Found found = ErrorsOf(inputs, WithNulls(text));
+  for (int time = 0; time < kSteps; time += 2) {
     ASSERT_NEAR(found.errors[time][text[time]], 1, 1e-3) << time;
-    ASSERT_NEAR(found.errors[time][kNull], -1, 1e-3) << time;
+    ASSERT_NEAR(found.errors[time][2 - text[time]], -1, 1e-3) << time;
   }
 }
 

@@ -93,7 +93,8 @@ struct Text {
   int classes;
   int places;
   float pace;        // Time steps for each place.
-  float slopes[2];   // How fast the weight of an even pace falls off, at a null and at a code.
+  float null_slope;  // How fast the weight of an even pace falls off in time, at a null.
+  float code_slope;  // The same at a code.
   float per_score;   // The logarithm of that weight, for each code that is read rightly.
   struct Rows rows;  // The softmax's inputs. Its outputs replace them, and then their errors.
   int codes;         // Each place's class, and then for each the first place with that class.

@@ -77,7 +77,8 @@ INLINE int choices_at(global const float* all, const struct Text* text, int plac
 // What a path's weight is multiplied by there.
 INLINE float factor_at(global const float* all, const struct Text* text, int time, int place) {
   const float off = (float)time + 0.5f - ((float)place + 0.5f) * text->pace;
-  const float evenness = 1.0f - larger(off, -off) * text->slopes[place & 1];
+  const float evenness =
+      1.0f - larger(off, -off) * (place % 2 == 0 ? text->null_slope : text->code_slope);
   return all[text->rows.at + time * text->rows.stride + class_at(all, text, place)] +
          all[text->totals + text->places] * larger(evenness, 0.0f);
 }

@@ -42,8 +42,8 @@ Text TextOf(int places, int classes, int steps) {
   text.classes = classes;
   text.places = places;
   text.pace = static_cast<float>(steps) / static_cast<float>(places);
-  text.slopes[0] = 1 / std::max(text.pace, 1.0F);
-  text.slopes[1] = 1 / std::max(text.pace / 2, 1.0F);
+  text.null_slope = 1 / std::max(text.pace, 1.0F);
+  text.code_slope = 1 / std::max(text.pace / 2, 1.0F);
   text.per_score = kLogOfLeastOutput / static_cast<float>(codes);
   return text;
 }

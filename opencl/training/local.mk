@@ -2,12 +2,13 @@
 
 noinst_LTLIBRARIES += %D%/libtraining.la
 %C%_libtraining_la_SOURCES = \
+  %D%/batch.cpp \
   %D%/kernels.cpp \
   %D%/plan.cpp \
   %D%/runner.cpp \
   %D%/samples.cpp \
+  %D%/shapes.cpp \
   %D%/stages.cpp \
-  %D%/step.cpp \
   %D%/targets.cpp \
   %D%/team.cpp \
   %D%/twin.cpp

@@ -1,38 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
-//
-// The state is four planes of all matrices (weights, updates, squares, gradients), and the alarm.
-// What the host reads comes next, so that one copy brings it with the alarm: the summaries of lines
-// with a text, or else the softmax's inputs. All that the host sends lies side by side too.
 
 #include "training/plan.h"
 
 #include <algorithm>
-#include <array>
-#include <climits>
-#include <iterator>
 #include <utility>
 
 #include "runtime/bytes.h"
-#include "runtime/errors.h"
 
 namespace tessocl::training {
 namespace {
-
-constexpr size_t kColumnLayer = 2;
-
-int Padded(int count) {
-  return static_cast<int>(RoundUp(count, kPadding));
-}
 
 // Rows of a layer, in the order in which its neighbour counts them.
 Rows SeenFrom(const TessOclLayer& neighbour, const TessOclLayer& layer, Rows rows, int count) {
   const bool turned =
       (neighbour.kind == TESSOCL_REVERSED_LSTM) != (layer.kind == TESSOCL_REVERSED_LSTM);
   return turned ? Rows{RowAt(rows, count - 1), -rows.stride} : rows;
-}
-
-int InputsOf(const TessOclLayer& layer) {
-  return layer.columns - (IsLstm(layer.kind) ? layer.rows : 0);
 }
 
 }  // namespace
@@ -68,178 +50,8 @@ Multiply ProductOf(const Retrace& retrace, int first, int count, int step) {
           lstm.padded};
 }
 
-// Where one line's values lie.
-struct Plan::Places {
-  struct Layer {
-    int rows = 0;
-    Rows source{};
-    int sums = 0;  // Their errors replace them.
-    Rows back{};   // The errors of the inputs.
-    Lstm lstm{};
-    int feedback = 0;
-    int carried = 0;
-  };
-
-  int steps = 0;
-  CutTaps taps{};
-  Pool pool{};
-  Text text{};
-  std::vector<Layer> layers;
-};
-
-struct Plan::Layout {
-  int Take(size_t rows, int columns) {
-    const size_t at = std::exchange(end, end + RoundUp(rows * columns, kPadding));
-    if (end > INT_MAX / sizeof(float)) {
-      throw Declined("the line is too long for so large a network");
-    }
-    return static_cast<int>(at);
-  }
-
-  // Adds a wave with that step of each line.
-  template <typename StepOf>
-  void ForEachLine(Job& job, const StepOf& step_of) const {
-    Wave& wave = job.waves.emplace_back();
-    std::transform(lines.begin(), lines.end(), std::back_inserter(wave), step_of);
-  }
-
-  size_t end = 0;
-  int summaries_end = 0;
-  int inputs = 0;  // Where the softmax's inputs end.
-  int inputs_end = 0;
-  std::vector<int> turned;  // By layer, the transposed weights: the inputs', then the recurrent.
-  int gradients = 0;        // A plane for each line.
-  std::vector<Places> lines;
-};
-
-Plan::Plan(ModelPtr model, size_t first_learner)
-    : model_(std::move(model)), first_learner_(first_learner) {
-  for (const TessOclLayer& layer : model_->layers()) {
-    const int padded = Padded(layer.rows);
-    const int columns = MatrixCount(layer.kind) * padded;
-    matrices_.push_back({plane_, padded, columns, (layer.columns + 1) * columns});
-    plane_ += matrices_.back().size;
-  }
-}
-
-template <typename Visit>
-void Plan::EachNumber(const std::vector<TessOclLayerState>& layers, const Visit& visit) const {
-  for (size_t index = 0; index < layers.size(); ++index) {
-    const TessOclLayer& layer = model_->layers()[index];
-    const Matrix& matrix = matrices_[index];
-    const TessOclLayerState& own = layers[index];
-    for (int gate = 0; gate < MatrixCount(layer.kind); ++gate) {
-      int corner = matrix.at + gate * matrix.padded;
-      for (float* number : {own.weights[gate], own.updates[gate], own.squares[gate]}) {
-        for (int row = 0; number != nullptr && row < layer.rows; ++row) {
-          for (int column = 0; column <= layer.columns; ++column) {
-            visit(*number++, corner + column * matrix.columns + row);
-          }
-        }
-        corner += plane_;
-      }
-    }
-  }
-}
-
-std::vector<float> Plan::Pack(const std::vector<TessOclLayerState>& layers) const {
-  std::vector<float> state(Alarm() + kPadding);
-  EachNumber(layers, [&](float number, int at) { state[at] = number; });
-  return state;
-}
-
-void Plan::Unpack(const std::vector<float>& state,
-                  const std::vector<TessOclLayerState>& layers) const {
-  EachNumber(layers, [&](float& number, int at) { number = state[at]; });
-}
-
-Plan::Layout Plan::Place(const std::vector<LabelledLine>& lines) const {
-  const std::vector<TessOclLayer>& layers = model_->layers();
-  const int height = model_->network().height;
-  Layout layout;
-  layout.end = Alarm() + kPadding;
-  for (const auto& [given, codes] : lines) {
-    Places& line = layout.lines.emplace_back();
-    line.steps = static_cast<int>(model_->Steps(given.width));
-    line.taps = {given.width, height, 0, 0, 0};
-    line.layers.resize(layers.size());
-    if (!codes.empty()) {
-      line.text = TextOf(static_cast<int>(codes.size()), layers.back().rows, line.steps);
-      line.text.summary = layout.Take(line.steps, kSummaryFloats);
-    }
-  }
-  layout.summaries_end = layout.Take(0, 0);
-  for (Places& line : layout.lines) {
-    line.layers.back().sums = layout.Take(line.steps, matrices_.back().columns);
-    line.text.rows = {line.layers.back().sums, matrices_.back().columns};
-  }
-  layout.inputs = layout.Take(0, 0);
-  for (Places& line : layout.lines) {
-    const int pixels = line.taps.width * height;
-    line.taps.image = layout.Take(1, pixels + NoiseCount(line.taps.width, height));
-    line.taps.noise = line.taps.image + pixels;
-    line.text.codes = layout.Take(2, line.text.places);
-  }
-  layout.inputs_end = layout.Take(0, 0);
-  layout.turned.resize(layers.size());
-  for (size_t index = kColumnLayer; index < layers.size(); ++index) {
-    const int recurrent = IsLstm(layers[index].kind) ? matrices_[index].padded : 0;
-    layout.turned[index] =
-        layout.Take(matrices_[index].columns, Padded(InputsOf(layers[index])) + recurrent);
-  }
-  for (Places& line : layout.lines) {
-    PlaceValues(layout, line);
-  }
-  layout.gradients = layout.Take(lines.size(), plane_);
-  return layout;
-}
-
-void Plan::PlaceValues(Layout& layout, Places& line) const {
-  const std::vector<TessOclLayer>& layers = model_->layers();
-  const auto column_steps = static_cast<int>(model_->ColumnSteps());
-  for (size_t index = kColumnLayer; index < layers.size(); ++index) {
-    const TessOclLayer& layer = layers[index];
-    const Matrix& matrix = matrices_[index];
-    const bool summary = index == kColumnLayer;
-    const int recurrent = IsLstm(layer.kind) ? matrix.padded : 0;
-    const int inputs = InputsOf(layer);
-    Places::Layer& own = line.layers[index];
-    own.rows = line.steps * (summary ? column_steps : 1);
-    own.sums = index + 1 == layers.size() ? own.sums : layout.Take(own.rows, matrix.columns);
-    own.source = {layout.Take(own.rows, Padded(inputs) + recurrent), Padded(inputs) + recurrent};
-    own.back = {layout.Take(own.rows, Padded(inputs)), Padded(inputs)};
-    own.lstm = {summary ? line.steps : 1,
-                summary ? column_steps : line.steps,
-                inputs,
-                layer.rows,
-                matrix.padded,
-                summary ? 1 : 0,
-                own.source,
-                own.sums,
-                layout.Take(own.rows, recurrent),
-                layout.Take(own.rows, recurrent)};
-    own.feedback = layout.Take(own.lstm.sequences, 4 * recurrent);
-    own.carried = layout.Take(own.lstm.sequences, recurrent);
-  }
-
-  line.text.weights = layout.Take(line.steps + 2, 2 * line.text.places);
-  line.text.shares = layout.Take(line.steps, line.text.places);
-  line.text.totals = layout.Take(1, line.text.places + 1);
-
-  Places::Layer& first = line.layers[0];
-  const int features = matrices_[0].columns;
-  first.rows = line.taps.width * line.taps.height;
-  first.source = {layout.Take(first.rows, kTaps), kTaps};
-  first.sums = layout.Take(first.rows, features);
-  line.taps.taps = first.source.at;
-  const Places::Layer& column = line.layers[kColumnLayer];
-  line.pool = {
-      line.taps.width, line.taps.height, layers[1].x,   layers[1].y,
-      features,        first.sums,       column.source, layout.Take(column.rows, features)};
-}
-
 Job Plan::WayForward(const std::vector<LabelledLine>& lines, const Layout& layout) const {
-  const std::vector<TessOclLayer>& layers = model_->layers();
+  const std::vector<TessOclLayer>& layers = model().layers();
   Job job;
   job.floats = layout.end;
   job.input_at = layout.inputs;
@@ -255,11 +67,11 @@ Job Plan::WayForward(const std::vector<LabelledLine>& lines, const Layout& layou
         *input++ = line.levels[row[x / 4] >> (24 - 8 * (x % 4)) & 255];
       }
     }
-    std::copy_n(model_->NoiseOf(line), NoiseCount(line.width, taps.height), input);
+    std::copy_n(model().NoiseOf(line), NoiseCount(line.width, taps.height), input);
   }
 
   const auto add_product = [&](size_t index) {
-    const int columns = matrices_[index].columns;
+    const int columns = matrices()[index].columns;
     layout.ForEachLine(job, [&](const Places& line) {
       const Places::Layer& own = line.layers[index];
       return Multiply{own.rows,
@@ -267,7 +79,7 @@ Job Plan::WayForward(const std::vector<LabelledLine>& lines, const Layout& layou
                       layers[index].columns,
                       own.source,
                       1,
-                      {matrices_[index].at, columns},
+                      {matrices()[index].at, columns},
                       {own.sums, columns},
                       1,
                       1,
@@ -280,7 +92,7 @@ Job Plan::WayForward(const std::vector<LabelledLine>& lines, const Layout& layou
   for (size_t index = kColumnLayer; index + 1 < layers.size(); ++index) {
     layout.ForEachLine(job, [&](const Places& line) {
       return Advance{
-          line.layers[index].lstm, matrices_[index].at,
+          line.layers[index].lstm, matrices()[index].at,
           SeenFrom(layers[index], layers[index + 1], line.layers[index + 1].source, line.steps)};
     });
   }
@@ -297,9 +109,9 @@ Job Plan::Forward(const NetworkLine& line) const {
 }
 
 bool Plan::ReadOutput(const std::vector<float>& output, const NetworkLine& line) const {
-  const size_t outputs = model_->outputs();
-  for (size_t step = 0; step < model_->Steps(line.width); ++step) {
-    std::copy_n(&output[kPadding + step * matrices_.back().columns], outputs,
+  const size_t outputs = model().outputs();
+  for (size_t step = 0; step < model().Steps(line.width); ++step) {
+    std::copy_n(&output[kPadding + step * matrices().back().columns], outputs,
                 line.outputs + step * outputs);
   }
   return output[0] == 0;
@@ -307,13 +119,13 @@ bool Plan::ReadOutput(const std::vector<float>& output, const NetworkLine& line)
 
 // Finds the errors of a layer's sums, and of its inputs if the layer before it learns.
 void Plan::PassBack(size_t layer, const Layout& layout, Job& job) const {
-  const std::vector<TessOclLayer>& layers = model_->layers();
+  const std::vector<TessOclLayer>& layers = model().layers();
   if (layer == 0) {
     return layout.ForEachLine(job, [](const Places& line) {
       return Unpool{line.pool, line.layers[kColumnLayer].back.at};
     });
   }
-  const Matrix& matrix = matrices_[layer];
+  const Matrix& matrix = matrices()[layer];
   const int inputs = InputsOf(layers[layer]);
   const Rows turned = {layout.turned[layer], Padded(inputs)};
   if (IsLstm(layers[layer].kind)) {
@@ -350,10 +162,10 @@ void Plan::PassBack(size_t layer, const Layout& layout, Job& job) const {
 
 // WeightMatrix::SumOuterTransposed for each line. The first of a sum goes straight into the state.
 void Plan::FindGradients(size_t layer, const Layout& layout, bool adding, Job& job) const {
-  const Matrix& matrix = matrices_[layer];
-  const int inputs = model_->layers()[layer].columns;
-  const int sum = 3 * plane_ + matrix.at;
-  const Rows terms = {layout.gradients + matrix.at, plane_};
+  const Matrix& matrix = matrices()[layer];
+  const int inputs = model().layers()[layer].columns;
+  const int sum = 3 * plane() + matrix.at;
+  const Rows terms = {layout.gradients + matrix.at, plane()};
   int count = adding ? 0 : -1;
   Wave products;
   Wave biases;
@@ -383,8 +195,8 @@ void Plan::FindGradients(size_t layer, const Layout& layout, bool adding, Job& j
 
 void Plan::AddWayBack(const Layout& layout, const std::vector<TessOclUpdate>& updates, bool adding,
                       Job& job) const {
-  for (size_t layer = matrices_.size(); layer-- > 0;) {
-    if (matrices_[layer].size != 0 && layer >= first_learner_) {
+  for (size_t layer = matrices().size(); layer-- > 0;) {
+    if (matrices()[layer].size != 0 && layer >= first_learner_) {
       PassBack(layer, layout, job);
       FindGradients(layer, layout, adding, job);
     }
@@ -396,8 +208,8 @@ Job Plan::Backward(int width, const float* deltas,
                    const std::vector<TessOclUpdate>& updates) const {
   const Layout layout = Place({{{nullptr, nullptr, nullptr, width, 0, nullptr}, {}}});
   const Places& line = layout.lines[0];
-  const size_t outputs = model_->outputs();
-  const size_t stride = matrices_.back().columns;
+  const size_t outputs = model().outputs();
+  const size_t stride = matrices().back().columns;
   Job job;
   job.floats = layout.end;
   job.input_at = line.layers.back().sums;
@@ -426,7 +238,7 @@ void Plan::ReadSummaries(const std::vector<float>& output,
                          const std::vector<LabelledLine>& lines) const {
   size_t at = 0;
   for (const LabelledLine& labelled : lines) {
-    const size_t count = kSummaryFloats * model_->Steps(labelled.line.width);
+    const size_t count = kSummaryFloats * model().Steps(labelled.line.width);
     std::copy_n(&output[at], count, labelled.line.outputs);
     at += RoundUp(count, kPadding);
   }
@@ -437,17 +249,17 @@ size_t Plan::Floats(const std::vector<LabelledLine>& lines) const {
 }
 
 void Plan::AddUpdate(size_t layer, const std::vector<TessOclUpdate>& updates, Job& job) const {
-  if (!updates.empty() && matrices_[layer].size != 0) {
+  if (!updates.empty() && matrices()[layer].size != 0) {
     const TessOclUpdate& update = updates[layer];
-    job.waves.push_back({Update{matrices_[layer].at, matrices_[layer].size, plane_,
+    job.waves.push_back({Update{matrices()[layer].at, matrices()[layer].size, plane(),
                                 update.adam != 0 ? 1 : 0, update.rate, update.momentum, update.beta,
                                 update.epsilon, Alarm(), Model::kMaxWeight}});
   }
 }
 
 Job Plan::Apply(std::vector<float> gradients, const std::vector<TessOclUpdate>& updates) const {
-  Job job{0, 3 * plane_, std::move(gradients), {}, 0, 0};
-  for (size_t layer = 0; layer < matrices_.size(); ++layer) {
+  Job job{0, 3 * plane(), std::move(gradients), {}, 0, 0};
+  for (size_t layer = 0; layer < matrices().size(); ++layer) {
     AddUpdate(layer, updates, job);
   }
   return job;

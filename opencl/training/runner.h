@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Training on one device: its tested programs, and the arenas that use them.
+// Builds and tests one device's kernels for training, and opens the arenas that use them.
 
 #ifndef TESSOCL_TRAINING_RUNNER_H_
 #define TESSOCL_TRAINING_RUNNER_H_

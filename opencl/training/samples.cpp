@@ -9,7 +9,7 @@
 
 #include "network/arithmetic.h"
 #include "network/samples.h"
-#include "training/step.h"
+#include "training/batch.h"
 #include "training/twin.h"
 
 namespace tessocl::training {

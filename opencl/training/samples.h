@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A seeded course of training, for the self-test and the tests.
+// Seeded weights, lines and texts to train on, for the self-test and the tests.
 
 #ifndef TESSOCL_TRAINING_SAMPLES_H_
 #define TESSOCL_TRAINING_SAMPLES_H_

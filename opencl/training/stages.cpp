@@ -10,7 +10,7 @@
 #include "common/settings.h"
 #include "network/arrays.h"
 #include "runtime/stopwatch.h"
-#include "training/step.h"
+#include "training/batch.h"
 #include "training/team.h"
 
 namespace tessocl::training {

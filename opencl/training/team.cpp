@@ -6,7 +6,7 @@
 #include <array>
 #include <utility>
 
-#include "training/step.h"
+#include "training/batch.h"
 
 namespace tessocl::training {
 

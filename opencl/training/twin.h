@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The steps on the host, in plain loops. It is the measure of the kernels and of the native code,
-// which keeps the steps that only move numbers.
+// Runs the steps of training on the host, in plain loops. The kernels and the native back end are
+// tested against it, and the latter uses it for the steps that have no vector form.
 
 #ifndef TESSOCL_TRAINING_TWIN_H_
 #define TESSOCL_TRAINING_TWIN_H_

@@ -10,8 +10,8 @@
 #include <functional>
 
 #include "network/samples.h"
+#include "training/batch.h"
 #include "training/samples.h"
-#include "training/step.h"
 #include "training/twin.h"
 
 namespace tessocl::training {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Training from pause to pause, with its tests, its saved state and its bar.
+// The main loop of `train`: it trains up to the next pause, tests the held-back lines, saves the
+// state, and shows the progress.
 
 #ifndef TESSOCL_TOOL_TRAIN_COURSE_H_
 #define TESSOCL_TOOL_TRAIN_COURSE_H_

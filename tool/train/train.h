@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// `tesseract-opencl train`
+// `tesseract-opencl train`, which makes a model from a folder of line images and their texts.
 
 #ifndef TESSOCL_TOOL_TRAIN_TRAIN_H_
 #define TESSOCL_TOOL_TRAIN_TRAIN_H_

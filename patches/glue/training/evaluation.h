@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Works ahead of the tester's loop over its samples, a batch at a time.
+// Reads the lines of an evaluation in batches, before Tesseract's loop asks for them one by one.
 
 #ifndef TESSOCL_GLUE_TRAINING_EVALUATION_H_
 #define TESSOCL_GLUE_TRAINING_EVALUATION_H_

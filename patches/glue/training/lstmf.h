@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The lines of .lstmf files before their turn, and as the network sees them. Nothing here prints,
+// Reads lines of .lstmf files early, and scales them for the network. Nothing here prints,
 // or changes what a cache holds, since Tesseract has messages about that.
 
 #ifndef TESSOCL_GLUE_TRAINING_LSTMF_H_

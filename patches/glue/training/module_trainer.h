@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// One network's training in the module.
+// Hands a network's weights to the module, makes the calls that train it, and takes them back.
 
 #ifndef TESSOCL_GLUE_TRAINING_MODULE_TRAINER_H_
 #define TESSOCL_GLUE_TRAINING_MODULE_TRAINER_H_

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// A stretch of training between two uses of the weights: who does each line, and the next line's
-// image meanwhile.
+// One round of training, during which the module holds the weights. It decides whether the module
+// or Tesseract's own code learns each line, and prepares the next line's image meanwhile.
 
 #ifndef TESSOCL_GLUE_TRAINING_TRAINING_H_
 #define TESSOCL_GLUE_TRAINING_TRAINING_H_

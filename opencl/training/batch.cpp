@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 
-#include "training/step.h"
+#include "training/batch.h"
 
 namespace tessocl::training {
 

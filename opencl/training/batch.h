@@ -3,8 +3,8 @@
 // One update of the weights from several lines, on one arena. As many lines go through together as
 // it has room for. The result is the same for any grouping.
 
-#ifndef TESSOCL_TRAINING_STEP_H_
-#define TESSOCL_TRAINING_STEP_H_
+#ifndef TESSOCL_TRAINING_BATCH_H_
+#define TESSOCL_TRAINING_BATCH_H_
 
 #include <vector>
 
@@ -18,4 +18,4 @@ void LearnTogether(const Plan& plan, Arena& arena, const std::vector<LabelledLin
 
 }  // namespace tessocl::training
 
-#endif  // TESSOCL_TRAINING_STEP_H_
+#endif  // TESSOCL_TRAINING_BATCH_H_

@@ -87,7 +87,7 @@ struct Retrace {
   int carried;
 };
 
-// A line's outputs beside its text; see training_targets.cl.
+// A line's outputs beside its text; see training_ctc.cl.
 struct Text {
   int steps;
   int classes;

@@ -103,7 +103,7 @@ ProgramSource SourceFor(const DeviceInfo& device, const Kernels& kernels, ModelK
   return ProgramSource::Assemble(
       device, kind.Name() + (kernels.spread ? " spread training" : " training"),
       {kernels::kNetwork, kernels::kTrainingSteps, kernels::kTraining, kernels::kTrainingLstm,
-       kernels::kTrainingTargets, kernels.spread ? kernels::kTrainingSpread : "",
+       kernels::kTrainingCtc, kernels.spread ? kernels::kTrainingSpread : "",
        kernels.doubles ? kernels::kTrainingUpdate : ""},
       ArithmeticOptions(kernels.lanes, kind));
 }

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "network/model.h"
-#include "training/targets.h"
+#include "training/ctc.h"
 
 namespace tessocl::training {
 

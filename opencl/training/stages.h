@@ -9,7 +9,7 @@
 //   "backward"  "deltas", floats in the shape of the last line's outputs, and "updates", the floats
 //               of a TessOclUpdate for each layer
 //   "step"      one update from several lines, as for "forward". Each has its "codes" too, as in
-//               targets.h, and its outputs are a LabelledLine's. "updates" as above. A line that
+//               ctc.h, and its outputs are a LabelledLine's. "updates" as above. A line that
 //               cannot be learnt from is not done.
 //   "save"      gives "state"
 //

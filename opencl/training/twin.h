@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "network/model.h"
-#include "training/targets.h"
+#include "training/ctc.h"
 
 namespace tessocl::training {
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 
-#include "training/targets.h"
+#include "training/ctc.h"
 
 #include <algorithm>
 #include <map>
@@ -17,7 +17,7 @@ using opencl_c::uint;
 
 #define global
 #define INLINE inline
-#include "oclkernels/training_targets.cl"
+#include "oclkernels/training_ctc.cl"
 #undef global
 
 }  // namespace

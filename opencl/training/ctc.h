@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The host's side of oclkernels/training_targets.cl, which finds a line's errors from its text.
+// The host's side of oclkernels/training_ctc.cl, which finds a line's errors from its text.
 
-#ifndef TESSOCL_TRAINING_TARGETS_H_
-#define TESSOCL_TRAINING_TARGETS_H_
+#ifndef TESSOCL_TRAINING_CTC_H_
+#define TESSOCL_TRAINING_CTC_H_
 
 #include <vector>
 
@@ -28,4 +28,4 @@ void RunOnHost(const Compare& step, float* arena);
 
 }  // namespace tessocl::training
 
-#endif  // TESSOCL_TRAINING_TARGETS_H_
+#endif  // TESSOCL_TRAINING_CTC_H_

@@ -3,7 +3,7 @@
 // The errors that a step learns from, against a list of all paths in double precision. The kernels
 // share their source with the host, so comparing those two would miss a wrong rule.
 
-#include "training/targets.h"
+#include "training/ctc.h"
 
 #include <gtest/gtest.h>
 

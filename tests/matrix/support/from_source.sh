@@ -42,7 +42,10 @@ build_zlib() {
 # For Windows, its Makefile guesses the archiver wrongly, and gives a name that -ldeflate misses.
 build_libdeflate() {
   make CC="$CC" AR="$(command -v "$host-ar" || echo ar)" STATIC_LIB_SUFFIX=.a CFLAGS=-O1 PREFIX="$root" \
-    DISABLE_SHARED=1 install
+    DISABLE_SHARED=1 install || return
+  # Libtool links no static library into a DLL.
+  [[ $system != Windows ]] || "$CC" -shared -o "$root/bin/libdeflate.dll" -Wl,--whole-archive "$root/lib/libdeflate.a" \
+    -Wl,--no-whole-archive,--out-implib,"$root/lib/libdeflate.dll.a"
 }
 
 build_libuv() {

@@ -86,7 +86,8 @@ void SuggestSteps(const Options& options, const Recipe& recipe, StatusLine& stat
       options.iterations > 0 ? options.iterations >= kLongTraining : recipe.from_nothing();
   if (!recipe.in_steps() && is_long && cores >= kLeastSuggestedLines) {
     status.Print(
-        Format("With --lines-per-step %d this would use as many cores, but not give stock's model",
+        Format("With --lines-per-step %d this would use as many cores, but give another model than "
+               "stock's, which may read less well",
                cores));
   }
 }

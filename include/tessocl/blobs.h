@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The records that the patched Tesseract and the module exchange for the stages of layout analysis
-// that work on a page's blobs. docs/blobs.md describes those stages. The records are passed in
+// that work on a page's blobs. docs/layout.md describes those stages. The records are passed in
 // arrays of type TESSOCL_INTS.
 //
 // The kernels compile this file too, so it has only the types that C and OpenCL C share.

@@ -2,7 +2,7 @@
 //
 // The records in which the module describes a thresholded page to the patched Tesseract: its ruled
 // lines, pictures, outlines and blobs. opencl/layout/ computes them, and says which stage gives
-// which; see also docs/page-model.md. Rows count from the top, as Leptonica's do.
+// which; see also docs/layout.md. Rows count from the top, as Leptonica's do.
 
 #ifndef TESSOCL_PAGE_MODEL_H_
 #define TESSOCL_PAGE_MODEL_H_

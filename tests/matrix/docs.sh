@@ -78,7 +78,8 @@ follow docs/server.md 'tesseract page.png page'
 cmp page.txt stock.txt
 until [[ -S $XDG_RUNTIME_DIR/tesseract-opencl.sock ]]; do kill -0 $! && sleep 1; done
 kill $! && wait $!
-follow docs/clients.md 'tesseract-opencl serve'
+# By itself it takes no CPU driver.
+TESSERACT_OPENCL_DEVICE=${TEST_DEVICE:-1} follow docs/clients.md 'tesseract-opencl serve'
 until [[ -S $XDG_RUNTIME_DIR/tesseract-opencl.sock ]]; do kill -0 $! && sleep 1; done
 export TESSERACT_OPENCL_REPORT=$PWD/report.json
 follow docs/clients.md 'ocrmypdf --plugin'

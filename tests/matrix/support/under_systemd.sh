@@ -20,7 +20,8 @@ mkdir -p /run/systemd/system /run/home/.config/systemd/user
 mkdir -m 700 /run/user
 export HOME=/run/home TMPDIR=/run/home XDG_RUNTIME_DIR=/run/user XDG_CACHE_HOME=$PWD/cache POCL_DEVICES='pthread pthread'
 ln -s "$1"/lib/systemd/user/tesseract-opencl.{service,socket} "$HOME/.config/systemd/user"
-sh -c 'mkdir /sys/fs/cgroup/user && echo $$ >/sys/fs/cgroup/user/cgroup.procs &&
+# The service inherits the device, since by itself it takes no CPU driver.
+TESSERACT_OPENCL_DEVICE=1 sh -c 'mkdir /sys/fs/cgroup/user && echo $$ >/sys/fs/cgroup/user/cgroup.procs &&
   exec /lib/systemd/systemd --user' &
 
 await() {

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstring>
 #include <thread>
 #include <utility>
 
 #include "runtime/copies.h"
 #include "runtime/errors.h"
+#include "runtime/log.h"
 #include "runtime/watch.h"
 
 namespace tessocl {
@@ -258,6 +260,10 @@ void CommandQueue::RecordTimes() {
     if (is_launch(command)) {
       const double least = std::max(command.device_seconds, most / launches);
       command.pacer->Record(command.cost, least, std::max(least, most));
+      if (GetSettings().log == LogLevel::kDebug) {
+        Warn("launch of " + command.pacer->kernel() + " took " +
+             std::to_string(std::lround(command.device_seconds * 1e6)) + " us");
+      }
     }
   }
 }

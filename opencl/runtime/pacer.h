@@ -7,6 +7,8 @@
 #define TESSOCL_RUNTIME_PACER_H_
 
 #include <atomic>
+#include <string>
+#include <utility>
 
 namespace tessocl {
 
@@ -16,6 +18,9 @@ class Pacer {
   // A fifth of the promised 100 ms, since speed varies with the data and with other users.
   static constexpr double kTargetSeconds = 0.02;
 
+  explicit Pacer(std::string kernel = "") : kernel_(std::move(kernel)) {}
+
+  const std::string& kernel() const { return kernel_; }
   // The cost that the next launch may have.
   double allowance() const { return allowance_; }
 
@@ -23,6 +28,7 @@ class Pacer {
   void Record(double cost, double least, double most);
 
  private:
+  std::string kernel_;
   // What a very slow device does in the target time.
   std::atomic<double> allowance_ = 2e6;
 };

@@ -93,7 +93,7 @@ Program::~Program() = default;
 
 Pacer& Program::PacerOf(const std::string& kernel) const {
   const std::lock_guard lock(mutex_);
-  return pacers_[kernel];
+  return pacers_.try_emplace(kernel, kernel).first->second;
 }
 
 }  // namespace tessocl

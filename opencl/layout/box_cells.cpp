@@ -2,6 +2,7 @@
 
 #include "layout/box_cells.h"
 
+#include <array>
 #include <numeric>
 #include <tuple>
 
@@ -15,11 +16,18 @@ void CheckGrid(const TessOclGrid& grid) {
           "the grid is out of range");
 }
 
-Buffer Uploaded(Lane& lane, Bytes content) {
-  Buffer buffer = lane.Temporary(max<size_t>(content.size, 4));
-  if (content.size > 0) {
-    lane.Upload(buffer, {content});
+Buffer CellLists::Upload(Lane& lane, Bytes parameters, Bytes records) const {
+  static constexpr std::array<char, 16> kPadding{};
+  std::array<uint32_t, 4> starts{};
+  std::vector<Bytes> pieces = {{starts.data(), sizeof starts}};
+  uint32_t* start = starts.data();
+  for (const Bytes array : {parameters, records, BytesOf(firsts_), BytesOf(entries_)}) {
+    *start++ = static_cast<uint32_t>(TotalSize(pieces) / sizeof(uint32_t));
+    pieces.push_back(array);
+    pieces.push_back({kPadding.data(), RoundUp(array.size, kPadding.size()) - array.size});
   }
+  Buffer buffer = lane.Temporary(TotalSize(pieces));
+  lane.Upload(buffer, pieces);
   return buffer;
 }
 

@@ -40,7 +40,6 @@ inline bool IsProper(const TessOclBox& box) {
 }
 
 void CheckGrid(const TessOclGrid& grid);
-Buffer Uploaded(Lane& lane, Bytes content);
 
 class CellLists {
  public:
@@ -50,8 +49,8 @@ class CellLists {
             bool spread_up);
 
   BoxCells view() const { return CellsOf(grid_, firsts_.data(), entries_.data()); }
-  Bytes firsts() const { return BytesOf(firsts_); }
-  Bytes entries() const { return BytesOf(entries_); }
+  // In one buffer with a kernel's other arrays, since each copy costs the driver time.
+  Buffer Upload(Lane& lane, Bytes parameters, Bytes records) const;
   int LongestList() const;
 
  private:

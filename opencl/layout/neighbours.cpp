@@ -343,17 +343,12 @@ void Run(StageWork& work) {
     TessOclNeighbourSearch search;
     TessOclGrid cells;
   } parameters = {job.search, job.view.cells.grid};
-  const Buffer blobs = Uploaded(lane, job.blobs.bytes());
-  // They are held to the end, since Oclgrind cannot follow a buffer that serves twice.
-  const Buffer search = Uploaded(lane, {&parameters, sizeof parameters});
-  const Buffer firsts = Uploaded(lane, job.lists.firsts());
-  const Buffer entries = Uploaded(lane, job.lists.entries());
+  const Buffer arrays = job.lists.Upload(lane, {&parameters, sizeof parameters}, job.blobs.bytes());
   Buffer links = lane.Temporary(BytesOf(job.links).size);
-  lane.RunItems(work.Kernel("link_blobs"), count, 4000,
-                {search, blobs, firsts, entries, kMostTurns, links});
+  lane.RunItems(work.Kernel("link_blobs"), count, 4000, {arrays, kMostTurns, links});
   if ((job.search.steps & TESSOCL_FIND_FLOWS) != 0) {
     const Buffer plain = std::exchange(links, lane.Temporary(BytesOf(job.links).size));
-    lane.RunItems(work.Kernel("vote_on_flows"), count, 1000, {blobs, plain, links});
+    lane.RunItems(work.Kernel("vote_on_flows"), count, 1000, {arrays, plain, links});
   }
   lane.Download(links, 0, {MutableBytesOf(job.links)});
   bool voted = true;

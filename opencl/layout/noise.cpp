@@ -96,10 +96,7 @@ void Run(StageWork& work) {
       job.search.grid.cell_size <= kLargestCellOnDevice && job.lists.LongestList() <= kMostTurns,
       "the cells are too large for the device");
   Lane& lane = work.lane;
-  const Buffer search = Uploaded(lane, {&job.search, sizeof job.search});
-  const Buffer firsts = Uploaded(lane, job.lists.firsts());
-  const Buffer entries = Uploaded(lane, job.lists.entries());
-  const Buffer boxes = Uploaded(lane, job.boxes.bytes());
+  const Buffer arrays = job.lists.Upload(lane, {&job.search, sizeof job.search}, job.boxes.bytes());
   const Buffer kinds = work.Source("kinds", TESSOCL_BYTES);
   const Buffer pictures = work.Source("pixels", TESSOCL_WORDS);
   const Buffer counts = lane.Temporary(BytesOf(job.counts).size);
@@ -110,8 +107,7 @@ void Run(StageWork& work) {
   for (const size_t items :
        {job.counts.size(), job.counts.size(), first_large, job.verdicts.size() - first_large}) {
     lane.RunItems(work.Kernel("find_noise"), items, step < 3 ? 200 : 5000,
-                  {step, search, firsts, entries, boxes, kinds, pictures, kMostTurns, counts,
-                   density, verdicts});
+                  {step, arrays, kinds, pictures, kMostTurns, counts, density, verdicts});
     ++step;
   }
   const Lane::Downloads downloads(lane);

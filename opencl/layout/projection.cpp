@@ -167,19 +167,16 @@ void Run(StageWork& work) {
   };
   Require(longest <= kMostTurns && std::all_of(job.boxes.begin(), job.boxes.end(), is_short),
           "the boxes are too many or too wide for a work-item");
-  const Buffer parameters = Uploaded(lane, {&given, sizeof given});
-  const Buffer boxes = Uploaded(lane, job.boxes.bytes());
+  const Buffer arrays = lists.Upload(lane, {&given, sizeof given}, job.boxes.bytes());
   const Buffer piles = lane.Temporary(4 * job.words());
   const Buffer image = lane.Temporary(4 * job.words());
   const size_t gradient_bytes = sizeof(TessOclGradients) * job.boxes.count;
   const Buffer gradients = lane.Temporary(gradient_bytes + 4);
-  lane.RunItems(
-      work.Kernel("pile_covers"), job.words(), 10 + 4.0 * longest,
-      {parameters, Uploaded(lane, lists.firsts()), Uploaded(lane, lists.entries()), piles});
-  lane.RunItems(work.Kernel("smooth_piles"), job.words(), 100, {parameters, piles, image});
+  lane.RunItems(work.Kernel("pile_covers"), job.words(), 10 + 4.0 * longest, {arrays, piles});
+  lane.RunItems(work.Kernel("smooth_piles"), job.words(), 100, {arrays, piles, image});
   if (job.boxes.count > 0) {
     lane.RunItems(work.Kernel("measure_gradients"), job.boxes.count, 500,
-                  {parameters, image, boxes, gradients});
+                  {arrays, image, gradients});
   }
   work.Deliver("image", TESSOCL_WORDS, image, 4 * job.words());
   work.Deliver("gradients", TESSOCL_INTS, gradients, gradient_bytes);

@@ -55,10 +55,9 @@ void Run(StageWork& work) {
   Job job(work.call);
   Lane& lane = work.lane;
   const Buffer sides = lane.Temporary(job.sides.size());
-  lane.RunItems(
-      work.Kernel("judge_tab_sides"), job.sides.size(), 2000,
-      {Uploaded(lane, {&job.search, sizeof job.search}), Uploaded(lane, job.blobs.bytes()),
-       Uploaded(lane, job.lists.firsts()), Uploaded(lane, job.lists.entries()), kMostTurns, sides});
+  lane.RunItems(work.Kernel("judge_tab_sides"), job.sides.size(), 2000,
+                {job.lists.Upload(lane, {&job.search, sizeof job.search}, job.blobs.bytes()),
+                 kMostTurns, sides});
   lane.Download(sides, 0, {MutableBytesOf(job.sides)});
   job.Finish(work.call);
 }

@@ -143,10 +143,4 @@ void Softmax(float* values, size_t count, float (*exp)(float)) {
   }
 }
 
-uint32_t BitsOf(float value) {
-  uint32_t bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
-
 }  // namespace tessocl

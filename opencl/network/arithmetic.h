@@ -9,6 +9,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "network/model.h"
 
@@ -32,7 +33,11 @@ float ImitateExp(float x);
 
 void Softmax(float* values, size_t count, float (*exp)(float) = ImitateExp);
 
-uint32_t BitsOf(float value);
+inline uint32_t BitsOf(float value) {
+  uint32_t bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
 
 inline bool SameBits(float a, float b) {
   return BitsOf(a) == BitsOf(b);

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "network/arithmetic.h"
+
 // NOLINTBEGIN(readability-identifier-naming)
 namespace tessocl::opencl_c {
 
@@ -15,9 +17,7 @@ using uint = uint32_t;
 using ulong = uint64_t;
 
 inline uint as_uint(float value) {
-  uint bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return bits;
+  return BitsOf(value);
 }
 
 inline float as_float(uint bits) {

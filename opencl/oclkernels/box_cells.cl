@@ -54,3 +54,11 @@ static inline int FirstIn(const struct BoxCells* cells, int column, int row) {
 static inline int Wrapped(int coordinate) {
   return ((coordinate + 32768) & 65535) - 32768;
 }
+
+#ifndef __cplusplus
+// A kernel's `arrays` are what CellLists::Upload has sent. Their first words say where each starts.
+#define PARAMETERS(type) ((global const struct type*)(arrays + arrays[0]))
+#define RECORDS(type) ((global const struct type*)(arrays + arrays[1]))
+#define FIRSTS ((global const int*)(arrays + arrays[2]))
+#define ENTRIES ((global const struct CellEntry*)(arrays + arrays[3]))
+#endif

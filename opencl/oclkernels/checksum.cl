@@ -2,12 +2,14 @@
 //
 // Computes the checksum of some bytes of a buffer, by which a copy to or from the device is
 // checked, and adds it to tally[counter]. It is a sum over their words, each mixed with its
-// position, so any wrong word changes it.
+// position, so any wrong word changes it. Unless `copy_at` is 0, the words also go to that place
+// behind the tally, and come down with it.
 //
 // A work-group takes one stretch of the words. Its work-items take every nth word of that, and each
 // adds its own sum.
 
-kernel void checksum(LAUNCH, global const uchar* buffer, uint offset, uint bytes, uint counter) {
+kernel void checksum(LAUNCH, global const uchar* buffer, uint offset, uint bytes, uint counter,
+                     uint copy_at) {
   const uint words = (bytes + 3) / 4;
   const uint stretch = (words + (uint)get_num_groups(0) - 1) / (uint)get_num_groups(0);
   const uint first = group_number(first_group) * stretch;
@@ -24,6 +26,9 @@ kernel void checksum(LAUNCH, global const uchar* buffer, uint offset, uint bytes
         word |= (uint)buffer[offset + at] << (24 - 8 * (at % 4));
 #endif
       }
+    }
+    if (copy_at != 0) {
+      tally[copy_at + i] = word;
     }
     word += i * 0x9e3779b1u;
     word = (word ^ word >> 16) * 0x85ebca6bu;

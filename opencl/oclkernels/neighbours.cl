@@ -298,24 +298,25 @@ struct NeighbourParameters {
   struct TessOclGrid cells;
 };
 
-kernel void link_blobs(LAUNCH, uint items, global const struct NeighbourParameters* parameters,
-                       global const struct TessOclBlob* blobs, global const int* firsts,
-                       global const struct CellEntry* entries, int most_turns,
+kernel void link_blobs(LAUNCH, uint items, global const uint* arrays, int most_turns,
                        global struct TessOclLinks* links) {
   const uint self = item_number(first_group);
   if (self < items) {
+    global const struct NeighbourParameters* const parameters = PARAMETERS(NeighbourParameters);
     const struct NeighbourJob job = {parameters->search,
-                                     CellsOf(parameters->cells, firsts, entries), blobs, items};
+                                     CellsOf(parameters->cells, FIRSTS, ENTRIES),
+                                     RECORDS(TessOclBlob), items};
     links[self] = LinksOf(&job, self, most_turns);
   }
   reach_end(tally, turns);
 }
 
-kernel void vote_on_flows(LAUNCH, uint items, global const struct TessOclBlob* blobs,
+kernel void vote_on_flows(LAUNCH, uint items, global const uint* arrays,
                           global const struct TessOclLinks* links,
                           global struct TessOclLinks* results) {
   const uint self = item_number(first_group);
   if (self < items) {
+    global const struct TessOclBlob* const blobs = RECORDS(TessOclBlob);
     // The blob itself votes only if a link leads back to it.
     int met[1 + 4 + 16 + 64];
     int size = 1;

@@ -151,15 +151,19 @@ static inline int VerdictOn(const struct NoiseJob* job, int self, int turns) {
 #ifdef __OPENCL_VERSION__
 
 // The four steps are the counts, the density, the blobs before the large ones, and those.
-kernel void find_noise(LAUNCH, uint items, int step, global const struct TessOclNoiseSearch* search,
-                       global const int* firsts, global const struct CellEntry* entries,
-                       global const struct TessOclBox* boxes, global const uchar* kinds,
-                       global const uint* pictures, int most_turns, global int* counts,
-                       global int* density, global uchar* verdicts) {
+kernel void find_noise(LAUNCH, uint items, int step, global const uint* arrays,
+                       global const uchar* kinds, global const uint* pictures, int most_turns,
+                       global int* counts, global int* density, global uchar* verdicts) {
   const int item = item_number(first_group);
   if ((uint)item < items) {
-    const struct NoiseJob job = {
-        *search, CellsOf(search->grid, firsts, entries), boxes, kinds, counts, density, verdicts};
+    global const struct TessOclNoiseSearch* const search = PARAMETERS(TessOclNoiseSearch);
+    const struct NoiseJob job = {*search,
+                                 CellsOf(search->grid, FIRSTS, ENTRIES),
+                                 RECORDS(TessOclBox),
+                                 kinds,
+                                 counts,
+                                 density,
+                                 verdicts};
     if (step == 0) {
       counts[item] = CountOf(&job, item);
     } else if (step == 1) {

@@ -73,20 +73,18 @@ struct ProjectionParameters {
   struct TessOclGrid cells;  // Their size is a multiple of 4.
 };
 
-kernel void pile_covers(LAUNCH, uint items, global const struct ProjectionParameters* parameters,
-                        global const int* firsts, global const struct CellEntry* entries,
-                        global uint* piles) {
+kernel void pile_covers(LAUNCH, uint items, global const uint* arrays, global uint* piles) {
   const uint item = item_number(first_group);
   if (item < items) {
-    const struct TessOclGrid grid = parameters->cells;
-    const uint words = (parameters->frame.width + 3) / 4;
+    const struct TessOclGrid grid = PARAMETERS(ProjectionParameters)->cells;
+    const uint words = (PARAMETERS(ProjectionParameters)->frame.width + 3) / 4;
     const int x = item % words * 4;
     const int y = item / words;
     const int cell = y / grid.cell_size * grid.columns + x / grid.cell_size;
     const int4 columns = x + (int4)(0, 1, 2, 3);
     int4 counts = 0;
-    for (int at = firsts[cell]; at < firsts[cell + 1]; ++at) {
-      const struct TessOclBox box = entries[at].box;
+    for (int at = FIRSTS[cell]; at < FIRSTS[cell + 1]; ++at) {
+      const struct TessOclBox box = ENTRIES[at].box;
       if (y >= box.bottom && y <= box.top) {
         counts -= (columns >= (int)box.left) & (columns <= (int)box.right);
       }
@@ -97,11 +95,11 @@ kernel void pile_covers(LAUNCH, uint items, global const struct ProjectionParame
   reach_end(tally, turns);
 }
 
-kernel void smooth_piles(LAUNCH, uint items, global const struct ProjectionParameters* parameters,
-                         global const uint* piles, global uint* image) {
+kernel void smooth_piles(LAUNCH, uint items, global const uint* arrays, global const uint* piles,
+                         global uint* image) {
   const uint item = item_number(first_group);
   if (item < items) {
-    const struct TessOclProjection frame = parameters->frame;
+    const struct TessOclProjection frame = PARAMETERS(ProjectionParameters)->frame;
     const uint words = (frame.width + 3) / 4;
     const int x = item % words * 4;
     const int y = item / words;
@@ -123,13 +121,12 @@ kernel void smooth_piles(LAUNCH, uint items, global const struct ProjectionParam
   reach_end(tally, turns);
 }
 
-kernel void measure_gradients(LAUNCH, uint items,
-                              global const struct ProjectionParameters* parameters,
-                              global const uint* image, global const struct TessOclBox* boxes,
-                              global struct TessOclGradients* gradients) {
+kernel void measure_gradients(LAUNCH, uint items, global const uint* arrays,
+                              global const uint* image, global struct TessOclGradients* gradients) {
   const uint item = item_number(first_group);
   if (item < items) {
-    gradients[item] = GradientsOf(parameters->frame, image, boxes[item]);
+    gradients[item] =
+        GradientsOf(PARAMETERS(ProjectionParameters)->frame, image, RECORDS(TessOclBox)[item]);
   }
   reach_end(tally, turns);
 }

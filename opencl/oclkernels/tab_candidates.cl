@@ -154,13 +154,13 @@ static inline int TabSidesOf(const struct TabJob* job, int self, int turns) {
 
 #ifdef __OPENCL_VERSION__
 
-kernel void judge_tab_sides(LAUNCH, uint items, global const struct TessOclTabSearch* search,
-                            global const struct TessOclTabBlob* blobs, global const int* firsts,
-                            global const struct CellEntry* entries, int most_turns,
+kernel void judge_tab_sides(LAUNCH, uint items, global const uint* arrays, int most_turns,
                             global uchar* sides) {
   const uint self = item_number(first_group);
   if (self < items) {
-    const struct TabJob job = {*search, CellsOf(search->grid, firsts, entries), blobs};
+    const struct TessOclTabSearch search = *PARAMETERS(TessOclTabSearch);
+    const struct TabJob job = {search, CellsOf(search.grid, FIRSTS, ENTRIES),
+                               RECORDS(TessOclTabBlob)};
     sides[self] = TabSidesOf(&job, self, most_turns);
   }
   reach_end(tally, turns);

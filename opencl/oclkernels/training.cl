@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The kernels for the plain steps of training_steps.cl. A work-item does LANES neighbouring
-// outputs. One launch takes several steps of a kind, which start `at` words into `steps`. Each has
-// `groups_each` work-groups, and a short step leaves some of its groups idle.
+// outputs, or SPAN of a product's. One launch takes several steps of a kind, which start `at` words
+// into `steps`. Each has `groups_each` work-groups, and a short step leaves some of its groups
+// idle.
 
 #define TRAINING \
   global float *all, global const uint *tables, global const uint *steps, uint at, uint groups_each
@@ -35,27 +36,55 @@ INLINE real tanh_slope(real y) {
   return cell_multiply_add(-y, y, (real)(1.0f));
 }
 
-// Stock's DotProduct of a row and LANES columns.
-INLINE real dot_columns(global const float* row, int row_step, global const float* columns,
+// SPAN neighbouring numbers. Rows of weights and of results start at multiples of 16.
+#define JOINED(left, right) left##right
+#define VECTOR_OF(count) JOINED(float, count)
+typedef VECTOR_OF(SPAN) span;
+#define SPAN_AT(place) (*(global span*)(place))
+
+// A GPU waits far longer for a load than it computes, so this many terms are always on their way.
+#define AHEAD 16
+#define EACH_AHEAD(i) _Pragma("unroll") for (int i = 0; i < AHEAD; ++i)
+
+// Stock's DotProduct of a row and SPAN columns.
+INLINE span dot_columns(global const float* row, int row_step, global const float* columns,
                         int column_step, int depth) {
-  real lanes[DOT_LANES];
+#define WEIGHTS(term) SPAN_AT(columns + (term)*column_step)
+#define FACTOR(term) row[(term)*row_step]
+  span lanes[DOT_LANES];
 #pragma unroll
   for (int lane = 0; lane < DOT_LANES; ++lane) {
     lanes[lane] = 0.0f;
   }
   int next = 0;
+  if (LANES == 1 && depth >= AHEAD) {
+    span weights[AHEAD];
+    float factors[AHEAD];
+    EACH_AHEAD(i) {
+      weights[i] = WEIGHTS(i);
+      factors[i] = FACTOR(i);
+    }
+    for (next = AHEAD; next + AHEAD <= depth; next += AHEAD) {
+      EACH_AHEAD(i) {
+        lanes[i % DOT_LANES] = multiply_add(weights[i], (span)(factors[i]), lanes[i % DOT_LANES]);
+        weights[i] = WEIGHTS(next + i);
+        factors[i] = FACTOR(next + i);
+      }
+    }
+    EACH_AHEAD(i) {
+      lanes[i % DOT_LANES] = multiply_add(weights[i], (span)(factors[i]), lanes[i % DOT_LANES]);
+    }
+  }
   for (; next + DOT_LANES <= depth; next += DOT_LANES) {
 #pragma unroll
     for (int lane = 0; lane < DOT_LANES; ++lane) {
-      lanes[lane] = multiply_add(load_block(0, columns + (next + lane) * column_step),
-                                 (real)(row[(next + lane) * row_step]), lanes[lane]);
+      lanes[lane] = multiply_add(WEIGHTS(next + lane), (span)(FACTOR(next + lane)), lanes[lane]);
     }
   }
 #define LANE_SUM(lane) lanes[lane]
-  real total = FOLD(LANE_SUM);
+  span total = FOLD(LANE_SUM);
   for (; next < depth; ++next) {
-    total = tail_multiply_add(load_block(0, columns + next * column_step),
-                              (real)(row[next * row_step]), total);
+    total = tail_multiply_add(WEIGHTS(next), (span)(FACTOR(next)), total);
   }
   return total;
 }
@@ -83,20 +112,20 @@ kernel void multiply(LAUNCH, TRAINING) {
   STEP(Multiply);
   const int item = OWN_ITEM;
   if (item < items) {
-    const int row = item * LANES / step.columns;
-    const int column = item * LANES % step.columns;
-    real sum = 0.0f;
+    const int row = item * SPAN / step.columns;
+    const int column = item * SPAN % step.columns;
+    span sum = 0.0f;
     for (int part = 0; part < step.parts; ++part) {
       const int term = part * step.part_depth;
-      const real product =
+      const span product =
           dot_columns(all + ROW(step.left, row) + term * step.left_step, step.left_step,
                       all + ROW(step.right, term) + column, step.right.stride, step.depth);
       sum = step.parts == 1 ? product : sum + product;
     }
     if (step.biased) {
-      sum += GET(ROW(step.right, step.depth) + column);
+      sum += SPAN_AT(all + ROW(step.right, step.depth) + column);
     }
-    PUT(ROW(step.results, row) + column, sum);
+    SPAN_AT(all + ROW(step.results, row) + column) = sum;
   }
   reach_end(tally, turns);
 }
@@ -107,7 +136,7 @@ kernel void multiply(LAUNCH, TRAINING) {
 kernel void multiply_deep(LAUNCH, TRAINING) {
   STEP(Multiply);
   local float lanes[DOT_LANES * 16];
-  const uint results = OWN_GROUP * 16 < items ? 16 : 0;
+  const uint results = OWN_GROUP * 16 < items * SPAN ? 16 : 0;
   const int row = OWN_GROUP * 16 / step.columns;
   const int first = OWN_GROUP * 16 % step.columns;
   const int tail = step.depth / DOT_LANES * DOT_LANES;

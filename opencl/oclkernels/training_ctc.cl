@@ -156,8 +156,7 @@ INLINE void weigh_ends(global float* all, const struct Text* text, int time, int
   all[text->totals + place] = time > 0 ? total : exact_divide(1.0f, larger(total, 1e-8f));
 }
 
-// One of 2 * steps + 2 turns, each of which needs the last one done for all places. Two find the
-// weight of an even pace, and the others go forward and then back in time.
+// Two turns find the weight of an even pace, and the others go forward and then back in time.
 INLINE void align_place(global float* all, const struct Text* text, int turn, int place) {
   if (turn == 0) {
     all[text->totals + place] = (float)score_at(all, text, place);
@@ -213,7 +212,7 @@ kernel void soften(LAUNCH, TRAINING) {
 // A work-group is a line, and a launch takes it through the turns `from` to `to`.
 kernel void align(LAUNCH, TRAINING, int from, int to) {
   STEP(Align);
-  const int end = min(to, 2 * step.text.steps + 2);
+  const int end = min(to, TURNS_TO_ALIGN(step.text));
   for (int turn = from; turn < end; ++turn) {
     meet();
     EACH_OF_GROUP(place, (uint)step.text.places) {

@@ -3,8 +3,9 @@
 // The steps Advance and Retrace. It follows training.cl. A sequence has a work-group, and a launch
 // takes it through the turns `from` to `to`, or to its end if that comes first.
 
-#define EACH_BLOCK(first, count) \
-  for (int first = get_local_id(0) * LANES; first < (count); first += get_local_size(0) * LANES)
+#define EACH_PART(first, count, size) \
+  for (int first = get_local_id(0) * (size); first < (count); first += get_local_size(0) * (size))
+#define EACH_BLOCK(first, count) EACH_PART(first, count, LANES)
 
 #if LANES == 1
 #define meet() barrier(CLK_GLOBAL_MEM_FENCE)
@@ -41,6 +42,13 @@ INLINE void put_gates(global float* all, const struct Lstm* lstm, int row, int u
                       const Gates* gates) {
   EACH_ROW(gate) {
     PUT(lstm->gates + (4 * row + gate) * lstm->padded + unit, gates->of[gate]);
+  }
+}
+
+INLINE void activate(global const uint* tables, Gates* sums) {
+  EACH_ROW(gate) {
+    sums->of[gate] =
+        gate == 0 ? table_tanh(tables, sums->of[gate]) : table_logistic(tables, sums->of[gate]);
   }
 }
 
@@ -102,18 +110,19 @@ kernel void advance(LAUNCH, TRAINING, int from, int to) {
   for (int time = from; time < end; ++time) {
     const int row = sequence * step.lstm.steps + time;
     meet();
-    EACH_BLOCK(column, 4 * padded) {
-      const real sum = dot_columns(all + ROW(step.lstm.source, row), 1, all + step.weights + column,
-                                   4 * padded, depth) +
-                       GET(step.weights + depth * 4 * padded + column);
-      PUT(step.lstm.gates + 4 * row * padded + column,
-          column < padded ? table_tanh(tables, sum) : table_logistic(tables, sum));
+    EACH_PART(column, 4 * padded, SPAN) {
+      global const float* const weights = all + step.weights + column;
+      SPAN_AT(all + step.lstm.gates + 4 * row * padded + column) =
+          SPAN_AT(weights + depth * 4 * padded) +
+          dot_columns(all + ROW(step.lstm.source, row), 1, weights, 4 * padded, depth);
     }
     meet();
     EACH_BLOCK(unit, padded) {
       real cell = time == 0 ? (real)(0.0f) : GET(step.lstm.cells + (row - 1) * padded + unit);
       Gates gates;
       get_gates(all, &step.lstm, row, unit, &gates);
+      activate(tables, &gates);
+      put_gates(all, &step.lstm, row, unit, &gates);
       advance_cells(all, tables, &step, sequence, time, unit, &gates, &cell);
     }
   }
@@ -129,11 +138,11 @@ kernel void retrace(LAUNCH, TRAINING, int from, int to) {
   for (int turn = from; turn < end; ++turn) {
     const int row = (sequence + 1) * step.lstm.steps - 1 - turn;
     meet();
-    EACH_BLOCK(column, turn == 0 ? 0 : 4 * padded) {
+    EACH_PART(column, turn == 0 ? 0 : 4 * padded, SPAN) {
       const int term = column / padded * padded;
-      PUT(feedback + column,
+      SPAN_AT(all + feedback + column) =
           dot_columns(all + step.lstm.gates + 4 * (row + 1) * padded + term, 1,
-                      all + step.weights + term * padded + column - term, padded, step.lstm.units));
+                      all + step.weights + term * padded + column - term, padded, step.lstm.units);
     }
     meet();
     EACH_BLOCK(unit, padded) {

@@ -105,8 +105,8 @@ kernel void advance_spread(LAUNCH, TRAINING, SPREAD_CHAIN) {
     }
     const float4 sums = dot_gates(weights, values, false, depth, lanes) + biases;
     if (owner) {
-      const Gates gates = {{table_tanh(tables, sums.x), table_logistic(tables, sums.y),
-                            table_logistic(tables, sums.z), table_logistic(tables, sums.w)}};
+      Gates gates = {{sums.x, sums.y, sums.z, sums.w}};
+      activate(tables, &gates);
       boxes[(time - from) * padded + unit] =
           as_uint(advance_cells(all, tables, &step, 0, time, unit, &gates, &cell));
       put_gates(all, &step.lstm, time, unit, &gates);

@@ -112,6 +112,9 @@ struct Align {
   struct Text text;
 };
 
+// Align takes so many turns, each of which needs the last one done for all places.
+#define TURNS_TO_ALIGN(text) (2 * (text).steps + 2)
+
 struct Compare {
   struct Text text;
 };

@@ -20,11 +20,9 @@ namespace {
 // It holds a grey page at 300 dpi.
 constexpr size_t kMaxStagingBytes = size_t{12} << 20;
 constexpr size_t kAlignment = 64;
+constexpr size_t kMaxParcelBytes = size_t{128} << 10;
 // The watch hears of progress only when the queue is drained.
 constexpr size_t kMaxPending = 128;
-// Checking a command takes as long as a small kernel. So all but the last few of many are checked
-// while the later ones run.
-constexpr size_t kCheckedAtTheEnd = 12;
 constexpr std::chrono::microseconds kPollInterval(20);
 
 // As in oclkernels/checksum.cl. `from` is a whole number of words.
@@ -79,10 +77,18 @@ uint32_t CopyAndSum(const char* staging, size_t bytes, const Copy& copy) {
   return sum;
 }
 
-// Without the end of the buffer, which is for the tally.
+size_t ParcelBytes(size_t most_staging) {
+  return std::clamp(most_staging / 16 / kAlignment * kAlignment, kAlignment, kMaxParcelBytes);
+}
+
+// Without the end of the buffer, which is for the parcel.
 size_t StagingBytes(size_t most) {
   Require(most >= 2 * kAlignment, "the device's buffers are too small for any work");
-  return std::min(most, kMaxStagingBytes) / kAlignment * kAlignment - kAlignment;
+  return std::min(most - ParcelBytes(most), kMaxStagingBytes) / kAlignment * kAlignment;
+}
+
+bool LogsLaunches() {
+  return GetSettings().log == LogLevel::kDebug;
 }
 
 void CheckEnd(const cl::Event& event) {
@@ -116,16 +122,19 @@ CommandQueue::CommandQueue(const cl::Context& context, const DeviceInfo& device,
                            const Program& checksums, size_t max_staging_bytes)
     : sleeps_(device.dp4a),
       staging_bytes_(StagingBytes(max_staging_bytes)),
+      parcel_bytes_(ParcelBytes(max_staging_bytes)),
       checksum_(checksums.handle(), "checksum"),
       checksum_group_size_(std::clamp<size_t>(checksum_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(
                                                   cl::Device(static_cast<cl_device_id>(device.id))),
                                               1, std::min<size_t>(device.max_group_size, 128))),
-      tally_(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof found_, found_.data()),
+      tally_(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, parcel_bytes_,
+             std::vector<char>(parcel_bytes_).data()),
       queue_(context, cl::Device(static_cast<cl_device_id>(device.id)), CL_QUEUE_PROFILING_ENABLE),
       staging_buffer_(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                      staging_bytes_ + kAlignment),
-      staging_(static_cast<char*>(queue_.enqueueMapBuffer(
-          staging_buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, staging_bytes_ + kAlignment))) {}
+                      staging_bytes_ + parcel_bytes_),
+      staging_(static_cast<char*>(queue_.enqueueMapBuffer(staging_buffer_, CL_TRUE,
+                                                          CL_MAP_READ | CL_MAP_WRITE, 0,
+                                                          staging_bytes_ + parcel_bytes_))) {}
 
 CommandQueue::~CommandQueue() {
   // The C calls, because nothing can be done here about an error.
@@ -138,14 +147,15 @@ cl::Event* CommandQueue::NewCommand() {
 }
 
 void CommandQueue::SumOnDevice(const cl::Buffer& buffer, size_t offset, size_t bytes,
-                               Counter counter) {
+                               Counter counter, size_t place_in_parcel) {
   constexpr size_t kMostGroups = 256;
-  const size_t groups = std::min(DivideUp(bytes, 64 * checksum_group_size_), kMostGroups);
+  const size_t groups = std::min(DivideUp(bytes, 16 * checksum_group_size_), kMostGroups);
   checksum_.setArg(3, buffer);
   checksum_.setArg(4, static_cast<cl_uint>(offset));
   checksum_.setArg(5, static_cast<cl_uint>(bytes));
   checksum_.setArg(6, static_cast<cl_uint>(counter));
-  Enqueue(checksum_, 0, groups, checksum_group_size_);
+  checksum_.setArg(7, static_cast<cl_uint>(place_in_parcel / sizeof(cl_uint)));
+  Enqueue(checksum_, 0, groups, checksum_group_size_, /*timed=*/false);
 }
 
 char* CommandQueue::TakeStaging(size_t bytes) {
@@ -174,6 +184,14 @@ void CommandQueue::Write(const cl::Buffer& buffer, size_t offset, const std::vec
 void CommandQueue::Read(const cl::Buffer& buffer, size_t offset,
                         const std::vector<MutableBytes>& pieces) {
   const size_t total = TotalSize(pieces);
+  if (const size_t padded = RoundUp(total, sizeof(cl_uint));
+      total > 0 && padded <= parcel_bytes_ - parcel_used_) {
+    const size_t place = std::exchange(parcel_used_, parcel_used_ + padded);
+    SumOnDevice(buffer, offset, total, kDownloads, place);
+    arrivals_.push_back({parcel() + place, 0, padded, pieces});
+    arrivals_.back().pieces.push_back({nullptr, padded - total});
+    return;
+  }
   for (size_t start = 0; start < total; start += staging_bytes_) {
     const size_t bytes = std::min(staging_bytes_, total - start);
     char* const staging = TakeStaging(bytes);
@@ -220,22 +238,29 @@ void CommandQueue::Verify() {
   if (found_ != due_) {
     // Not straight into this object, which may be gone before a failing driver has written. The
     // driver itself keeps the staging memory for as long as it needs it.
-    char* const tally = staging_ + staging_bytes_;
-    queue_.enqueueReadBuffer(tally_, CL_FALSE, 0, sizeof found_, tally, nullptr, NewCommand());
+    queue_.enqueueReadBuffer(tally_, CL_FALSE, 0, std::exchange(parcel_used_, sizeof found_),
+                             parcel(), nullptr, NewCommand());
     Finish();
-    std::memcpy(found_.data(), tally, sizeof found_);
+    std::memcpy(found_.data(), parcel(), sizeof found_);
   }
   Finish();
+  for (const Arrival& arrival : std::exchange(arrivals_, {})) {
+    due_[kDownloads] += CopyAndSum(arrival.staging, arrival.bytes, [&](size_t from, size_t to) {
+      Scatter(arrival.pieces, arrival.start + from, arrival.start + to, arrival.staging + from);
+    });
+  }
+  staging_used_ = 0;
   CheckTally();
 }
 
-void CommandQueue::Enqueue(cl::Kernel& kernel, size_t first_group, size_t groups,
-                           size_t group_size) {
+void CommandQueue::Enqueue(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
+                           bool timed) {
   kernel.setArg(0, static_cast<cl_uint>(first_group));
   kernel.setArg(1, tally_);
   kernel.setArg(2, cl_uint{9});
+  cl::Event* const event = NewCommand();
   queue_.enqueueNDRangeKernel(kernel, cl::NullRange, groups * group_size, group_size, nullptr,
-                              NewCommand());
+                              timed || testing_ ? event : nullptr);
   due_[kGroups] += static_cast<cl_uint>(groups);
 }
 
@@ -244,7 +269,7 @@ void CommandQueue::Launch(cl::Kernel& kernel, size_t first_group, size_t groups,
   if (unchecked_steering_ || pending_.size() >= kMaxPending) {
     Verify();
   }
-  Enqueue(kernel, first_group, groups, group_size);
+  Enqueue(kernel, first_group, groups, group_size, pacer.WantsTime(cost) || LogsLaunches());
   pending_.back().pacer = &pacer;
   pending_.back().cost = cost;
 }
@@ -257,13 +282,18 @@ void CommandQueue::RecordTimes() {
   const double most = first == pending_.end() ? 0 : first->age.Milliseconds() * 1e-3;
   const auto launches = static_cast<double>(std::count_if(first, pending_.end(), is_launch));
   for (const Command& command : pending_) {
-    if (is_launch(command)) {
-      const double least = std::max(command.device_seconds, most / launches);
+    if (!is_launch(command)) {
+      continue;
+    }
+    if (command.device_seconds) {
+      const double least = std::max(*command.device_seconds, most / launches);
       command.pacer->Record(command.cost, least, std::max(least, most));
-      if (GetSettings().log == LogLevel::kDebug) {
-        Warn("launch of " + command.pacer->kernel() + " took " +
-             std::to_string(std::lround(command.device_seconds * 1e6)) + " us");
-      }
+    } else if (most > Pacer::kTargetSeconds) {
+      command.pacer->Doubt();
+    }
+    if (LogsLaunches()) {
+      Warn("launch of " + command.pacer->kernel() + " took " +
+           std::to_string(std::lround(command.device_seconds.value_or(0) * 1e6)) + " us");
     }
   }
 }
@@ -272,32 +302,22 @@ void CommandQueue::Finish() {
   if (pending_.empty()) {
     return;
   }
-  if (sleeps_ && !urgent_) {
+  if (sleeps_ && !urgent_ && pending_.back().event() != nullptr) {
     queue_.flush();
     while (pending_.back().event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
       std::this_thread::sleep_for(kPollInterval);
     }
   }
-  const size_t early = pending_.size() - std::min(pending_.size(), kCheckedAtTheEnd);
-  for (size_t i = 0; i < pending_.size(); ++i) {
-    const cl::Event event = std::move(pending_[i].event);
-    if (i < early) {
-      event.wait();
-    } else if (i == early) {
-      queue_.finish();
+  queue_.finish();
+  for (Command& command : pending_) {
+    if (const cl::Event event = std::move(command.event); event() != nullptr) {
+      CheckEnd(event);
+      command.device_seconds = command.pacer != nullptr ? DeviceSeconds(event) : 0;
     }
-    CheckEnd(event);
-    pending_[i].device_seconds = pending_[i].pacer != nullptr ? DeviceSeconds(event) : 0;
   }
   NoteProgress();
   RecordTimes();
   pending_.clear();
-  for (const Arrival& arrival : std::exchange(arrivals_, {})) {
-    due_[kDownloads] += CopyAndSum(arrival.staging, arrival.bytes, [&](size_t from, size_t to) {
-      Scatter(arrival.pieces, arrival.start + from, arrival.start + to, arrival.staging + from);
-    });
-  }
-  staging_used_ = 0;
 }
 
 }  // namespace tessocl

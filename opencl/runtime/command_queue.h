@@ -1,13 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The OpenCL command queue inside a Lane. It copies through pinned memory, and checks how every
-// command ended. The device and the CPU each make a checksum of every copy between them, so that a
-// garbled one is noticed.
+// The OpenCL command queue inside a Lane. It copies through pinned memory. The device and the CPU
+// each make a checksum of every copy between them, and the device keeps a tally of those and of the
+// work-groups that have ended, so that a garbled copy or a skipped kernel is noticed.
+//
+// NVIDIA's driver takes one command at a time from all queues together, so their number limits a
+// job on many cores. Hence small downloads come in one parcel with the tally, and most launches
+// have no event.
 
 #ifndef TESSOCL_RUNTIME_COMMAND_QUEUE_H_
 #define TESSOCL_RUNTIME_COMMAND_QUEUE_H_
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "runtime/bytes.h"
@@ -31,7 +36,7 @@ class CommandQueue {
   // checked.
   void Write(const cl::Buffer& buffer, size_t offset, const std::vector<Bytes>& pieces,
              bool steers);
-  // The pieces are filled by the next Finish.
+  // The pieces are filled by the next Verify.
   void Read(const cl::Buffer& buffer, size_t offset, const std::vector<MutableBytes>& pieces);
   void DropReads();
   void Expect(const cl::Buffer& buffer, Bytes content);
@@ -42,6 +47,7 @@ class CommandQueue {
   void Launch(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
               Pacer& pacer, double cost);
   void set_urgent(bool urgent) { urgent_ = urgent; }
+  void set_testing(bool testing) { testing_ = testing; }
   void Flush() { queue_.flush(); }
   void Finish();
   // Also throws WrongResult if a copy has not arrived as it was sent.
@@ -53,7 +59,7 @@ class CommandQueue {
     Pacer* pacer = nullptr;
     double cost = 0;
     Stopwatch age;
-    double device_seconds = 0;
+    std::optional<double> device_seconds;
   };
 
   // A part of a download that is on its way into the staging memory.
@@ -70,25 +76,31 @@ class CommandQueue {
 
   cl::Event* NewCommand();
   char* TakeStaging(size_t bytes);
-  void Enqueue(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size);
-  void SumOnDevice(const cl::Buffer& buffer, size_t offset, size_t bytes, Counter counter);
+  char* parcel() const { return staging_ + staging_bytes_; }
+  void Enqueue(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
+               bool timed);
+  void SumOnDevice(const cl::Buffer& buffer, size_t offset, size_t bytes, Counter counter,
+                   size_t place_in_parcel = 0);
   void CheckTally();
   void RecordTimes();
 
   // NVIDIA's driver waits by spinning, which takes a core from the pages. We then wait ourselves.
   bool sleeps_;
   bool urgent_ = false;
+  bool testing_ = false;
   size_t staging_bytes_;
+  size_t parcel_bytes_;
   Tally due_{};
   Tally found_{};
   cl::Kernel checksum_;
   size_t checksum_group_size_;
-  cl::Buffer tally_;
+  cl::Buffer tally_;  // The rest of the parcel follows it.
 
   cl::CommandQueue queue_;
   cl::Buffer staging_buffer_;
   char* staging_;
   size_t staging_used_ = 0;
+  size_t parcel_used_ = sizeof(Tally);
   bool unchecked_steering_ = false;
   std::vector<Arrival> arrivals_;
   std::vector<Command> pending_;

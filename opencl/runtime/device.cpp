@@ -107,6 +107,7 @@ void Device::ExecuteIn(std::unique_ptr<Lane>& held, bool unawaited,
       try {
         lane = lane ? std::move(lane) : NewLane();
         lane->SetUrgent(false);
+        lane->SetTesting(false);
         work(*lane);
       } catch (const Declined&) {
         refusal = std::current_exception();

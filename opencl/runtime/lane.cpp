@@ -12,11 +12,8 @@ namespace tessocl {
 namespace {
 
 constexpr size_t kLargeSlotShares = 5;
-constexpr size_t kItemsPerGroup = 128;
 // LAUNCH in oclkernels/common.cl.
 constexpr cl_uint kLaunchArguments = 3;
-// Starting a work-item takes time, however little it does.
-constexpr double kLeastItemCost = 16;
 
 struct ScratchBuffer {
   Buffer buffer;
@@ -262,6 +259,10 @@ void Lane::Verify() {
 
 void Lane::SetUrgent(bool urgent) {
   state_->queue.set_urgent(urgent);
+}
+
+void Lane::SetTesting(bool testing) {
+  state_->queue.set_testing(testing);
 }
 
 void Lane::Flush() {

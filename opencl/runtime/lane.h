@@ -73,6 +73,10 @@ struct Groups {
 
 class Lane {
  public:
+  // For independent work-items. Starting one takes time, however little it does.
+  static constexpr size_t kItemsPerGroup = 128;
+  static constexpr double kLeastItemCost = 16;
+
   // `checksums` has the kernel of oclkernels/checksum.cl.
   Lane(const cl::Context& context, const DeviceInfo& device, const Program& checksums,
        size_t memory_bytes);
@@ -132,9 +136,12 @@ class Lane {
 
   // Urgent work waits for the device in the quickest way, whatever that costs the processor.
   void SetUrgent(bool urgent);
+  // A self-test's verdict lasts, so there a launch that fails must not pass for one that ended
+  // early.
+  void SetTesting(bool testing);
   // Sees to it that all commands start.
   void Flush();
-  // Waits for all commands, and checks how each ended.
+  // Waits for all commands.
   void Finish();
   // The same, and that all kernels came to their end and all copies arrived, as Download does.
   void Verify();

@@ -13,6 +13,7 @@ constexpr double kMaxGrowth = 64;
 }  // namespace
 
 void Pacer::Record(double cost, double least, double most) {
+  doubted_ = least > kTargetSeconds;
   if (cost <= 0) {
     return;
   }

@@ -24,6 +24,10 @@ class Pacer {
   // The cost that the next launch may have.
   double allowance() const { return allowance_; }
 
+  // Timing costs the driver more than most launches do, so those that are surely short go without.
+  bool WantsTime(double cost) const { return doubted_ || cost > allowance_ / 4; }
+  // A launch that was not timed may have been too long.
+  void Doubt() { doubted_ = true; }
   // The launch took from `least` to `most` seconds.
   void Record(double cost, double least, double most);
 
@@ -31,6 +35,7 @@ class Pacer {
   std::string kernel_;
   // What a very slow device does in the target time.
   std::atomic<double> allowance_ = 2e6;
+  std::atomic<bool> doubted_ = true;
 };
 
 }  // namespace tessocl

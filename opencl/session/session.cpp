@@ -264,14 +264,15 @@ int Session::Train(Call& call, const TessOclModel& handle) {
   if (!fallback_.Attempt(kTraining, [&] { handle.trainer->Run(call); })) {
     return TESSOCL_LEFT;
   }
-  const bool forward = call.stage == "forward";
-  if (forward && (handle.model->rounding().host_softmax || Native().name().empty())) {
-    ApplySoftmax(handle, call);
-  } else if (forward) {
-    const Result& outputs = *call.Results("outputs", TESSOCL_FLOATS)[0];
-    const size_t count = handle.model->outputs();
-    Native().Softmax(static_cast<float*>(outputs.data), outputs.bytes / sizeof(float) / count,
-                     count);
+  if (call.stage == "forward") {
+    if (handle.model->rounding().host_softmax || Native().name().empty()) {
+      ApplySoftmax(handle, call);
+    } else {
+      const Result& outputs = *call.Results("outputs", TESSOCL_FLOATS)[0];
+      const size_t count = handle.model->outputs();
+      Native().Softmax(static_cast<float*>(outputs.data), outputs.bytes / sizeof(float) / count,
+                       count);
+    }
   }
   if (handle.trainer->on_device()) {
     return TESSOCL_ON_DEVICE;

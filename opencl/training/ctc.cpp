@@ -66,7 +66,7 @@ void RunOnHost(const Soften& step, float* arena) {
 
 void RunOnHost(const Align& step, float* arena) {
   const Text text = step.text;
-  for (int turn = 0; turn < TurnsOf(step); ++turn) {
+  for (int turn = 0; turn < TURNS_TO_ALIGN(step.text); ++turn) {
     for (int place = 0; place < text.places; ++place) {
       align_place(arena, &text, turn, place);
     }

@@ -32,10 +32,6 @@ constexpr int RowAt(Rows rows, int row) {
   return rows.at + row * rows.stride;
 }
 
-constexpr int TurnsOf(const Align& step) {
-  return 2 * step.text.steps + 2;
-}
-
 // The products of one step of an LSTM, for `count` sequences from `first` on.
 Multiply ProductOf(const Advance& advance, int first, int count, int step);
 // Those that bring the errors of the step after this one.
@@ -48,6 +44,8 @@ struct Job {
   std::vector<Wave> waves;
   int output_at = 0;
   size_t output_count = 0;
+  // So many waves at the end leave the output as it is. A device works on them after it has gone.
+  size_t later_waves = 0;
 };
 
 // The floats that the steps work on, and what runs the steps. They start with the training's state.
@@ -58,7 +56,7 @@ class Arena {
   // Lines go through together as long as they need no more floats than this.
   virtual size_t room() const { return 0; }
   virtual void Load(Bytes state) = 0;
-  // Returns the job's output. One that has none may still be running, and fail the next call.
+  // Returns the job's output. Its later waves may still be running, and fail the next call.
   virtual std::vector<float> Run(const Job& job) = 0;
   virtual void Save(MutableBytes state) = 0;
 };

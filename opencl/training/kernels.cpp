@@ -23,13 +23,18 @@ struct StepWords {
 constexpr double kActivationCost = 20;
 // From this many terms on, a result is worth several work-items.
 constexpr int kDeep = 1024;
-constexpr size_t kItemsPerGroup = 128;
+constexpr size_t kLargestGroup = 256;
+constexpr size_t kWarp = 32;
 // See oclkernels/training_spread.cl. A turn is about that many times as fast there.
-constexpr int64_t kSpreadGain = 30;
+constexpr int64_t kSpreadGain = 4;
 constexpr size_t kShare = 4;
-constexpr size_t kSpreadGroupSize = 256;
 constexpr size_t kLeastSpreadGroupSize = 16 * kShare;
 constexpr size_t kSpreadOwnBytes = 2048;
+
+// SPAN in oclkernels/training.cl.
+int SpanOf(size_t lanes) {
+  return lanes == 1 ? 4 : static_cast<int>(lanes);
+}
 
 // The kernel for a step, and its work-items.
 struct Work {
@@ -49,7 +54,8 @@ class WorkOf {
     return {"cut_taps", step.width * step.height, kTaps};
   }
   Work operator()(const Multiply& step) const {
-    return InBlocks("multiply", step.rows * step.columns, step.depth * step.parts);
+    const int span = SpanOf(lanes_);
+    return {"multiply", step.rows * step.columns / span, 1.0 * span * step.depth * step.parts};
   }
   Work operator()(const Pool& step) const {
     return InBlocks("pool", step.width / step.x * (step.height / step.y) * step.features,
@@ -72,7 +78,8 @@ class WorkOf {
     return {"soften", step.text.steps, kActivationCost * step.text.classes};
   }
   Work operator()(const Align& step) const {
-    return {"align", 1, 4 * kActivationCost * step.text.places, TurnsOf(step), step.text.places};
+    return {"align", 1, 4 * kActivationCost * step.text.places, TURNS_TO_ALIGN(step.text),
+            step.text.places};
   }
   Work operator()(const Compare& step) const {
     return {"compare", step.text.steps, kActivationCost * (step.text.classes + step.text.places)};
@@ -82,10 +89,10 @@ class WorkOf {
   Work InBlocks(const char* kernel, int numbers, double cost_each) const {
     return {kernel, numbers / lanes_, cost_each * lanes_};
   }
-  static Work Turn(const char* kernel, const Lstm& lstm) {
+  Work Turn(const char* kernel, const Lstm& lstm) const {
     return {kernel, lstm.sequences,
             4.0 * lstm.padded * (lstm.inputs + lstm.units + kActivationCost), lstm.steps,
-            4 * lstm.padded};
+            4 * lstm.padded / SpanOf(lanes_)};
   }
 
   int lanes_;
@@ -105,7 +112,7 @@ ProgramSource SourceFor(const DeviceInfo& device, const Kernels& kernels, ModelK
       {kernels::kNetwork, kernels::kTrainingSteps, kernels::kTraining, kernels::kTrainingLstm,
        kernels::kTrainingCtc, kernels.spread ? kernels::kTrainingSpread : "",
        kernels.doubles ? kernels::kTrainingUpdate : ""},
-      ArithmeticOptions(kernels.lanes, kind));
+      ArithmeticOptions(kernels.lanes, kind) + " -DSPAN=" + std::to_string(SpanOf(kernels.lanes)));
 }
 
 // Launches one wave, whose first step has that number in `steps`.
@@ -133,12 +140,13 @@ class DeviceArena::Launcher {
       for (const Step& step : wave_) {
         arena_.UpdateOnHost(lane_, std::get<Update>(step));
       }
-    } else if (product != nullptr && arena_.kernels_.lanes == 1 && largest_.cost_each >= kDeep &&
-               product->parts == 1 && product->biased == 0) {
-      InGroups("multiply_deep", kPadding, size_t{16} * kPadding);
+    } else if (product != nullptr && arena_.kernels_.lanes == 1 &&
+               largest_.cost_each >= kDeep * SpanOf(1) && product->parts == 1 &&
+               product->biased == 0) {
+      InGroups("multiply_deep", kPadding / SpanOf(1), size_t{16} * kPadding);
     } else {
       const size_t size =
-          lane_.GroupSize({arena_.kernels_.program, largest_.kernel}, kItemsPerGroup);
+          lane_.GroupSize({arena_.kernels_.program, largest_.kernel}, Lane::kItemsPerGroup);
       InGroups(largest_.kernel, size, size);
     }
   }
@@ -147,7 +155,7 @@ class DeviceArena::Launcher {
   // Each work-group does that many of a step's items.
   void InGroups(const char* kernel, size_t items, size_t size) const {
     const size_t groups_each = DivideUp(largest_.items, items);
-    const double cost = std::max(largest_.cost_each, kActivationCost) *
+    const double cost = std::max(largest_.cost_each, Lane::kLeastItemCost) *
                         static_cast<double>(std::min<size_t>(items, largest_.items));
     lane_.Run({arena_.kernels_.program, kernel}, {wave_.size() * groups_each, size, cost},
               {arena_.arena_, arena_.tables_, steps_, at_, groups_each});
@@ -171,15 +179,23 @@ class DeviceArena::Launcher {
   void Chain() const {
     const int turns = largest_.turns;
     const KernelName name = {arena_.kernels_.program, largest_.kernel};
-    const size_t size = arena_.kernels_.lanes == 1 ? RoundUp(largest_.numbers, 4 * kPadding) : 1;
+    // The items take equal parts, in whole warps.
+    const size_t parts = DivideUp(largest_.numbers, kLargestGroup);
+    const size_t size =
+        arena_.kernels_.lanes == 1 ? RoundUp(DivideUp(largest_.numbers, parts), kWarp) : 1;
+    // A few groups take as long as one for each compute unit.
+    const size_t groups = wave_.size() * largest_.items;
+    const double units = lane_.device().compute_units;
+    const double weight = std::max(units / static_cast<double>(groups), 1.0);
     for (int from = 0, to = 0; from < turns; from = to) {
-      // The allowance may have been measured with every compute unit at work.
-      const double allowed =
-          name.program->PacerOf(name.name).allowance() / lane_.device().compute_units;
+      const double allowed = name.program->PacerOf(name.name).allowance() / units;
       to = from +
            static_cast<int>(std::clamp<double>(allowed / largest_.cost_each, 1, turns - from));
-      lane_.Run(name, {wave_.size() * largest_.items, size, largest_.cost_each * (to - from)},
+      lane_.Run(name, {groups, size, weight * largest_.cost_each * (to - from)},
                 {arena_.arena_, arena_.tables_, steps_, at_, largest_.items, from, to});
+      if (to < turns) {
+        lane_.Finish();  // The Pacer learns from that.
+      }
     }
   }
 
@@ -197,7 +213,7 @@ class DeviceArena::Launcher {
     const size_t most_turns = lane_.Capacity(SmallSlot(1)) / sizeof(float) / turn_words;
     if (groups_per_unit == 0 || most_turns == 0 ||
         (device.dp4a && groups > groups_per_unit * device.compute_units) ||
-        lane_.GroupSize(name, kSpreadGroupSize) < kLeastSpreadGroupSize) {
+        lane_.GroupSize(name, kLargestGroup) < kLeastSpreadGroupSize) {
       return false;
     }
     const double turn_cost = 4.0 * kShare * (static_cast<double>(depth) + kActivationCost);
@@ -209,7 +225,7 @@ class DeviceArena::Launcher {
                                                   std::min<size_t>(lstm.steps - from, most_turns)));
       const Buffer boxes = lane_.Scratch(SmallSlot(1), turns * turn_words * sizeof(float));
       lane_.RunItems({name.program, "empty_boxes"}, turns * turn_words, 1, {boxes});
-      lane_.Run(name, {groups, kSpreadGroupSize, turn_cost * turns},
+      lane_.Run(name, {groups, kLargestGroup, turn_cost * turns},
                 {arena_.arena_, arena_.tables_, steps_, at, groups, boxes, weights, values, from,
                  from + turns});
     }
@@ -301,10 +317,13 @@ Buffer DeviceArena::Upload(Lane& lane, const Job& job, Slot slot) {
   return steps;
 }
 
-void DeviceArena::Launch(Lane& lane, const Job& job, const Buffer& steps) const {
-  size_t first = 0;
-  for (const Wave& wave : job.waves) {
-    Launcher(*this, lane, wave, steps, std::exchange(first, first + wave.size())).Launch();
+void DeviceArena::Launch(Lane& lane, const Job& job, const Buffer& steps, size_t from,
+                         size_t to) const {
+  for (size_t index = 0, first = 0; index < std::min(to, job.waves.size());
+       first += job.waves[index++].size()) {
+    if (index >= from) {
+      Launcher(*this, lane, job.waves[index], steps, first).Launch();
+    }
   }
 }
 

@@ -33,7 +33,9 @@ class DeviceArena {
 
   // Returns the buffer with the job's steps, which is the slot's.
   Buffer Upload(Lane& lane, const Job& job, Slot slot);
-  void Launch(Lane& lane, const Job& job, const Buffer& steps) const;
+  // Launches the waves with the numbers [from, to).
+  void Launch(Lane& lane, const Job& job, const Buffer& steps, size_t from = 0,
+              size_t to = SIZE_MAX) const;
   std::vector<float> Read(Lane& lane, size_t at, size_t count) const;
   void ExpectState(Lane& lane, Bytes state) const { lane.Expect(arena_, state); }
   void Save(Lane& lane, MutableBytes state) const { lane.Download(arena_, 0, {state}); }

@@ -195,6 +195,7 @@ void Plan::FindGradients(size_t layer, const Layout& layout, bool adding, Job& j
 
 void Plan::AddWayBack(const Layout& layout, const std::vector<TessOclUpdate>& updates, bool adding,
                       Job& job) const {
+  const size_t earlier_waves = job.waves.size();
   for (size_t layer = matrices().size(); layer-- > 0;) {
     if (matrices()[layer].size != 0 && layer >= first_learner_) {
       PassBack(layer, layout, job);
@@ -202,6 +203,7 @@ void Plan::AddWayBack(const Layout& layout, const std::vector<TessOclUpdate>& up
     }
     AddUpdate(layer, updates, job);
   }
+  job.later_waves = job.waves.size() - earlier_waves;
 }
 
 Job Plan::Backward(int width, const float* deltas,

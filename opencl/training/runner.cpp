@@ -42,17 +42,18 @@ class CheckedArena : public Arena {
     });
   }
 
-  // The way back has no output, so the caller prepares its next line meanwhile.
+  // The caller prepares its next lines during the way back.
   std::vector<float> Run(const Job& job) override {
     std::vector<float> output;
-    device_->ExecuteIn(busy_lane_, job.output_count == 0, [&](Lane& lane) {
+    const size_t awaited = job.waves.size() - job.later_waves;
+    device_->ExecuteIn(busy_lane_, job.later_waves != 0, [&](Lane& lane) {
       lane.SetUrgent(true);  // Each line waits for the last.
       const Buffer steps = arena_->Upload(lane, job, SmallSlot(0));
-      if (job.output_count == 0) {
-        return arena_->Launch(lane, job, steps);
+      if (awaited != 0) {
+        WithControl(lane, [&] { arena_->Launch(lane, job, steps, 0, awaited); });
+        output = arena_->Read(lane, job.output_at, job.output_count);
       }
-      WithControl(lane, [&] { arena_->Launch(lane, job, steps); });
-      output = arena_->Read(lane, job.output_at, job.output_count);
+      arena_->Launch(lane, job, steps, awaited);
     });
     return output;
   }

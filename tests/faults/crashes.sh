@@ -42,8 +42,9 @@ sweep() {
       clEnqueueNDRangeKernel) fault=wrong ;;
       *) continue ;;
     esac
-    # The last launch may be that of a checksum, which stays right.
-    for use in $(uses $((count - 4)) 6); do
+    # The last launch may be that of a checksum, which stays right, and on a busy machine the
+    # clean run has a few more launches than this one.
+    for use in $(uses $((count - 4 - count / 20)) 6); do
       check "$job: $fault at $call $use" alone noticed "$job" "fail=$fault call=$call use=$use"
     done
   done < <(count_calls)

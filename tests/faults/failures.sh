@@ -36,7 +36,7 @@ else
     check "$plan" fail_at "$plan"
   done <<<"$calls"
   for call in NDRangeKernel ReadBuffer WriteBuffer; do
-    check "an event of clEnqueue$call ends in an error" fail_at "fail=event call=clEnqueue$call"
+    check "clEnqueue$call fails after it was queued" fail_at "fail=event call=clEnqueue$call"
   done
 fi
 echo "faults injected: $injected"

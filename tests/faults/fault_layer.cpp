@@ -49,12 +49,12 @@ void Arm(const std::string& plan) {
 }
 
 // The kind of fault that this use of the call meets; empty for none.
-std::string FaultFor(const std::string& call, bool has_event) {
+std::string FaultFor(const std::string& call, bool is_queued) {
   const std::lock_guard lock(state.mutex);
   Note("call " + call + " " + std::to_string(state.references.size()));
   std::string fault = Planned("fail");
   const std::string target = Planned("call");
-  const bool counts = (target.empty() || target == call) && (fault != "event" || has_event);
+  const bool counts = (target.empty() || target == call) && (fault != "event" || is_queued);
   if (!fault.empty() && counts && ++state.uses == PlannedNumber("use", 1)) {
     state.struck = call;
   } else if (state.struck.empty() ||
@@ -157,7 +157,8 @@ struct Hook<kEntry, kRole, Result (*cl_icd_dispatch::*)(Args...)> {
   static Result Call(Args... arguments) {
     (CheckAlive(name, arguments), ...);
     auto* const event = Find<cl_event*>(arguments...);
-    const std::string fault = FaultFor(name, event != nullptr);
+    const std::string fault =
+        FaultFor(name, kRole != Role::kUnmap && (std::is_same_v<Args, cl_event*> || ...));
     garble_this_call = fault == "garble";
     if (fault.empty() || fault == "garble" || fault == "wrong") {
       return Forward(arguments...);
@@ -173,7 +174,9 @@ struct Hook<kEntry, kRole, Result (*cl_icd_dispatch::*)(Args...)> {
     } else {
       if (fault == "event") {
         const cl_int error = EnqueueFailure(Find<cl_command_queue>(arguments...), event);
-        Count(*event, 1);
+        if (event != nullptr) {
+          Count(*event, 1);
+        }
         return error;
       }
       // No caller could mend the leak of a driver that refuses to free.

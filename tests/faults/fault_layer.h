@@ -8,7 +8,7 @@
 //   fail=once         The call returns an error.
 //   fail=always       So do all later uses of it.
 //   fail=lost         So do all later calls of any name.
-//   fail=event        The command is accepted, does nothing, and its event ends in an error.
+//   fail=event        The command is accepted, does nothing, and any event of it ends in an error.
 //   fail=hang         The call never returns.
 //   fail=signal signal=N   The process dies of that signal.
 //   fail=exit         The driver calls exit(0).

@@ -99,8 +99,8 @@ TEST_P(TrainingSweepTest, EndsWithTheSameState) {
 
 TEST_P(TrainingSweepTest, AlsoWhereTheWayBackIsNotWaitedFor) {
   EXPECT_EQ(Try("gpu=1", UsualJob()).pages[0].on_host, 0);
-  Sweep(GetParam() == "event" ? "clEnqueueNDRangeKernel gpu=1" : "clWaitForEvents gpu=1", 2, 7,
-        [] {});
+  const bool queued = GetParam() == "event";
+  Sweep(queued ? "clEnqueueNDRangeKernel gpu=1" : "clFinish gpu=1", 2, queued ? 7 : 1, [] {});
   EXPECT_GT(split_jobs_, 2);
 }
 

@@ -8,7 +8,8 @@
 tools=${TEST_STOCK%/*}
 
 draw truth {1..12}
-check "it trains from nothing" anew 0 truth out/new 350 --keep kept
+TESSERACT_OPENCL_REPORT=$PWD/report check "it trains from nothing" anew 0 truth out/new 350 --keep kept
+check "in one process" equal 350 "$(jq '.stages.training.host // empty' report)"
 check "stock's tools give the same bytes in one run" stock_repeats kept out/new.traineddata
 check "the JSON has the counts and the curve" holds '
   .training_lines + .held_back_lines == 12 and .iterations == 350 and .error_before == 100 and

@@ -49,11 +49,13 @@ stock_repeats() {
 }
 
 # killed_before ITERATIONS COMMAND...: the tool is killed as it sets out for that many lines.
+# Until then it starts the trainer anew at each pause, as it must with stock's.
 killed_before() {
   mkdir -p deadly && ln -sf "$programs"/{tesseract,lstmeval} deadly
   cat >deadly/lstmtraining <<END
 #!/bin/bash
 [[ " \$* " != *" --max_iterations $1 "* ]] || kill -KILL \$PPID
+unset TESSERACT_OPENCL_RESIDENT
 exec "$programs/lstmtraining" "\$@"
 END
   chmod +x deadly/lstmtraining

@@ -26,7 +26,7 @@ done
 check "it trains from nothing" anew 0 copies learnt/new 2500 --lines-per-step 4 --keep learnt/kept
 check "and learns" holds '.error_after < 20'
 check "as one run does" repeats learnt/kept learnt/new.traineddata
-check "in steps that grow as the error falls" grep -Ex '(1 )+([23] )+(4 )*4' <<<"$(step_sizes)"
+check "in steps that grow as the error falls" equal "1 2 4" "$(step_sizes | tr ' ' '\n' | uniq | xargs)"
 check "and in rounds from one pause to the next" equal "1 2 3 4 5 6 7 8 10 12 15 18 22 25" \
   "$(sed -n 's|^At iteration [0-9]*/\([0-9]*\)00/.*|\1|p' err | xargs)"
 

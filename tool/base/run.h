@@ -55,6 +55,7 @@ class Running {
   // False once it has ended.
   bool Follow();
   Ending Finish();
+  Process& process() { return *process_; }
 
  private:
   const std::string program_;

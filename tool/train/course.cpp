@@ -59,6 +59,10 @@ void Course::Advance(State& state) {
   if (point.iterations < pause) {
     return state.curve.push_back(point);
   }
+  // No result of the test makes this pause the last.
+  if (pause < end_) {
+    programs_.TrainAhead(std::min(PauseAfter(pause), end_));
+  }
   std::string model;
   if (schedule_.IsTestDue(state.curve, pause)) {
     model = programs_.ModelOf(state.checkpoint, /*integer=*/false);
@@ -77,6 +81,7 @@ Result Course::Finish(State state) {
   while (state.iterations() < (end_ = iterations_ > 0 ? iterations_ : schedule_.End(state.curve))) {
     Advance(state);
   }
+  programs_.EndTraining();
   if (iterations_ > 0) {
     return {state.curve, iterations_, std::move(state.checkpoint)};
   }

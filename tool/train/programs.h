@@ -6,6 +6,7 @@
 #define TESSOCL_TOOL_TRAIN_PROGRAMS_H_
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,24 +28,34 @@ class Programs {
 
   Programs(ProgramPaths paths, const Recipe& recipe, const Truth& truth, const Folder& temporary,
            StatusLine& status);
+  ~Programs();
+  Programs(const Programs&) = delete;
+  Programs& operator=(const Programs&) = delete;
 
   // Takes the checkpoint, which is empty at first, on to that many lines. Returns the error rate on
-  // the latest of them.
+  // the latest of them. A patched trainer stays for the next call, which must bring that
+  // checkpoint.
   std::optional<double> Train(std::string& checkpoint, int iterations, const Show& show);
+  // Lets such a trainer begin the next call's work.
+  void TrainAhead(int iterations);
+  void EndTraining();
   // A whole .traineddata, from a checkpoint or a network.
   std::string ModelOf(const std::string& checkpoint, bool integer);
   // What the model reads in each line, from left to right.
   std::vector<std::string> Read(const std::string& model, const Lines& lines, const Show& show);
 
  private:
-  void Run(const std::string& program, Invocation invocation, const Sink& listen,
-           const std::function<void()>& show);
+  class Job;
+  struct Training;
+
+  void StartTraining(const std::string& checkpoint, int iterations);
 
   const ProgramPaths paths_;
   const Recipe& recipe_;
   const Truth& truth_;
   const Folder& temporary_;
   StatusLine& status_;
+  std::unique_ptr<Training> training_;
 };
 
 }  // namespace tessocl::train

@@ -94,7 +94,7 @@ Arguments Recipe::Training(const std::string& inputs, const std::string& work,
                            int iterations) const {
   Arguments arguments = {"--traineddata",       Join(inputs, "starter.traineddata"),
                          "--train_listfile",    Join(inputs, "list.train"),
-                         "--model_output",      Join(work, "model"),
+                         "--model_output",      Join(work, kOutput),
                          "--max_iterations",    std::to_string(iterations),
                          "--target_error_rate", "-1"};
   if (from_nothing()) {

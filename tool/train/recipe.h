@@ -18,6 +18,7 @@ using Arguments = std::vector<std::string>;
 // `inputs` is the folder of the files, and `work` that of the checkpoints. The first may be empty.
 class Recipe {
  public:
+  static constexpr const char* kOutput = "model";
   static constexpr const char* kCheckpoint = "model_checkpoint";
 
   // `base` has no network if one is to be trained from nothing.

@@ -3,11 +3,11 @@
 // Lets one `tesseract` process stay loaded and read file after file, for `tesseract-opencl batch`
 // and the plugin for OCRmyPDF.
 //
-// The tool starts it in the usual way, with TESSERACT_OPENCL_RESIDENT set to the image's name and
-// the output's, and with a two-way pipe as descriptor 3. After each file the process writes a line
-// there: 0 for a success, or 1. It then reads the next request: T for a PDF of text alone or U for
-// the usual one, the file's name, and NUL. It ends when the pipe closes. It ends sooner, with the
-// usual status and no line, if the last file could affect the next.
+// The arguments that name its pipe (base/tool_channel.h) are the image's and the output's. After
+// each file the process writes a line there: 0 for a success, or 1. It then reads the next request:
+// T for a PDF of text alone or U for the usual one, the file's name, and NUL. It ends when the pipe
+// closes. It ends sooner, with the usual status and no line, if the last file could affect the
+// next.
 
 #ifndef TESSOCL_GLUE_PAGES_RESIDENT_H_
 #define TESSOCL_GLUE_PAGES_RESIDENT_H_

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <random>
 #include <utility>
 
 #include "base/parallel_for.h"
@@ -15,13 +16,30 @@
 namespace tessocl::glue {
 namespace {
 
-// The trainer's error rate is that of so many lines.
-constexpr int kLongestRound = 1000;
-
 // A network that reads little needs many updates, and gains nothing from larger ones.
 int SizeAt(double error) {
   const double inverse = 100 / std::max(error, 1.0);
   return std::clamp(static_cast<int>(inverse * inverse), 1, LinesPerStep());
+}
+
+// Steps learn their lines by heart sooner than single lines do. So a line looks a little different
+// each time: its top and its bottom move by up to a 16th of its height, and its width changes by up
+// to a tenth.
+PixPtr Varied(Pix* image, tesseract::TRand generator) {
+  // That generator's first numbers are much alike from one line to the next.
+  std::mt19937 random(generator.IntRand());
+  const auto up_to = [&](int most) { return static_cast<int>(random() % (most + 1)); };
+  const int height = pixGetHeight(image);
+  const int margin = height / 16;
+  const int top = up_to(2 * margin);
+  const int bottom = up_to(2 * margin);
+  const float across = static_cast<float>(900 + up_to(200)) / 1000;
+  const float down =
+      static_cast<float>(height) / static_cast<float>(height + 2 * margin - top - bottom);
+  const PixPtr grey(pixConvertTo8(image, 0));
+  const PixPtr framed(pixAddContinuedBorder(grey.get(), 0, 0, margin, margin));
+  const PixPtr cut(pixRemoveBorderGeneral(framed.get(), 0, 0, top, bottom));
+  return PixPtr(pixScaleGrayLI(cut.get(), across, down));
 }
 
 }  // namespace
@@ -29,14 +47,6 @@ int SizeAt(double error) {
 int LinesPerStep() {
   const char* const text = std::getenv("TESSERACT_OPENCL_LINES_PER_STEP");
   return text == nullptr ? 0 : std::clamp<int>(std::strtol(text, nullptr, 10), 0, kRound);
-}
-
-int EndOfLongRound(int iteration) {
-  int pause = 0;
-  while (pause <= iteration) {
-    pause = PauseAfter(pause);
-  }
-  return std::min(pause, iteration + kLongestRound);
 }
 
 Steps::Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module,
@@ -76,9 +86,13 @@ void Steps::Prepare(Line& line) const {
       !encode_(sample->transcription(), &line.codes)) {
     return;
   }
+  const int step = module_.layers().step();
   const PixPtr image = ScaledImage(*sample, module_.layers().height());
-  if (image && IsLearnable(image.get(), module_.layers().step())) {
-    module_.Prepare(image.get(), line.generator, &line);
+  if (image && IsLearnable(image.get(), step)) {
+    const PixPtr varied = Varied(image.get(), line.generator);
+    const bool fits = varied && IsLearnable(varied.get(), step) &&
+                      pixGetWidth(varied.get()) >= step * static_cast<int>(line.codes.size());
+    module_.Prepare(fits ? varied.get() : image.get(), line.generator, &line);
   }
 }
 
@@ -89,6 +103,7 @@ void Steps::PrepareStep(size_t first) {
 }
 
 void Steps::LearnOnCores(size_t first, const UpdateSettings& settings) {
+  preparing_ = {};  // A device that has failed may have left that work running.
   const ThreadShare share(threads_);
   ParallelFor(EndOfStep(first) - first, threads_, [&](size_t place, int worker) {
     Line& line = lines_[first + place];
@@ -101,7 +116,11 @@ void Steps::LearnOnCores(size_t first, const UpdateSettings& settings) {
 }
 
 void Steps::LearnOnDevice(size_t first, const UpdateSettings& settings) {
-  PrepareStep(first);
+  if (preparing_.valid()) {
+    preparing_.get();
+  } else {
+    PrepareStep(first);
+  }
   if (PageThreads() > 1) {
     // With both policies, it runs at its turn if no thread can be had.
     preparing_ = std::async(std::launch::async | std::launch::deferred, &Steps::PrepareStep, this,
@@ -117,9 +136,6 @@ void Steps::LearnOnDevice(size_t first, const UpdateSettings& settings) {
 }
 
 void Steps::LearnNextStep() {
-  if (preparing_.valid()) {
-    preparing_.get();
-  }
   const size_t first = std::exchange(learnt_, EndOfStep(learnt_));
   // Adam's corrections go by the number of updates.
   UpdateSettings settings = settings_;

@@ -21,10 +21,6 @@ namespace tessocl::glue {
 // 0 unless the private variable asks for steps.
 int LinesPerStep();
 
-// Where a round of steps ends that starts at that iteration. The weights then come back from the
-// module, and a checkpoint is written, which costs as much as many steps.
-int EndOfLongRound(int iteration);
-
 class Steps {
  public:
   Steps(tesseract::LSTMRecognizer& trainer, ModuleTrainer& module, const UpdateSettings& settings,

@@ -123,10 +123,6 @@ int Training::AllowSteps(Round round) {
     return 0;
   }
   round_ = std::move(round);
-  if (round_.may_end_sooner) {
-    round_.end_iteration =
-        std::min(round_.end_iteration, EndOfLongRound(trainer_.training_iteration()));
-  }
   return round_.end_iteration;
 }
 

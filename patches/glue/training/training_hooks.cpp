@@ -2,12 +2,16 @@
 
 #include "training/training_hooks.h"
 
+#include <algorithm>
 #include <cfenv>
+#include <cstdlib>
 #include <utility>
 
 #include "base/freed_memory.h"
 #include "base/parallel_for.h"
 #include "base/system.h"
+#include "base/tool_channel.h"
+#include "common/training_pauses.h"
 #include "training/evaluation.h"
 #include "training/training.h"
 
@@ -16,6 +20,9 @@ namespace {
 
 thread_local Training* current_training = nullptr;
 thread_local Evaluation* current_evaluation = nullptr;
+
+// The trainer's error rate is that of so many lines.
+constexpr int kLongestRound = 1000;
 
 // `lstmtraining --debug_float` is there to stop in Tesseract's own arithmetic.
 bool TrapsFloats() {
@@ -33,6 +40,22 @@ void KeepMemoryInCommand() {
 }
 
 }  // namespace
+
+int EndOfLongRound(int iteration, int max_iterations) {
+  int pause = 0;
+  while (pause <= iteration) {
+    pause = PauseAfter(pause);
+  }
+  return std::min({pause, iteration + kLongestRound, max_iterations});
+}
+
+bool IsAskedForMore(const char* model_output, int* max_iterations) {
+  if (!HasToolChannel(model_output) || !ReplyToTool("0\n")) {
+    return false;
+  }
+  const auto asked = static_cast<int>(std::strtol(NextRequestOfTool().c_str(), nullptr, 10));
+  return std::exchange(*max_iterations, asked) < asked;
+}
 
 TrainingScope::TrainingScope(tesseract::LSTMRecognizer& trainer,
                              const tesseract::DocumentCache* samples)

@@ -49,17 +49,24 @@ struct Round {
   int end_iteration = 0;
   double error = 0;  // In percent, on the latest lines.
   Encode encode;
-  bool may_end_sooner = false;
 };
 
 template <typename Trainer>
-Round RoundOf(const Trainer& trainer, int end_iteration, bool may_end_sooner = false) {
+Round RoundOf(const Trainer& trainer, int end_iteration) {
   return {end_iteration, trainer.CharError(),
           [&trainer](const std::string& text, std::vector<int>* labels) {
             return trainer.EncodeString(text, labels);
-          },
-          may_end_sooner};
+          }};
 }
+
+// Where a round of steps ends that starts at that iteration. The weights then come back from the
+// module, and a checkpoint is written, which costs as much as many steps.
+TESS_API int EndOfLongRound(int iteration, int max_iterations);
+
+// For `lstmtraining` at its end. If `tesseract-opencl train` has started it with a pipe that is
+// named by `model_output` (base/tool_channel.h), it writes a line there, and waits for a larger
+// number of iterations.
+TESS_API bool IsAskedForMore(const char* model_output, int* max_iterations);
 
 // A line that a step has learnt from.
 struct LineOfStep {

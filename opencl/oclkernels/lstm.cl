@@ -64,7 +64,13 @@ INLINE void run_lstm(global const uint* model, uint offset, uint blocks, uint in
     EACH_OF_GROUP(block, blocks) {
       Quad totals = projected ? sums[input * blocks + block] : BIASES(matrix, blocks)[block];
       const Quad scales = SCALES(matrix, blocks)[block];
-      add_products(&totals, weights + block, blocks, now, own_inputs + output_words);
+      uint done = 0;
+#ifdef INTEGER
+      done =
+          projected ? add_products_ahead(&totals, weights + block, blocks, now, output_words) : 0;
+#endif
+      add_products(&totals, weights + done * blocks + block, blocks, now + done,
+                   own_inputs + output_words - done);
       real gates[4];
       scale_sums(gates, &totals, &scales);
       real cell = load_block(block, cells);

@@ -91,6 +91,11 @@ typedef struct __attribute__((aligned(16))) {
 #define EACH_ROW(row) _Pragma("unroll") for (int row = 0; row < 4; ++row)
 #define EACH_OF_GROUP(i, count) for (uint i = get_local_id(0); i < (count); i += get_local_size(0))
 
+// Along a line, a GPU waits far longer for a weight than it computes. So each turn of such a loop
+// loads the terms of the next, and this many are always on their way.
+#define AHEAD 16
+#define EACH_AHEAD(i) _Pragma("unroll") for (int i = 0; i < AHEAD; ++i)
+
 // An entry holds a value and the step to the next one. The last is {1, 0}.
 #define TABLE_SIZE 4096
 

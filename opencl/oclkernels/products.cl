@@ -61,11 +61,16 @@ INLINE int16 dot4(int16 weights, int values, int16 sum) {
 #endif
 #endif
 
-// Integer sums are exact, so they may start with the bias or with a part computed earlier.
+INLINE void add_product(Quad* sums, const Quad* quad, word four) {
+  EACH_ROW(row) {
+    sums->row[row] = dot4(quad->row[row], four, sums->row[row]);
+  }
+}
+
+// Integer sums are exact, so they may start with the bias or with a part computed earlier. Rows are
+// padded to four words.
 INLINE void add_products(Quad* sums, global const Quad* weights, uint blocks,
                          local const word* values, uint count) {
-  // Rows are padded to four words. A GPU spends an LSTM's step waiting for weights, so it should
-  // ask for many at once.
 #if LANES == 1
 #pragma unroll 4
 #endif
@@ -73,12 +78,32 @@ INLINE void add_products(Quad* sums, global const Quad* weights, uint blocks,
 #pragma unroll
     for (uint i = 0; i < 4; ++i) {
       const Quad quad = weights[(start + i) * blocks];
-      const word four = values[start + i];
-      EACH_ROW(row) {
-        sums->row[row] = dot4(quad.row[row], four, sums->row[row]);
-      }
+      add_product(sums, &quad, values[start + i]);
     }
   }
+}
+
+// The same for the first terms, with loads ahead. Returns how many it has added.
+INLINE uint add_products_ahead(Quad* sums, global const Quad* weights, uint blocks,
+                               local const word* values, uint count) {
+  if (LANES != 1 || count < AHEAD) {
+    return 0;
+  }
+  Quad quads[AHEAD];
+  EACH_AHEAD(i) {
+    quads[i] = weights[i * blocks];
+  }
+  uint start = 0;
+  for (; start + 2 * AHEAD <= count; start += AHEAD) {
+    EACH_AHEAD(i) {
+      add_product(sums, &quads[i], values[start + i]);
+      quads[i] = weights[(start + AHEAD + i) * blocks];
+    }
+  }
+  EACH_AHEAD(i) {
+    add_product(sums, &quads[i], values[start + i]);
+  }
+  return start + AHEAD;
 }
 
 // IntSimdMatrix::MatrixDotVector.

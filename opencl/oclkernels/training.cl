@@ -42,10 +42,6 @@ INLINE real tanh_slope(real y) {
 typedef VECTOR_OF(SPAN) span;
 #define SPAN_AT(place) (*(global span*)(place))
 
-// A GPU waits far longer for a load than it computes, so this many terms are always on their way.
-#define AHEAD 16
-#define EACH_AHEAD(i) _Pragma("unroll") for (int i = 0; i < AHEAD; ++i)
-
 // Stock's DotProduct of a row and SPAN columns.
 INLINE span dot_columns(global const float* row, int row_step, global const float* columns,
                         int column_step, int depth) {

@@ -31,9 +31,9 @@ constexpr size_t kShare = 4;
 constexpr size_t kLeastSpreadGroupSize = 16 * kShare;
 constexpr size_t kSpreadOwnBytes = 2048;
 
-// SPAN in oclkernels/training.cl.
-int SpanOf(size_t lanes) {
-  return lanes == 1 ? 4 : static_cast<int>(lanes);
+// SPAN in oclkernels/training.cl. Only NVIDIA's GPUs have the registers for four.
+int SpanOf(const Kernels& kernels) {
+  return kernels.lanes > 1 ? static_cast<int>(kernels.lanes) : kernels.spread ? 4 : 2;
 }
 
 // The kernel for a step, and its work-items.
@@ -48,14 +48,14 @@ struct Work {
 
 class WorkOf {
  public:
-  explicit WorkOf(size_t lanes) : lanes_(static_cast<int>(lanes)) {}
+  explicit WorkOf(const Kernels& kernels)
+      : lanes_(static_cast<int>(kernels.lanes)), span_(SpanOf(kernels)) {}
 
   Work operator()(const CutTaps& step) const {
     return {"cut_taps", step.width * step.height, kTaps};
   }
   Work operator()(const Multiply& step) const {
-    const int span = SpanOf(lanes_);
-    return {"multiply", step.rows * step.columns / span, 1.0 * span * step.depth * step.parts};
+    return {"multiply", step.rows * step.columns / span_, 1.0 * span_ * step.depth * step.parts};
   }
   Work operator()(const Pool& step) const {
     return InBlocks("pool", step.width / step.x * (step.height / step.y) * step.features,
@@ -92,10 +92,11 @@ class WorkOf {
   Work Turn(const char* kernel, const Lstm& lstm) const {
     return {kernel, lstm.sequences,
             4.0 * lstm.padded * (lstm.inputs + lstm.units + kActivationCost), lstm.steps,
-            4 * lstm.padded / SpanOf(lanes_)};
+            4 * lstm.padded / span_};
   }
 
   int lanes_;
+  int span_;
 };
 
 const Lstm* LstmOf(const Step& step) {
@@ -112,7 +113,7 @@ ProgramSource SourceFor(const DeviceInfo& device, const Kernels& kernels, ModelK
       {kernels::kNetwork, kernels::kTrainingSteps, kernels::kTraining, kernels::kTrainingLstm,
        kernels::kTrainingCtc, kernels.spread ? kernels::kTrainingSpread : "",
        kernels.doubles ? kernels::kTrainingUpdate : ""},
-      ArithmeticOptions(kernels.lanes, kind) + " -DSPAN=" + std::to_string(SpanOf(kernels.lanes)));
+      ArithmeticOptions(kernels.lanes, kind) + " -DSPAN=" + std::to_string(SpanOf(kernels)));
 }
 
 // Launches one wave, whose first step has that number in `steps`.
@@ -122,7 +123,7 @@ class DeviceArena::Launcher {
            size_t first)
       : arena_(arena), lane_(lane), wave_(wave), steps_(steps), at_(first * kStepWords) {
     for (const Step& step : wave) {
-      const Work work = std::visit(WorkOf(arena.kernels_.lanes), step);
+      const Work work = std::visit(WorkOf(arena.kernels_), step);
       largest_ = {work.kernel, std::max(work.items, largest_.items),
                   std::max(work.cost_each, largest_.cost_each),
                   std::max(work.turns, largest_.turns), std::max(work.numbers, largest_.numbers)};
@@ -141,9 +142,9 @@ class DeviceArena::Launcher {
         arena_.UpdateOnHost(lane_, std::get<Update>(step));
       }
     } else if (product != nullptr && arena_.kernels_.lanes == 1 &&
-               largest_.cost_each >= kDeep * SpanOf(1) && product->parts == 1 &&
+               largest_.cost_each >= kDeep * SpanOf(arena_.kernels_) && product->parts == 1 &&
                product->biased == 0) {
-      InGroups("multiply_deep", kPadding / SpanOf(1), size_t{16} * kPadding);
+      InGroups("multiply_deep", kPadding / SpanOf(arena_.kernels_), size_t{16} * kPadding);
     } else {
       const size_t size =
           lane_.GroupSize({arena_.kernels_.program, largest_.kernel}, Lane::kItemsPerGroup);
@@ -304,7 +305,7 @@ Buffer DeviceArena::Upload(Lane& lane, const Job& job, Slot slot) {
   std::vector<StepWords> words;
   const auto add = [&](const auto& step) {
     static_assert(sizeof step <= sizeof words[0].step);
-    words.push_back({WorkOf(kernels_.lanes)(step).items, {}});
+    words.push_back({WorkOf(kernels_)(step).items, {}});
     std::memcpy(words.back().step.data(), &step, sizeof step);
   };
   for (const Wave& wave : job.waves) {

@@ -65,6 +65,7 @@ std::vector<ProgramSource> AllPrograms() {
   add(NetworkProgramSource(Devices().back(), "portable", {false, DotOrder::kEightPaired, true}));
   add(training::SourceFor(Devices().back(), {nullptr, 1, true, true},
                           {false, DotOrder::kEightPaired, true}));
+  add(training::SourceFor(Devices().back(), {nullptr, 1, true}, {false, DotOrder::kSixteenFused}));
   add(training::SourceFor(Devices().front(), {nullptr, 1, false}, {false, DotOrder::kEightLanes}));
   add(training::SourceFor(Devices().front(), {nullptr, 16, false},
                           {false, DotOrder::kSixteenFused}));

@@ -49,7 +49,7 @@ for gpu in "${gpus[@]}"; do
   [[ $(spills "$gpu" greedy.cl -cl-std=CL1.2) == *greedy* ]] || die "a spill goes unnoticed on $gpu"
 done
 
-"$plain/tests/faults/programs" write . | grep -vE -- '-D(LANES=16|RESIDENT)' >list
+"$plain/tests/faults/programs" write . | grep -vE -- '-D(LANES=16|RESIDENT|SPAN=4)' >list
 failed=0
 while read -r -a program; do
   for gpu in "${gpus[@]}"; do

@@ -65,7 +65,7 @@ INLINE void run_lstm(global const uint* model, uint offset, uint blocks, uint in
       Quad totals = projected ? sums[input * blocks + block] : BIASES(matrix, blocks)[block];
       const Quad scales = SCALES(matrix, blocks)[block];
       uint done = 0;
-#ifdef INTEGER
+#ifdef RESIDENT
       done =
           projected ? add_products_ahead(&totals, weights + block, blocks, now, output_words) : 0;
 #endif

@@ -83,10 +83,12 @@ INLINE void add_products(Quad* sums, global const Quad* weights, uint blocks,
   }
 }
 
-// The same for the first terms, with loads ahead. Returns how many it has added.
+#ifdef RESIDENT
+// The same for the first terms, with loads ahead. Returns how many it has added. Without PTX's
+// dot4, NVIDIA's compiler would unpack all those weights at once, and run out of registers.
 INLINE uint add_products_ahead(Quad* sums, global const Quad* weights, uint blocks,
                                local const word* values, uint count) {
-  if (LANES != 1 || count < AHEAD) {
+  if (count < AHEAD) {
     return 0;
   }
   Quad quads[AHEAD];
@@ -105,6 +107,7 @@ INLINE uint add_products_ahead(Quad* sums, global const Quad* weights, uint bloc
   }
   return start + AHEAD;
 }
+#endif
 
 // IntSimdMatrix::MatrixDotVector.
 INLINE void scale_sums(real results[4], const Quad* sums, const Quad* scales) {

@@ -76,6 +76,7 @@ bool TestNetworkKernels(Lane& lane, const NetworkKernels& kernels, ModelKind kin
   shape.max_width = kRealWidth;
   if (kernels.variant.resident) {
     shape.line_units.insert(shape.line_units.end(), kResidentUnits.begin(), kResidentUnits.end());
+    shape.line_units.push_back(133);  // Enough for a turn of add_products_ahead, and a rest.
   }
   const LoadedModel loaded(lane, kernels, SampleModel(shape, 1));
   return LinesAgree(lane, loaded, {19, 8, 3}, false) && LinesAgree(lane, loaded, {9, 4}, true) &&

@@ -11,6 +11,7 @@
 
 #include "common/settings.h"
 #include "layout/neighbours.h"
+#include "layout/table_parts.h"
 #include "register/shortcut.h"
 #include "strokewidth.h"
 
@@ -162,6 +163,50 @@ TEST(Neighbours, AreTesseracts) {
     const std::vector<int> theirs = FlowsOfAPage(seed, false);
     ASSERT_EQ(FlowsOfAPage(seed, true), theirs) << "seed " << seed;
   }
+}
+
+class TableMerger : public tess::TableFinder {
+ public:
+  // The boxes that are left of some regions with many copies.
+  std::vector<tess::TBOX> Merge(int seed, bool drop_copies, int* entered) {
+    Dice dice(seed);
+    Init(10, {0, 0}, {200, 200});
+    std::vector<tess::TBOX> boxes(dice.Between(1, 8));
+    std::generate(boxes.begin(), boxes.end(),
+                  [&] { return dice.Box(30, seed % 2 == 0 ? 15 : 40, 5); });
+    tess::ColSegment_CLIST regions;
+    tess::ColSegment_C_IT region(&regions);
+    for (int count = 0; count < 40; ++count) {
+      region.add_after_then_move(new tess::ColSegment);
+      region.data()->InsertBox(boxes[dice.Between(0, static_cast<int>(boxes.size()) - 1)]);
+    }
+    if (drop_copies) {
+      glue::DropSpareCopies(&regions, {bleft(), tright()});
+    }
+    *entered = regions.length();
+    for (region.move_to_first(), region.mark_cycle_pt(); !region.cycled_list(); region.forward()) {
+      table_grid_.InsertBBox(true, true, region.data());
+    }
+    GridMergeTableRegions();
+    boxes.clear();
+    tess::ColSegmentGridSearch search(&table_grid_);
+    for (search.StartFullSearch(); const tess::ColSegment* table = search.NextFullSearch();) {
+      boxes.push_back(table->bounding_box());
+    }
+    return boxes;
+  }
+};
+
+TEST(TableRegions, MergeAlikeWithoutTheirSpareCopies) {
+  int dropped = 0;
+  for (int seed = 0; seed < 2000; ++seed) {
+    int all = 0;
+    int kept = 0;
+    ASSERT_TRUE(TableMerger().Merge(seed, false, &all) == TableMerger().Merge(seed, true, &kept))
+        << seed;
+    dropped += all - kept;
+  }
+  EXPECT_GT(dropped, 2000);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "alignedblob.h"
 #include "register/shortcut.h"
@@ -19,6 +20,10 @@ using tesseract::BLOBNBOX_C_IT;
 using tesseract::ColPartition;
 using tesseract::TBOX;
 
+std::array<int, 4> SidesOf(const TBOX& box) {
+  return {box.left(), box.bottom(), box.right(), box.top()};
+}
+
 // If two blobs have the same box, their order depends on every sort that they have been through.
 bool BoxesDiffer(ColPartition* table, std::vector<ColPartition*> parts) {
   parts.push_back(table);
@@ -26,8 +31,7 @@ bool BoxesDiffer(ColPartition* table, std::vector<ColPartition*> parts) {
   for (ColPartition* part : parts) {
     BLOBNBOX_C_IT blob(part->boxes());
     for (blob.mark_cycle_pt(); !blob.cycled_list(); blob.forward()) {
-      const TBOX& box = blob.data()->bounding_box();
-      boxes.push_back({box.left(), box.bottom(), box.right(), box.top()});
+      boxes.push_back(SidesOf(blob.data()->bounding_box()));
     }
   }
   std::sort(boxes.begin(), boxes.end());
@@ -69,6 +73,30 @@ void AbsorbCells(ColPartition* table, const std::vector<ColPartition*>& cells,
       SetInnerBlobsAside(table, &aside);
     }
     table->Absorb(cells[i], width_test);
+  }
+}
+
+void DropSpareCopies(tesseract::ColSegment_CLIST* regions, const TBOX& page) {
+  // A search remembers the neighbours of what it deletes, so a first, a middle and a last one stay.
+  constexpr int kKeptCopies = 3;
+  // A box overlaps every region if it reaches these innermost sides.
+  std::array<int, 4> inner = SidesOf(page);
+  tesseract::ColSegment_C_IT region(regions);
+  for (region.mark_cycle_pt(); !region.cycled_list(); region.forward()) {
+    const auto [left, bottom, right, top] = SidesOf(region.data()->bounding_box());
+    inner = {std::max(inner[0], left), std::max(inner[1], bottom), std::min(inner[2], right),
+             std::min(inner[3], top)};
+  }
+  std::map<std::array<int, 4>, int> copies;
+  region.move_to_first();
+  for (region.mark_cycle_pt(); !region.cycled_list(); region.forward()) {
+    const TBOX& box = region.data()->bounding_box();
+    const bool overlaps_all = box.area() > 0 && box.right() > inner[0] && box.top() > inner[1] &&
+                              box.left() < inner[2] && box.bottom() < inner[3];
+    if (overlaps_all && ++copies[SidesOf(box)] > kKeptCopies &&
+        TESSOCL_SHORTCUT("hooks/tables").Take()) {
+      delete region.extract();
+    }
   }
 }
 

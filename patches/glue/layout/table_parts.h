@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "colpartition.h"
+#include "tablefind.h"
 
 namespace tessocl::glue {
 
@@ -15,6 +16,11 @@ namespace tessocl::glue {
 // and measure all the blobs so far.
 void AbsorbCells(tesseract::ColPartition* table, const std::vector<tesseract::ColPartition*>& cells,
                  const tesseract::WidthCallback& width_test);
+
+// Deletes all but the first few regions of each box that overlaps the page and all the others.
+// GridMergeTableRegions, which comes next, may pass over a region. But the one that it starts with
+// takes in all that it overlaps, and further copies of those leave no trace.
+void DropSpareCopies(tesseract::ColSegment_CLIST* regions, const tesseract::TBOX& page);
 
 }  // namespace tessocl::glue
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
 AC_PREREQ([2.69])
-AC_INIT([tesseract-opencl], [1.1.0])
+AC_INIT([tesseract-opencl], [2.0.0])
 AC_CONFIG_SRCDIR([include/tessocl/interface.h])
 AC_CONFIG_AUX_DIR([build-aux/autotools])
 AC_CONFIG_MACRO_DIRS([m4])

@@ -3,7 +3,7 @@
 # For rattler-build. Put the release's tarball beside this file.
 
 context:
-  version: 1.1.0
+  version: 2.0.0
 
 package:
   name: tesseract-opencl

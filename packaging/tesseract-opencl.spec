@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
 Name:           tesseract-opencl
-Version:        1.1.0
+Version:        2.0.0
 Release:        1%{?dist}
 Summary:        OpenCL acceleration for Tesseract OCR
 License:        Apache-2.0

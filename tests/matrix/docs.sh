@@ -49,6 +49,15 @@ trap 'jobs -p | xargs -r kill; rm -rf "$XDG_RUNTIME_DIR"' EXIT
 
 follow README.md 'bin/tesseract page.png' >printed.txt
 cmp printed.txt stock.txt
+
+# `quickstart` passes on a name with a space, standard input and options, and builds nothing again.
+cp page.png 'a page.png' && touch before
+/usr/bin/tesseract page.png - --psm 6 tsv >stock.tsv
+"$top/quickstart" 'a page.png' --psm 6 tsv | cmp - stock.tsv
+"$top/quickstart" - out --psm 6 tsv <page.png
+cmp out.tsv stock.tsv
+[[ -z $(find "$plain"/{opencl,tool,tesseract} -name '*.o' -newer before) ]]
+
 follow docs/clients.md 'export PATH'
 follow docs/configuration.md 'tesseract-opencl profile'
 follow docs/reliability.md TESSERACT_OPENCL_LOG

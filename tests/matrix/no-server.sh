@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
 # shellcheck shell=bash
 #
-# The options that leave parts out, or move them.
+# Clang, and the options that leave parts out or move them.
 
 . "$(dirname "$0")/lib.sh"
 configure --enable-werror --enable-device-required --disable-server --prefix=/usr CXXFLAGS=-O0 \
-  --with-bashcompletiondir=/etc/bash_completion.d
+  CC=clang CXX=clang++ --with-bashcompletiondir=/etc/bash_completion.d
 share_test_cache
 VERBOSE=1 make check-only ONLY='tests/module/* tests/tool/* tests/packaging/*'
 

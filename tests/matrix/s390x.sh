@@ -4,4 +4,7 @@
 # A big-endian CPU.
 
 . "$(dirname "$0")/support/cross.sh"
-run_under_qemu s390x s390x
+foreign_root s390x s390x
+configure "${foreign[@]}" --enable-werror CXXFLAGS=-O0
+test_under_qemu s390x
+compile_glue s390x-linux-gnu-g++

@@ -54,16 +54,13 @@ foreign_root() {
     rm -rf "$root" && mv "$root.new" "$root"
   fi
   export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$libraries/pkgconfig:$root/usr/share/pkgconfig
+  # shellcheck disable=SC2034 # The parts use it.
   foreign=(--host="$triplet" CPPFLAGS="-isystem $root/usr/include"
     LDFLAGS="-L$libraries -Wl,-rpath-link,$libraries:$root/lib/$triplet")
 }
 
-# run_under_qemu CPU DEBIAN_ARCHITECTURE: builds everything for that CPU, and runs the tests that need
-# no device.
-run_under_qemu() {
-  foreign_root "$1" "$2"
-  configure "${foreign[@]}" --enable-werror CXXFLAGS=-O0
+# test_under_qemu CPU: builds everything, and runs the unit tests that need no device.
+test_under_qemu() {
   # shellcheck disable=SC2016 # make expands it.
   OCL_ICD_VENDORS=/nonexistent make check-only LOG_COMPILER="qemu-$1 -L $root" ONLY='$(UNIT_TESTS)'
-  compile_glue "$1-linux-gnu-g++"
 }

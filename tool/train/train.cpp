@@ -87,7 +87,7 @@ void SuggestSteps(const Options& options, const Recipe& recipe, StatusLine& stat
   if (!recipe.in_steps() && is_long && cores >= kLeastSuggestedLines) {
     status.Print(
         Format("With --lines-per-step %d this would use as many cores, but give another model than "
-               "stock's, which may read less well",
+               "stock's",
                cores));
   }
 }

@@ -203,7 +203,12 @@ cl_int EnqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     std::this_thread::sleep_for(delay);
     Note(std::string("slept ") + name.data() + " " + std::to_string(delay.count() / 1000000));
   }
-  const bool wrong = KernelsAreWrong() && std::string_view(name.data()) != "checksum";
+  const bool is_checksum = std::string_view(name.data()) == "checksum";
+  if (!is_checksum) {
+    Note(std::string("launch ") + name.data() + " " +
+         std::to_string(*items * PlannedNumber("pace", 0) / 1000000));
+  }
+  const bool wrong = KernelsAreWrong() && !is_checksum;
   const bool idle = wrong || Planned("idle") == name.data();
   if (idle && (wrong || Planned("hide") == "1") && group != nullptr) {
     CountAsEnded(queue, *items / *group);
@@ -272,18 +277,14 @@ cl_int GetProfilingInfo(cl_event event, cl_profiling_info name, size_t room, voi
   }
   const Command command = CommandOf(event);
   const int64_t pace = PlannedNumber("pace", -1);
-  const auto time = [&](cl_profiling_info moment) {
-    cl_ulong nanoseconds = moment == CL_PROFILING_COMMAND_END ? command.items * pace : 0;
-    if (pace < 0) {
-      real.clGetEventProfilingInfo(event, moment, sizeof nanoseconds, &nanoseconds, nullptr);
-    }
-    return nanoseconds;
-  };
-  if (name == CL_PROFILING_COMMAND_END) {
-    Note("launch " + command.kernel + " " +
-         std::to_string((time(name) - time(CL_PROFILING_COMMAND_START)) / 1000000));
+  cl_ulong nanoseconds = name == CL_PROFILING_COMMAND_END ? command.items * pace : 0;
+  if (pace < 0) {
+    real.clGetEventProfilingInfo(event, name, sizeof nanoseconds, &nanoseconds, nullptr);
   }
-  return AnswerNumber(time(name), {room, value, size});
+  if (name == CL_PROFILING_COMMAND_END) {
+    Note("timed " + command.kernel);
+  }
+  return AnswerNumber(nanoseconds, {room, value, size});
 }
 
 }  // namespace

@@ -28,7 +28,7 @@
 //
 // The log goes to the end of $TEST_FAULT_LOG. Its lines are "process ID", "covers CALL",
 // "call CALL OBJECTS",
-// "injected CALL", "launch KERNEL MILLISECONDS", "slept KERNEL MILLISECONDS", and
+// "injected CALL", "launch KERNEL MILLISECONDS", "timed KERNEL", "slept KERNEL MILLISECONDS", and
 // "misuse WHAT" for a fault of the caller's.
 
 #ifndef TESSOCL_TESTS_FAULTS_FAULT_LAYER_H_

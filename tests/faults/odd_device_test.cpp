@@ -167,6 +167,14 @@ TEST_F(OddDeviceTest, EveryKernelsWorkCanBeCutUp) {
   }
 }
 
+TEST_F(OddDeviceTest, ShortLaunchesGoUntimedAndSmallResultsComeWithTheTally) {
+  const Trial trial = Try("pace=1", TinyJob());
+  EXPECT_LT(trial.Logged("timed").size(), trial.Logged("launch").size());
+  const std::vector<std::string> calls = trial.Logged("call");
+  EXPECT_LE(std::count(calls.begin(), calls.end(), "clEnqueueReadBuffer"),
+            std::count(calls.begin(), calls.end(), "clFinish"));
+}
+
 TEST_F(OddDeviceTest, ATimerThatStandsStillIsDoneWithout) {
   EXPECT_EQ(Try("pace=0", TinyJob()).pages[0].on_host, 0);
 }

@@ -5,10 +5,13 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "glue/recognizer.h"
 #include "network/host_rounding.h"
 #include "simddetect.h"
 #include "support/device.h"
+#include "training/lstmf.h"
 #include "training/module_trainer.h"
 #include "training/probe.h"
 #include "training/samples.h"
@@ -145,6 +148,21 @@ TEST_F(TrainingBits, AFrozenLayerIsNamed) {
   EXPECT_EQ(glue::TrainingObstacle(recognizer.network()), nullptr);
   recognizer.GetLayer(":4:0")->SetEnableTraining(tess::TS_DISABLED);
   EXPECT_STREQ(glue::TrainingObstacle(recognizer.network()), "a layer of the network is frozen");
+}
+
+TEST(VariedLine, KeepsItsHeightAndTakesManyWidths) {
+  for (const int height : {1, 15, 36, 48}) {
+    const glue::PixPtr line(pixCreate(500, height, height == 36 ? 32 : 8));
+    std::set<int> widths;
+    for (uint32_t seed = 0; seed < 100; ++seed) {
+      const glue::PixPtr varied = glue::Varied(line.get(), seed);
+      ASSERT_EQ(pixGetHeight(varied.get()), height);
+      widths.insert(pixGetWidth(varied.get()));
+    }
+    EXPECT_GT(widths.size(), 30U);
+    EXPECT_GE(*widths.begin(), 450);
+    EXPECT_LE(*widths.rbegin(), 550);
+  }
 }
 
 }  // namespace

@@ -16,6 +16,18 @@ double Launch(Pacer& pacer, double speed) {
   return seconds;
 }
 
+TEST(Pacer, WantsTheTimeOfEveryLaunchThatMayBeLong) {
+  Pacer pacer;
+  EXPECT_TRUE(pacer.WantsTime(1));
+  Launch(pacer, 1e11);
+  EXPECT_FALSE(pacer.WantsTime(pacer.allowance() / 10));
+  EXPECT_TRUE(pacer.WantsTime(pacer.allowance() / 2));
+  pacer.Doubt();
+  EXPECT_TRUE(pacer.WantsTime(1));
+  Launch(pacer, 1e6);
+  EXPECT_TRUE(pacer.WantsTime(1));
+}
+
 TEST(Pacer, ReachesItsTargetInAFewLaunchesAtAnySpeed) {
   for (const double speed : {3e7, 1e9, 1e11, 1e13, 1e15}) {
     Pacer pacer;

@@ -3,6 +3,7 @@
 #include "training/lstmf.h"
 
 #include <filesystem>
+#include <random>
 #include <string>
 #include <utility>
 
@@ -93,6 +94,22 @@ PixPtr ScaledImage(const ImageData& sample, int height) {
   }
   PixPtr scaled = ScaleToHeight(whole.get(), height);
   return scaled && pixGetHeight(scaled.get()) == height ? std::move(scaled) : nullptr;
+}
+
+PixPtr Varied(Pix* image, uint32_t seed) {
+  std::mt19937 random(seed);
+  const auto up_to = [&](int most) { return static_cast<int>(random() % (most + 1)); };
+  const int height = pixGetHeight(image);
+  const int margin = height / 16;
+  const int top = up_to(2 * margin);
+  const int bottom = up_to(2 * margin);
+  const float across = static_cast<float>(900 + up_to(200)) / 1000;
+  const float down =
+      static_cast<float>(height) / static_cast<float>(height + 2 * margin - top - bottom);
+  const PixPtr grey(pixConvertTo8(image, 0));
+  const PixPtr framed(pixAddContinuedBorder(grey.get(), 0, 0, margin, margin));
+  const PixPtr cut(pixRemoveBorderGeneral(framed.get(), 0, 0, top, bottom));
+  return PixPtr(pixScaleGrayLI(cut.get(), across, down));
 }
 
 bool IsLearnable(Pix* image, int step) {

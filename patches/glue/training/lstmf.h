@@ -6,6 +6,7 @@
 #ifndef TESSOCL_GLUE_TRAINING_LSTMF_H_
 #define TESSOCL_GLUE_TRAINING_LSTMF_H_
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -26,6 +27,10 @@ std::vector<SamplePtr> ReadSamples(const tesseract::DocumentCache& cache, int fi
 
 // Null if Tesseract's own scaling would fail.
 PixPtr ScaledImage(const tesseract::ImageData& sample, int height);
+
+// A grey copy of the same height. The line's top and its bottom have moved by up to a 16th of that,
+// and its width has changed by up to a tenth.
+PixPtr Varied(Pix* image, uint32_t seed);
 
 // Whether a network in training takes a scaled image.
 bool IsLearnable(Pix* image, int step);

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <random>
 #include <utility>
 
 #include "base/parallel_for.h"
@@ -20,26 +19,6 @@ namespace {
 int SizeAt(double error) {
   const double inverse = 100 / std::max(error, 1.0);
   return std::clamp(static_cast<int>(inverse * inverse), 1, LinesPerStep());
-}
-
-// Steps learn their lines by heart sooner than single lines do. So a line looks a little different
-// each time: its top and its bottom move by up to a 16th of its height, and its width changes by up
-// to a tenth.
-PixPtr Varied(Pix* image, tesseract::TRand generator) {
-  // That generator's first numbers are much alike from one line to the next.
-  std::mt19937 random(generator.IntRand());
-  const auto up_to = [&](int most) { return static_cast<int>(random() % (most + 1)); };
-  const int height = pixGetHeight(image);
-  const int margin = height / 16;
-  const int top = up_to(2 * margin);
-  const int bottom = up_to(2 * margin);
-  const float across = static_cast<float>(900 + up_to(200)) / 1000;
-  const float down =
-      static_cast<float>(height) / static_cast<float>(height + 2 * margin - top - bottom);
-  const PixPtr grey(pixConvertTo8(image, 0));
-  const PixPtr framed(pixAddContinuedBorder(grey.get(), 0, 0, margin, margin));
-  const PixPtr cut(pixRemoveBorderGeneral(framed.get(), 0, 0, top, bottom));
-  return PixPtr(pixScaleGrayLI(cut.get(), across, down));
 }
 
 }  // namespace
@@ -89,7 +68,8 @@ void Steps::Prepare(Line& line) const {
   const int step = module_.layers().step();
   const PixPtr image = ScaledImage(*sample, module_.layers().height());
   if (image && IsLearnable(image.get(), step)) {
-    const PixPtr varied = Varied(image.get(), line.generator);
+    // Steps would learn their lines by heart sooner than single lines do.
+    const PixPtr varied = Varied(image.get(), tesseract::TRand(line.generator).IntRand());
     const bool fits = varied && IsLearnable(varied.get(), step) &&
                       pixGetWidth(varied.get()) >= step * static_cast<int>(line.codes.size());
     module_.Prepare(fits ? varied.get() : image.get(), line.generator, &line);

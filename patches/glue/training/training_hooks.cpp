@@ -49,12 +49,10 @@ int EndOfLongRound(int iteration, int max_iterations) {
   return std::min({pause, iteration + kLongestRound, max_iterations});
 }
 
-bool IsAskedForMore(const char* model_output, int* max_iterations) {
-  if (!HasToolChannel(model_output) || !ReplyToTool("0\n")) {
-    return false;
+void AwaitMore(const char* model_output, int iteration, int* max_iterations) {
+  if (iteration >= *max_iterations && HasToolChannel(model_output) && ReplyToTool("0\n")) {
+    *max_iterations = static_cast<int>(std::strtol(NextRequestOfTool().c_str(), nullptr, 10));
   }
-  const auto asked = static_cast<int>(std::strtol(NextRequestOfTool().c_str(), nullptr, 10));
-  return std::exchange(*max_iterations, asked) < asked;
 }
 
 TrainingScope::TrainingScope(tesseract::LSTMRecognizer& trainer,

@@ -63,10 +63,10 @@ Round RoundOf(const Trainer& trainer, int end_iteration) {
 // module, and a checkpoint is written, which costs as much as many steps.
 TESS_API int EndOfLongRound(int iteration, int max_iterations);
 
-// For `lstmtraining` at its end. If `tesseract-opencl train` has started it with a pipe that is
-// named by `model_output` (base/tool_channel.h), it writes a line there, and waits for a larger
-// number of iterations.
-TESS_API bool IsAskedForMore(const char* model_output, int* max_iterations);
+// For `lstmtraining` after each round. If `tesseract-opencl train` has started it with a pipe that
+// is named by `model_output` (base/tool_channel.h), then after the last round it writes a line
+// there, and waits for a larger number of iterations.
+TESS_API void AwaitMore(const char* model_output, int iteration, int* max_iterations);
 
 // A line that a step has learnt from.
 struct LineOfStep {

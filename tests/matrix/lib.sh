@@ -51,6 +51,7 @@ share_test_cache() {
 
 # unpack_release NEW_DIRECTORY
 unpack_release() {
+  rm -f "$plain"/tesseract-opencl-*.tar.xz # Those of earlier versions.
   make_plain dist
   rm -rf "$1" && mkdir -p "$1"
   tar -C "$1" --strip-components=1 -xf "$plain"/tesseract-opencl-*.tar.xz

@@ -55,7 +55,7 @@ foreign_root() {
   fi
   export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$libraries/pkgconfig:$root/usr/share/pkgconfig
   # shellcheck disable=SC2034 # The parts use it.
-  foreign=(--host="$triplet" CPPFLAGS="-isystem $root/usr/include"
+  foreign=(--host="$triplet" CPPFLAGS="-isystem $root/usr/include -isystem $root/usr/include/$triplet"
     LDFLAGS="-L$libraries -Wl,-rpath-link,$libraries:$root/lib/$triplet")
 }
 

@@ -33,6 +33,9 @@ HWY_INLINE SomeBlobs Differ(EachBlob a, EachBlob b, float factor) {
 
 // The lanes' own blobs.
 struct Seekers {
+  // GCC would compile an implicit one without the instruction set, which NEON's vectors need.
+  HWY_INLINE Seekers() {}  // NOLINT(*-member-init,*-use-equals-default): it is filled at once.
+
   BlobNumbers numbers;
   EachBlob starts[2];
   EachBlob ends[2];
@@ -145,7 +148,7 @@ HWY_INLINE SomeBlobs SearchAlong(size_t axis, const LinkJob& job, const BlobGrou
 inline uint32_t LinkGroup(const LinkJob& job, const BlobGroup& group) {
   uint32_t undecided = 0;
   for (size_t first = 0; first < group.size; first += kBlobLanes) {
-    Seekers own;  // NOLINT(*-member-init): it is filled at once.
+    Seekers own;
     own.numbers = hn::LoadU(kBlobNumbers, &group.numbers[first]);
     const auto gather = [&](const float& of_first_shape) HWY_ATTR {
       static_assert(sizeof(BlobShape) == sizeof(float) << 3);

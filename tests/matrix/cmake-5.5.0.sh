@@ -5,4 +5,4 @@
 
 . "$(dirname "$0")/lib.sh"
 without=pages cmake_tesseract 5.5.0 -DOPENMP_BUILD=OFF -DBUILD_TRAINING_TOOLS=OFF -DDISABLED_LEGACY_ENGINE=ON
-reads_as_stock "$PWD/prefix/bin/tesseract" "$(stock_tesseract 5.5.0)" line_masks network threshold
+reads_as_stock "$PWD/prefix/bin/tesseract" "$(stock_tesseract 5.5.0)" network "${page_stages[@]}"

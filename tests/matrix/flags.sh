@@ -26,4 +26,4 @@ readelf -d one/build/root/usr/lib64/tesseract-opencl/tessocl.so | grep BIND_NOW
 make_plain patched-tesseract
 TEST_MODULE=$PWD/one/build/root/usr/lib64/tesseract-opencl/tessocl.so reads_as_stock \
   "$plain/prefix/bin/tesseract" "$(stock_tesseract "$(sed -n 1p "$plain/choices")")" \
-  line_masks network threshold
+  network "${page_stages[@]}"

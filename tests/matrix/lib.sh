@@ -111,6 +111,10 @@ compare_by() {
   )
 }
 
+# Those before the network that take so small a page to a device.
+# shellcheck disable=SC2034 # The parts use it.
+page_stages=(erase_rules find_rules line_masks outlines pictures threshold)
+
 # reads_as_stock PATCHED STOCK STAGE...: with exactly those stages on the device.
 reads_as_stock() {
   compare_by reads_as_stock "$@"

@@ -8,4 +8,4 @@
 for kind in patched stock; do
   build_tesseract "$kind" 5.3.0 "$PWD/$kind" --disable-openmp --disable-legacy --disable-float32
 done
-reads_as_stock "$PWD"/{patched,stock}/prefix/bin/tesseract line_masks threshold
+reads_as_stock "$PWD"/{patched,stock}/prefix/bin/tesseract "${page_stages[@]}"

@@ -20,5 +20,5 @@ done
 root/usr/share/tesseract-opencl/apply-series --quilt root/patches 5.5.0
 test -s root/patches/series
 TEST_MODULE=$(echo "$PWD"/root/usr/lib*/tesseract-opencl/tessocl.so) \
-  reads_as_stock "$plain/prefix/bin/tesseract" "$(stock_tesseract 5.3.0)" line_masks network threshold
+  reads_as_stock "$plain/prefix/bin/tesseract" "$(stock_tesseract 5.3.0)" network "${page_stages[@]}"
 root/usr/bin/tesseract-opencl devices

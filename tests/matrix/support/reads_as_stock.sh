@@ -16,7 +16,7 @@ stages_on_device() {
 
 check "a colour page with a table" same_as_stock "$(page 32 2 1 png table)" out txt tsv hocr
 check "text was read" grep -qE '(river|bridge|garden|house|water|market|window)' patched/out.txt
-check "the stages on the device" equal "$*" "$(stages_on_device)"
+check "the stages on the device" equal "$(printf '%s\n' "$@" | sort | xargs)" "$(stages_on_device)"
 
 for method in 1 2; do
   check "thresholding method $method" same_as_stock "$(page 32 2 1 png table)" out -c thresholding_method=$method tsv

@@ -42,7 +42,7 @@ AS_IF([test "$enable_opencl" = yes], [
   TESSOCL_LIBRARY([TIFF], [libtiff-4], [libtiff-dev])
   TESSOCL_JPEG
   TESSOCL_LIBRARY([PNG], [libpng >= 1.6], [libpng-dev])
-  TESSOCL_LIBRARY([DEFLATE], [libdeflate >= 1.9], [libdeflate-dev])
+  TESSOCL_LIBRARY([ZLIB], [zlib >= 1.2.11], [zlib1g-dev])
   TESSOCL_LIBRARY([EXIF], [libexif], [libexif-dev])
 ])
 TESSOCL_QPDF

@@ -30,7 +30,6 @@ requirements:
     - clhpp
     - icu
     - leptonica
-    - libdeflate
     - libexif
     - libhwy
     - libjpeg-turbo
@@ -41,15 +40,14 @@ requirements:
     - ocl-icd
     - qpdf
     - xxhash
-    # Leptonica's pkg-config file asks for these.
-    - liblzma-devel
     - zlib
+    # Leptonica's pkg-config file asks for this.
+    - liblzma-devel
   # Only their headers are used.
   ignore_run_exports:
     from_package:
       - libhwy
       - liblzma-devel
-      - zlib
 
 tests:
   - package_contents:

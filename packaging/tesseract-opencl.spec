@@ -11,7 +11,7 @@ BuildRequires:  gcc-c++ make
 BuildRequires:  pkgconfig(CLI11) pkgconfig(lept) pkgconfig(libhwy) pkgconfig(libxxhash)
 BuildRequires:  pkgconfig(nlohmann_json) pkgconfig(OpenCL) opencl-headers
 BuildRequires:  pkgconfig(icu-uc) pkgconfig(libexif) pkgconfig(libjpeg) pkgconfig(libqpdf) pkgconfig(libtiff-4)
-BuildRequires:  pkgconfig(libdeflate) pkgconfig(libpng) pkgconfig(libuv)
+BuildRequires:  pkgconfig(zlib) pkgconfig(libpng) pkgconfig(libuv)
 # For the tests.
 BuildRequires:  clinfo jq pkgconfig(gmock) pocl
 Requires:       %{name}-module%{?_isa} = %{version}-%{release}

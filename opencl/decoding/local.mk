@@ -6,4 +6,4 @@ opencl_stages_libstages_la_SOURCES += \
   %D%/png_filters.cpp \
   %D%/stage.cpp \
   %D%/tiff.cpp
-opencl_stages_libstages_la_LIBADD += $(DEFLATE_LIBS) $(JPEG_LIBS) $(PNG_LIBS) $(TIFF_LIBS)
+opencl_stages_libstages_la_LIBADD += $(JPEG_LIBS) $(PNG_LIBS) $(TIFF_LIBS) $(ZLIB_LIBS)

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// libdeflate inflates the pixels at one go. Only libpng knows what it makes of the other chunks, so
-// it reads a miniature of the file: the same chunks around an image of one pixel.
+// zlib inflates the pixels at one go. libdeflate would be faster, but it accepts streams on which
+// stock fails. Only libpng knows what it makes of the other chunks, so it reads a miniature of the
+// file: the same chunks around an image of one pixel.
 
 #include <allheaders.h>
-#include <libdeflate.h>
 #include <png.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cstring>
@@ -80,10 +81,14 @@ void AppendNumber(std::string& bytes, uint32_t number) {
   }
 }
 
+uint32_t Checksum(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
 // `content` starts with the name.
 void AppendChunk(std::string& file, const std::string& content) {
   AppendNumber(file, content.size() - 4);
-  AppendNumber(file += content, libdeflate_crc32(0, content.data(), content.size()));
+  AppendNumber(file += content, Checksum(content));
 }
 
 // A stream that holds so many zeros, uncompressed.
@@ -105,10 +110,9 @@ struct Chunks {
       const std::string_view data = chunk.substr(8, chunk.size() - kChunkFrame);
       name = chunk.substr(4, 4);
       file.remove_prefix(chunk.size());
-      Require(
-          data.size() <= kLongestChunk && (name == "IHDR") == last.empty() &&
-              NumberAt(chunk, 8 + data.size()) == libdeflate_crc32(0, name.data(), 4 + data.size()),
-          "a chunk is damaged");
+      Require(data.size() <= kLongestChunk && (name == "IHDR") == last.empty() &&
+                  NumberAt(chunk, 8 + data.size()) == Checksum(chunk.substr(4, 4 + data.size())),
+              "a chunk is damaged");
       if (name == "IHDR") {
         Require(data.size() == kHeaderBytes, "the header is damaged");
         header = data;
@@ -169,16 +173,13 @@ Picture Describe(const Chunks& chunks) {
 }
 
 void Inflate(std::string_view stream, uint8_t* rows, size_t bytes) {
-  // zlib holds a stream to the window that it states, and libdeflate does not.
+  // libpng inflates row by row, and only then is a stream held to the window that it states.
   const size_t window = stream.empty() ? 0 : size_t{256} << (static_cast<uint8_t>(stream[0]) >> 4);
   Require(window >= std::min<size_t>(bytes, 32768), "the stream has a small window");
-  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  size_t used = 0;
-  Require(inflater &&
-              libdeflate_zlib_decompress_ex(inflater.get(), stream.data(), stream.size(), rows,
-                                            bytes, &used, nullptr) == LIBDEFLATE_SUCCESS &&
-              used == stream.size(),
+  uLong made = bytes;
+  uLong used = stream.size();
+  Require(uncompress2(rows, &made, reinterpret_cast<const Bytef*>(stream.data()), &used) == Z_OK &&
+              made == bytes && used == stream.size(),
           "the image is damaged");
 }
 

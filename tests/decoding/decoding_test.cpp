@@ -3,8 +3,8 @@
 // The decoders against Leptonica, on sound files of many kinds and on spoilt ones.
 
 #include <gtest/gtest.h>
-#include <libdeflate.h>
 #include <png.h>
+#include <zlib.h>
 
 #include <random>
 
@@ -143,7 +143,7 @@ void MendChecksums(std::string& file) {
        at + 12 <= file.size() && (length = png_get_uint_32(bytes + at)) <= file.size() - at - 12;
        at += length + 12) {
     png_save_uint_32(reinterpret_cast<png_bytep>(&file[at + 8 + length]),
-                     libdeflate_crc32(0, &file[at + 4], length + 4));
+                     crc32(0, bytes + at + 4, length + 4));
   }
 }
 
@@ -190,6 +190,22 @@ TEST(Decoders, LeaveAPixelThatIsNotInThePalette) {
   EXPECT_EQ(Compare(PngOf(design, 1)), Outcome::kSame);
   design.entries = 254;
   EXPECT_EQ(Compare(PngOf(design, 1)), Outcome::kDeclined);
+}
+
+// A row of 258 black pixels: a zero and one copy, in deflate's fixed codes.
+std::string PngWithCopy(char code_bits) {
+  using namespace std::string_literals;
+  std::string file =
+      "\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR\0\0\1\2\0\0\0\1\x08\0\0\0\0sum?\0\0\0\x0aIDAT\x78\1\x63\x18"s +
+      code_bits + "\0\1\3\0\1sum?\0\0\0\0IENDsum?"s;
+  MendChecksums(file);
+  return file;
+}
+
+// The length code 285 means 258 bytes. 286 means nothing, but some inflaters take it for the same.
+TEST(Decoders, LeaveAStreamThatZlibRefuses) {
+  EXPECT_EQ(Compare(PngWithCopy(5)), Outcome::kSame);
+  EXPECT_EQ(Compare(PngWithCopy(3)), Outcome::kDeclined);
 }
 
 TEST(Decoders, TakeASpoiltFileOnlyIfLeptonicaMakesTheSameOfIt) {

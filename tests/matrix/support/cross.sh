@@ -11,7 +11,7 @@
 portable_headers() {
   local name
   mkdir -p include
-  for name in CL CLI hwy leptonica libdeflate.h libexif nlohmann png{,conf,libconf}.h qpdf uv uv.h xxhash.h; do
+  for name in CL CLI hwy leptonica libexif nlohmann png{,conf,libconf}.h qpdf uv uv.h xxhash.h z{conf,lib}.h; do
     ln -sfn "/usr/include/$name" "include/$name"
   done
   ln -sf /usr/include/j{error,morecfg,peglib}.h "/usr/include/$(gcc -print-multiarch)"/{jconfig,tiff*}.h include
@@ -20,7 +20,7 @@ portable_headers() {
   portable=(--enable-werror 'PKG_CONFIG_LIBDIR=/nonexistent' 'CXXFLAGS=-O0' CPPFLAGS="-isystem $PWD/include"
     LEPTONICA_CFLAGS="-isystem $PWD/include/leptonica" LEPTONICA_LIBS=-llept XXHASH_LIBS=-lxxhash
     {XXHASH_CFLAGS,JSON_CFLAGS,JSON_LIBS,CLI11_CFLAGS,CLI11_LIBS,HIGHWAY_CFLAGS,HIGHWAY_LIBS}'= '
-    {UV,TIFF,JPEG,PNG,DEFLATE,EXIF,QPDF}_{CFLAGS,LIBS}'= ')
+    {UV,TIFF,JPEG,PNG,ZLIB,EXIF,QPDF}_{CFLAGS,LIBS}'= ')
 }
 
 # compile_glue COMPILER...: against Tesseract 5.5.0.
@@ -46,7 +46,7 @@ foreign_root() {
     private_apt "$PWD/apt" deb bookworm "$2"
     "${apt[@]}" install --yes --download-only --no-install-recommends libcli11-dev libgmock-dev libhwy-dev \
       libexif-dev libleptonica-dev libjpeg-dev libstdc++6 libtiff-dev libuv1-dev libxxhash-dev \
-      libdeflate-dev libpng-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers "${@:3}"
+      libpng-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers "${@:3}"
     for package in apt/cache/archives/*.deb; do
       # PoCL brings these, but the cross compiler has its own.
       [[ ${package##*/} == @(libc6|libstdc++-*)-dev_* ]] || dpkg-deb --extract "$package" "$root.new"

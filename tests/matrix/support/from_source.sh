@@ -39,15 +39,6 @@ build_zlib() {
   [[ ! -e $root/lib/libzlib.dll.a ]] || cp "$root"/lib/lib{zlib,z}.dll.a
 }
 
-# For Windows, its Makefile guesses the archiver wrongly, and gives a name that -ldeflate misses.
-build_libdeflate() {
-  make CC="$CC" AR="$(command -v "$host-ar" || echo ar)" STATIC_LIB_SUFFIX=.a CFLAGS=-O1 PREFIX="$root" \
-    DISABLE_SHARED=1 install || return
-  # Libtool links no static library into a DLL.
-  [[ $system != Windows ]] || "$CC" -shared -o "$root/bin/libdeflate.dll" -Wl,--whole-archive "$root/lib/libdeflate.a" \
-    -Wl,--no-whole-archive,--out-implib,"$root/lib/libdeflate.dll.a"
-}
-
 build_libuv() {
   sh autogen.sh && with_autotools --enable-shared
 }
@@ -58,7 +49,6 @@ build_libraries() {
   library libjpeg-turbo with_cmake -DWITH_{SIMD,TURBOJPEG}=OFF -DENABLE_STATIC=OFF
   library tiff with_autotools --disable-{cxx,tools,tests,contrib,docs,lzma,zstd,webp,jbig,lerc,libdeflate}
   library leptonlib with_autotools --disable-programs --without-{giflib,libwebp,libwebpmux,libopenjpeg}
-  library libdeflate build_libdeflate
   library libexif with_autotools --disable-{docs,nls}
   library libuv1 build_libuv
   library xxhash with_cmake -S cmake_unofficial -DXXHASH_BUILD_XXHSUM=OFF
@@ -73,7 +63,7 @@ build_all() {
       "${flags[@]}" CXXFLAGS=-O1 --without-{curl,archive} --disable-{openmp,graphics}
   done
   portable_headers
-  rm include/{leptonica,libexif,qpdf,uv,uv.h,j*.h,tiff*.h,png*.h,libdeflate.h}
+  rm include/{leptonica,libexif,qpdf,uv,uv.h,j*.h,tiff*.h,png*.h,z*.h}
   configure --host="$host" --prefix="$PWD/patched" --enable-werror CXXFLAGS=-O1 CPPFLAGS="-isystem $PWD/include -isystem $root/include" \
     {OPENCL,JSON,CLI11,HIGHWAY}_{CFLAGS,LIBS}'= ' XXHASH_LIBS=-lxxhash "${flags[2]}"
   logged make.log make install

@@ -7,6 +7,8 @@
 #include <functional>
 #include <utility>
 
+#include "runtime/stretches.h"
+
 namespace tessocl {
 namespace {
 
@@ -172,33 +174,6 @@ class Batch {
          layer.input_words, slots_[kSumsSlot], finish, LocalMemory{layer.input_stride * kWord}});
   }
 
-  using Launch = std::function<void(const Groups& groups, size_t from, size_t to)>;
-
-  // Cuts sequences of falling lengths into stretches of time that the kernel's Pacer allows.
-  void RunInStretches(const KernelName& kernel, size_t group_size, double step_cost,
-                      const std::vector<size_t>& lengths, const Launch& launch) {
-    // A few sequences take as long as the number that fills the device.
-    const size_t filling = lane_.device().compute_units * (lanes() > 1 ? size_t{1} : 4);
-    const Pacer& pacer = kernel.program->PacerOf(kernel.name);
-    for (size_t from = 0; from < lengths[0];) {
-      if (from > 0) {
-        lane_.Finish();
-      }
-      const auto end = std::lower_bound(lengths.begin(), lengths.end(), from, std::greater<>());
-      const auto count = static_cast<size_t>(end - lengths.begin());
-      const double allowed =
-          pacer.allowance() / (step_cost * static_cast<double>(std::max(count, filling)));
-      const auto stretch =
-          static_cast<size_t>(std::clamp(allowed, 1.0, static_cast<double>(lengths[0] - from)));
-      size_t steps = 0;
-      std::for_each(lengths.begin(), end,
-                    [&](size_t length) { steps += std::min(stretch, length - from); });
-      const double cost = step_cost * static_cast<double>(std::max(steps, filling * stretch));
-      launch({count, group_size, cost / static_cast<double>(count)}, from, from + stretch);
-      from += stretch;
-    }
-  }
-
   void RunLstm(size_t index) {
     const int32_t kind = model_.layers()[index].kind;
     const LayerLayout& layer = loaded_.layout.layers[index];
@@ -216,7 +191,8 @@ class Batch {
         std::count(kResidentUnits.begin(), kResidentUnits.end(), units) != 0 &&
         lane_.GroupSize(resident, units) == units) {
       RunInStretches(
-          resident, units, cost, line_steps_, [&](const Groups& groups, size_t from, size_t to) {
+          lane_, resident, units, cost, line_steps_,
+          [&](const Groups& groups, size_t from, size_t to) {
             lane_.Run(resident, groups,
                       {loaded_.buffer, layer.offset, layer.input_words, slots_[kSumsSlot],
                        RowsOf(index), slots_[kCellsSlot], slots_[kLinesSlot], direction, from, to});
@@ -226,7 +202,7 @@ class Batch {
     const KernelName kernel = Kernel(column ? "column_lstm" : "line_lstm");
     const int shape = column ? static_cast<int>(model_.ColumnSteps()) : direction;
     RunInStretches(
-        kernel, GroupSize(layer), cost,
+        lane_, kernel, GroupSize(layer), cost,
         column ? std::vector<size_t>(steps_, model_.ColumnSteps()) : line_steps_,
         [&](const Groups& groups, size_t from, size_t to) {
           lane_.Run(kernel, groups,

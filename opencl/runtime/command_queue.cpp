@@ -260,7 +260,7 @@ void CommandQueue::Enqueue(cl::Kernel& kernel, size_t first_group, size_t groups
   kernel.setArg(2, cl_uint{9});
   cl::Event* const event = NewCommand();
   queue_.enqueueNDRangeKernel(kernel, cl::NullRange, groups * group_size, group_size, nullptr,
-                              timed || testing_ ? event : nullptr);
+                              timed || purpose_ == Purpose::kSelfTest ? event : nullptr);
   due_[kGroups] += static_cast<cl_uint>(groups);
 }
 
@@ -302,7 +302,7 @@ void CommandQueue::Finish() {
   if (pending_.empty()) {
     return;
   }
-  if (sleeps_ && !urgent_ && pending_.back().event() != nullptr) {
+  if (sleeps_ && purpose_ != Purpose::kUrgent && pending_.back().event() != nullptr) {
     queue_.flush();
     while (pending_.back().event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
       std::this_thread::sleep_for(kPollInterval);

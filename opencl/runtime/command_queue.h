@@ -17,6 +17,7 @@
 
 #include "runtime/bytes.h"
 #include "runtime/device_info.h"
+#include "runtime/lane.h"
 #include "runtime/opencl.h"
 #include "runtime/pacer.h"
 #include "runtime/program.h"
@@ -46,8 +47,7 @@ class CommandQueue {
   // throws CutShort unless it came to its end.
   void Launch(cl::Kernel& kernel, size_t first_group, size_t groups, size_t group_size,
               Pacer& pacer, double cost);
-  void set_urgent(bool urgent) { urgent_ = urgent; }
-  void set_testing(bool testing) { testing_ = testing; }
+  void set_purpose(Purpose purpose) { purpose_ = purpose; }
   void Flush() { queue_.flush(); }
   void Finish();
   // Also throws WrongResult if a copy has not arrived as it was sent.
@@ -86,8 +86,7 @@ class CommandQueue {
 
   // NVIDIA's driver waits by spinning, which takes a core from the pages. We then wait ourselves.
   bool sleeps_;
-  bool urgent_ = false;
-  bool testing_ = false;
+  Purpose purpose_ = Purpose::kOrdinary;
   size_t staging_bytes_;
   size_t parcel_bytes_;
   Tally due_{};

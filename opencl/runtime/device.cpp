@@ -106,8 +106,7 @@ void Device::ExecuteIn(std::unique_ptr<Lane>& held, bool unawaited,
     CallingOpenCl([&] {
       try {
         lane = lane ? std::move(lane) : NewLane();
-        lane->SetUrgent(false);
-        lane->SetTesting(false);
+        lane->SetPurpose(Purpose::kOrdinary);
         work(*lane);
       } catch (const Declined&) {
         refusal = std::current_exception();

@@ -257,12 +257,8 @@ void Lane::Verify() {
   state_->queue.Verify();
 }
 
-void Lane::SetUrgent(bool urgent) {
-  state_->queue.set_urgent(urgent);
-}
-
-void Lane::SetTesting(bool testing) {
-  state_->queue.set_testing(testing);
+void Lane::SetPurpose(Purpose purpose) {
+  state_->queue.set_purpose(purpose);
 }
 
 void Lane::Flush() {

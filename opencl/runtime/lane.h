@@ -71,6 +71,15 @@ struct Groups {
   double cost_each;       // For the Pacer.
 };
 
+// What a lane's present call is for.
+enum class Purpose : uint8_t {
+  kOrdinary,
+  // It waits for the device in the quickest way, whatever that costs the processor.
+  kUrgent,
+  // Its verdict lasts, so a launch that fails must not pass for one that ended early.
+  kSelfTest,
+};
+
 class Lane {
  public:
   // For independent work-items. Starting one takes time, however little it does.
@@ -134,11 +143,7 @@ class Lane {
   // Likewise for independent work-items. The kernel gets `items` after LAUNCH.
   void RunItems(const KernelName& kernel, size_t items, double cost_each, Arguments arguments);
 
-  // Urgent work waits for the device in the quickest way, whatever that costs the processor.
-  void SetUrgent(bool urgent);
-  // A self-test's verdict lasts, so there a launch that fails must not pass for one that ended
-  // early.
-  void SetTesting(bool testing);
+  void SetPurpose(Purpose purpose);
   // Sees to it that all commands start.
   void Flush();
   // Waits for all commands.

@@ -16,6 +16,7 @@ noinst_LTLIBRARIES += %D%/libruntime.la
   %D%/pacer.cpp \
   %D%/program.cpp \
   %D%/report.cpp \
+  %D%/stretches.cpp \
   %D%/verified_program.cpp \
   %D%/watch.cpp
 if OS_WINDOWS

@@ -28,7 +28,7 @@ bool LoopsToTheEnd(Lane& lane, const ProgramPtr& program) {
 }
 
 std::set<std::string> Examine(Lane& lane, const ProgramPtr& program, const SelfTest& test) {
-  lane.SetTesting(true);
+  lane.SetPurpose(Purpose::kSelfTest);
   try {
     return LoopsToTheEnd(lane, program) ? test(lane, program) : std::set<std::string>{kEndsEarly};
   } catch (const CutShort&) {

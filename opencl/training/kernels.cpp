@@ -8,6 +8,7 @@
 
 #include "network/weights.h"
 #include "oclkernels/embedded.h"
+#include "runtime/stretches.h"
 #include "training/twin.h"
 
 namespace tessocl::training {
@@ -176,28 +177,20 @@ class DeviceArena::Launcher {
     return spread;
   }
 
-  // A sequence is cut into stretches, so that even one work-group keeps to the Pacer's allowance.
+  // Each sequence has a work-group.
   void Chain() const {
-    const int turns = largest_.turns;
     const KernelName name = {arena_.kernels_.program, largest_.kernel};
     // The items take equal parts, in whole warps.
     const size_t parts = DivideUp(largest_.numbers, kLargestGroup);
     const size_t size =
         arena_.kernels_.lanes == 1 ? RoundUp(DivideUp(largest_.numbers, parts), kWarp) : 1;
-    // A few groups take as long as one for each compute unit.
-    const size_t groups = wave_.size() * largest_.items;
-    const double units = lane_.device().compute_units;
-    const double weight = std::max(units / static_cast<double>(groups), 1.0);
-    for (int from = 0, to = 0; from < turns; from = to) {
-      const double allowed = name.program->PacerOf(name.name).allowance() / units;
-      to = from +
-           static_cast<int>(std::clamp<double>(allowed / largest_.cost_each, 1, turns - from));
-      lane_.Run(name, {groups, size, weight * largest_.cost_each * (to - from)},
-                {arena_.arena_, arena_.tables_, steps_, at_, largest_.items, from, to});
-      if (to < turns) {
-        lane_.Finish();  // The Pacer learns from that.
-      }
-    }
+    const std::vector<size_t> turns(wave_.size() * largest_.items, largest_.turns);
+    RunInStretches(lane_, name, size, largest_.cost_each, turns,
+                   [&](const Groups& groups, size_t from, size_t to) {
+                     lane_.Run(
+                         name, groups,
+                         {arena_.arena_, arena_.tables_, steps_, at_, largest_.items, from, to});
+                   });
   }
 
   // Returns false unless the device has room for all groups at once, which is the same for all

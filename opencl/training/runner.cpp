@@ -47,7 +47,7 @@ class CheckedArena : public Arena {
     std::vector<float> output;
     const size_t awaited = job.waves.size() - job.later_waves;
     device_->ExecuteIn(busy_lane_, job.later_waves != 0, [&](Lane& lane) {
-      lane.SetUrgent(true);  // Each line waits for the last.
+      lane.SetPurpose(Purpose::kUrgent);  // Each line waits for the last.
       const Buffer steps = arena_->Upload(lane, job, SmallSlot(0));
       if (awaited != 0) {
         WithControl(lane, [&] { arena_->Launch(lane, job, steps, 0, awaited); });

@@ -76,7 +76,10 @@ class Course {
   }
   // Returns which lines are done. Those of `spoilt` get a text that is malformed.
   std::vector<int32_t> Step(const std::vector<size_t>& spoilt = {}) {
-    const std::vector<TessOclUpdate> updates = training::SampleUpdates(*model_, 0);
+    return StepWith(training::SampleUpdates(*model_, 0), spoilt);
+  }
+  std::vector<int32_t> StepWith(const std::vector<TessOclUpdate>& updates,
+                                const std::vector<size_t>& spoilt = {}) {
     StepArrays arrays(model_, lines_.lines(), updates);
     for (const size_t line : spoilt) {
       arrays.texts[line].codes[1] = arrays.texts[line].codes[0];
@@ -172,6 +175,12 @@ TEST(Trainer, LeavesANetworkWhoseWeightsRunAway) {
   course.Forward(0);
   course.Learn(0, std::vector<TessOclUpdate>(5, {0, 1e30F, 0.5F, 0, 0}));
   EXPECT_THROW(course.Forward(1), Declined);
+}
+
+TEST(Trainer, LeavesItAfterAStepToo) {
+  Course course(0);
+  course.StepWith(std::vector<TessOclUpdate>(5, {0, 1e30F, 0.5F, 0, 0}));
+  EXPECT_THROW(course.Step(), Declined);
 }
 
 }  // namespace

@@ -83,7 +83,6 @@ void Steps::PrepareStep(size_t first) {
 }
 
 void Steps::LearnOnCores(size_t first, const UpdateSettings& settings) {
-  preparing_ = {};  // A device that has failed may have left that work running.
   const ThreadShare share(threads_);
   ParallelFor(EndOfStep(first) - first, threads_, [&](size_t place, int worker) {
     Line& line = lines_[first + place];
@@ -96,11 +95,6 @@ void Steps::LearnOnCores(size_t first, const UpdateSettings& settings) {
 }
 
 void Steps::LearnOnDevice(size_t first, const UpdateSettings& settings) {
-  if (preparing_.valid()) {
-    preparing_.get();
-  } else {
-    PrepareStep(first);
-  }
   if (PageThreads() > 1) {
     // With both policies, it runs at its turn if no thread can be had.
     preparing_ = std::async(std::launch::async | std::launch::deferred, &Steps::PrepareStep, this,
@@ -120,6 +114,11 @@ void Steps::LearnNextStep() {
   // Adam's corrections go by the number of updates.
   UpdateSettings settings = settings_;
   settings.samples = (first_iteration_ + static_cast<int>(first)) / size_ + 1;
+  if (preparing_.valid()) {
+    preparing_.get();
+  } else if (module_.on_device()) {
+    PrepareStep(first);
+  }
   if (module_.on_device()) {
     LearnOnDevice(first, settings);
   } else {

@@ -101,6 +101,7 @@ if HAVE_ICU
 %C%_tesseract_opencl_SOURCES += \
   %D%/train/alphabet.cpp \
   %D%/train/course.cpp \
+  %D%/train/job.cpp \
   %D%/train/lstmf.cpp \
   %D%/train/outputs.cpp \
   %D%/train/programs.cpp \
@@ -110,6 +111,7 @@ if HAVE_ICU
   %D%/train/summary.cpp \
   %D%/train/train.cpp \
   %D%/train/traineddata.cpp \
+  %D%/train/trainer.cpp \
   %D%/train/truth.cpp \
   %D%/train/unicode.cpp
 %C%_tesseract_opencl_LDADD += $(ICU_LIBS)

@@ -44,9 +44,6 @@ logged() {
 
 status() { cat "$scratch/patched/status"; }
 
-# Once its caller is dead, it is for the system to reap.
-has_ended() { [[ $(ps -o stat= -p "$1") == @(|Z*) ]]; }
-
 # Whether each process that loaded a driver in the last run has gone. A caller that dies of a signal
 # cannot wait for that.
 left_no_process() {

@@ -79,6 +79,9 @@ eventually() {
   done
 }
 
+# has_ended PID: once its caller is dead, a process is for the system to reap.
+has_ended() { [[ $(ps -o stat= -p "$1") == @(|Z*) ]]; }
+
 # equal EXPECTED FOUND
 equal() {
   [[ $1 == "$2" ]] && return

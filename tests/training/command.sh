@@ -30,6 +30,13 @@ check "fewer lines start anew" anew 0 truth killed/new 150
 check "and more go on from the last pause" anew 0 truth killed/new 350
 check "with no trace of that end" cmp {out,killed}/new.traineddata
 
+check "a kill with a trainer that stays between pauses" killed_at_test 2 anew 137 truth resident/new 350
+check "of which there was one" equal 1 "$(wc -l <trainers)"
+check "ends that too" eventually has_ended "$(<trainers)"
+check "the same command" anew 0 truth resident/new 350
+check "goes on from the last test" says "Going on after 100 lines"
+check "to the same bytes" cmp {out,resident}/new.traineddata
+
 state=$(echo killed/.tesseract-opencl/train-*)
 check "the state names its format" equal "tesseract-opencl train 1" "$(head -n 1 "$state")"
 sed -i '1s/1$/2/' "$state"

@@ -61,3 +61,20 @@ END
   chmod +x deadly/lstmtraining
   programs=$scratch/deadly "${@:2}"
 } 2>/dev/null
+
+# killed_at_test N COMMAND...: the tool is killed at its Nth test, while its trainer has gone ahead.
+# The file `trainers` gets the number of each trainer's process.
+killed_at_test() {
+  mkdir -p deadly && ln -sf "$programs"/{tesseract,lstmeval} deadly && : >tests
+  cat >deadly/lstmtraining <<END
+#!/bin/bash
+if [[ " \$* " != *" --stop_training"* ]]; then
+  echo \$\$ >>"$PWD/trainers"
+elif echo >>"$PWD/tests" && ((\$(wc -l <"$PWD/tests") == $1)); then
+  kill -KILL \$PPID && exit
+fi
+exec "$programs/lstmtraining" "\$@"
+END
+  chmod +x deadly/lstmtraining
+  programs=$scratch/deadly "${@:2}"
+} 2>/dev/null

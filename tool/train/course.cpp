@@ -51,7 +51,7 @@ void Course::Advance(State& state) {
   const int pause = PauseAfter(state.iterations());
   Point point{std::min(pause, end_)};
   point.training_error =
-      programs_.Train(state.checkpoint, point.iterations, [&](int done, auto error) {
+      programs_.trainer().Train(state.checkpoint, point.iterations, [&](int done, auto error) {
         training_error_ = error ? error : training_error_;
         Show(done);
       });
@@ -61,7 +61,7 @@ void Course::Advance(State& state) {
   }
   // No result of the test makes this pause the last.
   if (pause < end_) {
-    programs_.TrainAhead(std::min(PauseAfter(pause), end_));
+    programs_.trainer().TrainAhead(std::min(PauseAfter(pause), end_));
   }
   std::string model;
   if (schedule_.IsTestDue(state.curve, pause)) {
@@ -81,7 +81,7 @@ Result Course::Finish(State state) {
   while (state.iterations() < (end_ = iterations_ > 0 ? iterations_ : schedule_.End(state.curve))) {
     Advance(state);
   }
-  programs_.EndTraining();
+  programs_.trainer().End();
   if (iterations_ > 0) {
     return {state.curve, iterations_, std::move(state.checkpoint)};
   }

@@ -144,7 +144,7 @@ int Train(const Options& options) {
   } else if (file.HasRivals()) {
     status.Print("Starting anew, since the last training had other lines or other options");
   }
-  Programs programs(std::move(paths), recipe, truth, temporary.folder(), status);
+  Programs programs(std::move(paths), {recipe, truth, temporary.folder(), status});
   Course course(options.iterations, truth, programs, file, status);
   const Result result = course.Finish(
       saved ? std::move(*saved) : course.Begin(recipe.from_nothing() ? "" : recipe.base().Bytes()));

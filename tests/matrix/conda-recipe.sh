@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib.sh"
 from_conda rattler-build
 unpack_release source
-cp "$plain"/tesseract-opencl-*.tar.xz source/packaging
+cp "$release" source/packaging
 cd source
 unset MAKEFLAGS
 PATH=$conda/bin:$PATH

@@ -12,5 +12,5 @@ make check
 logged configure.log ./configure --enable-opencl CXXFLAGS=-O0
 make check TESTS=tests/e2e/apply_series.sh
 make dist
-tar -tf tesseract-opencl-*.tar.xz | sort | diff - <(tar -tf "$plain"/tesseract-opencl-*.tar.xz | sort)
+tar -tf tesseract-opencl-*.tar.xz | sort | diff - <(tar -tf "$release" | sort)
 make distcheck DISTCHECK_CONFIGURE_FLAGS=CXXFLAGS=-O0

@@ -54,8 +54,10 @@ cmp printed.txt stock.txt
 cp page.png 'a page.png' && touch before
 /usr/bin/tesseract page.png - --psm 6 tsv >stock.tsv
 "$top/quickstart" 'a page.png' --psm 6 tsv | cmp - stock.tsv
-"$top/quickstart" - out --psm 6 tsv <page.png
+TESSERACT_OPENCL_DEVICE=${TEST_DEVICE:-1} TESSERACT_OPENCL_STRICT=1 TESSERACT_OPENCL_REPORT=quickstart.json \
+  "$top/quickstart" - out --psm 6 tsv <page.png
 cmp out.tsv stock.tsv
+jq -e '.stages.network | .device > 0 and .host == 0' quickstart.json
 [[ -z $(find "$plain"/{opencl,tool,tesseract} -name '*.o' -newer before) ]]
 
 follow docs/clients.md 'export PATH'

@@ -49,6 +49,7 @@ for gpu in "${gpus[@]}"; do
   [[ $(spills "$gpu" greedy.cl -cl-std=CL1.2) == *greedy* ]] || die "a spill goes unnoticed on $gpu"
 done
 
+# The others are for CPUs and for NVIDIA's GPUs.
 "$plain/tests/faults/programs" write . | grep -vE -- '-D(LANES=16|RESIDENT|SPAN=4)' >list
 failed=0
 while read -r -a program; do

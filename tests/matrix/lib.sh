@@ -49,12 +49,13 @@ share_test_cache() {
   [[ ! -d $plain/tests/cache ]] || export TEST_CACHE=${TEST_CACHE-$plain/tests/cache}
 }
 
+release=$plain/tesseract-opencl-$(project_version).tar.xz
+
 # unpack_release NEW_DIRECTORY
 unpack_release() {
-  rm -f "$plain"/tesseract-opencl-*.tar.xz # Those of earlier versions.
   make_plain dist
   rm -rf "$1" && mkdir -p "$1"
-  tar -C "$1" --strip-components=1 -xf "$plain"/tesseract-opencl-*.tar.xz
+  tar -C "$1" --strip-components=1 -xf "$release"
 }
 
 # patched_source VERSION DIRECTORY: $without may name a part of the series to leave out.

@@ -13,3 +13,9 @@ rm -rf root
 logged install.log make install DESTDIR="$PWD/root"
 [[ -f root/etc/bash_completion.d/tesseract-opencl && ! -e root/usr/lib/systemd ]]
 [[ $(root/usr/bin/tesseract-opencl --help) != *serve* ]]
+
+# With the server again. Most objects come from ccache.
+mkdir -p whole && cd whole
+configure --enable-werror CXXFLAGS=-O0 CC=clang CXX=clang++
+make
+XDG_CACHE_HOME=${TEST_CACHE-$PWD/cache} tool/tesseract-opencl selftest --stage threshold,network

@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib.sh"
 install_packages rpm
 unpack_release source
-cp "$plain"/tesseract-opencl-*.tar.xz source/packaging
+cp "$release" source/packaging
 rm -rf rpms root && mkdir root
 
 # Other parts run the tests, and optimizing changes nothing that is checked here.

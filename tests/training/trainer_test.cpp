@@ -177,10 +177,12 @@ TEST(Trainer, LeavesANetworkWhoseWeightsRunAway) {
   EXPECT_THROW(course.Forward(1), Declined);
 }
 
-TEST(Trainer, LeavesItAfterAStepToo) {
+// The limit on weights is for equality with stock, which has no steps.
+TEST(Trainer, GoesOnWithStepsButLeavesSingleLinesOnceWeightsRunAway) {
   Course course(0);
   course.StepWith(std::vector<TessOclUpdate>(5, {0, 1e30F, 0.5F, 0, 0}));
-  EXPECT_THROW(course.Step(), Declined);
+  EXPECT_EQ(course.Step(), (std::vector{1, 1, 1, 1, 1}));
+  EXPECT_THROW(course.Forward(1), Declined);
 }
 
 }  // namespace

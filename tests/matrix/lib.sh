@@ -37,11 +37,11 @@ configure() {
   logged configure.log "$top/configure" --enable-opencl "$@"
 }
 
-# Parts share the build of `quickstart`, with its patched Tesseract.
+# Parts share the build of `quickstart`, with its patched Tesseract, and its lock.
 plain=$top/_build
 make_plain() {
   [[ -f $plain/choices ]] || "$top/quickstart" >/dev/null
-  make -C "$plain" "$@"
+  flock "$plain/lock" make -C "$plain" "$@"
 }
 
 # The kernels are the same in every build, so those that its tests compiled will do.

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <csetjmp>
+#include <cstring>
 #include <vector>
 
 #include "decoding/picture.h"
@@ -103,11 +104,14 @@ class Decoder {
 
 // libjpeg-turbo fills the spare byte, which Leptonica leaves 0.
 void ClearAlpha(uint32_t* words, size_t count) {
-  using Words = uint32_t __attribute__((vector_size(16), aligned(4), may_alias));
+  using Words = uint32_t __attribute__((vector_size(16)));
   size_t i = 0;
 #pragma GCC unroll 4
   for (; i + 4 <= count; i += 4) {
-    *reinterpret_cast<Words*>(words + i) &= ~0xffU;
+    Words four;
+    std::memcpy(&four, words + i, sizeof four);
+    four &= ~0xffU;
+    std::memcpy(words + i, &four, sizeof four);
   }
   for (; i < count; ++i) {
     words[i] &= ~0xffU;

@@ -10,6 +10,9 @@ from_conda zig
 PATH=$conda/bin:$PATH
 target=aarch64-macos
 portable_headers
+# Those of Debian's libqpdf are too old for this C++ library.
+from_conda qpdf
+ln -sfn "$conda/include/qpdf" include/qpdf
 configure --host=aarch64-apple-darwin CC="zig cc -target $target" CXX="zig c++ -target $target" \
   AR="zig ar" RANLIB="zig ranlib" "${portable[@]}"
 make objects

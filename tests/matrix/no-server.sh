@@ -7,7 +7,7 @@
 configure --enable-werror --enable-device-required --disable-server --prefix=/usr CXXFLAGS=-O0 \
   CC=clang CXX=clang++ --with-bashcompletiondir=/etc/bash_completion.d
 share_test_cache
-VERBOSE=1 make check-only ONLY='tests/module/* tests/tool/* tests/packaging/*'
+VERBOSE=1 make check-only ONLY='tests/decoding/* tests/module/* tests/tool/* tests/packaging/*'
 
 rm -rf root
 logged install.log make install DESTDIR="$PWD/root"

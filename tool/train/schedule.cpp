@@ -15,9 +15,9 @@ constexpr size_t kLinesPerTestedLine = 2;
 
 constexpr int kTestsWithoutGain = 3;
 constexpr int kLeastPatience = 1000;
-// A network that cannot read yet shows no gain for thousands of lines.
+// A network that cannot read yet shows no gain for thousands of lines, and may for 35,000.
 constexpr double kBeginnersError = 50;
-constexpr int kBeginnersPatience = 10000;
+constexpr int kBeginnersPatience = 50000;
 
 template <typename Better>
 const Point* Least(const Curve& curve, Better better) {

@@ -14,7 +14,7 @@ for directory in one a/longer/one; do
     logged configure.log ../configure --enable-opencl --enable-werror --prefix=/usr --libdir=/usr/lib64 \
       --without-systemduserunitdir \
       CPPFLAGS=-D_FORTIFY_SOURCE=2 LDFLAGS=-Wl,-z,relro,-z,now,-z,defs \
-      CXXFLAGS="-O2 -g1 -ffile-prefix-map=${PWD%/*}=. -flto=auto -march=native -fstack-protector-strong"
+      CXXFLAGS="-std=c++20 -O2 -g1 -ffile-prefix-map=${PWD%/*}=. -flto=auto -march=native -fstack-protector-strong"
     make install DESTDIR="$PWD/root"
   )
 done

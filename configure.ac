@@ -22,7 +22,6 @@ AC_LANG([C++])
 m4_pattern_forbid([^AX_], [install autoconf-archive])
 AX_CXX_COMPILE_STDCXX([17], [noext], [mandatory])
 TESSOCL_EXACT_ARITHMETIC
-TESSOCL_NO_LATER_DIALECT
 TESSOCL_SYSTEM
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "common/settings.h"
+#include "runtime/paths.h"
 
 namespace tessocl {
 namespace {
@@ -74,8 +75,7 @@ Channel PrivateServer::Connect(bool patient) {
 std::vector<DeviceInfo> PrivateServer::ListDevices(std::vector<std::string>* problems) {
   std::unique_lock lock(mutex_);
   Require(!ended_, "the process is ending");
-  if (std::error_code ignored;
-      !std::filesystem::exists(std::filesystem::u8path(program_), ignored)) {
+  if (std::error_code ignored; !std::filesystem::exists(AsPath(program_), ignored)) {
     throw Failure(program_ + " is not installed");
   }
   auto [ours, theirs] = Channel::Pair();

@@ -8,6 +8,7 @@
 #include <random>
 #include <vector>
 
+#include "runtime/paths.h"
 #include "server/system.h"
 
 namespace tessocl {
@@ -53,7 +54,7 @@ HiddenProcess HiddenProcess::Start(const std::string& program, Descriptor input)
   const std::filesystem::path folder = std::filesystem::path(caller.data()).parent_path();
   std::wstring command = L"tessocl-server " + std::filesystem::path(kPrivateArgument).wstring();
   PROCESS_INFORMATION started{};
-  CreateProcessW(std::filesystem::u8path(program).c_str(), command.data(), nullptr, nullptr, TRUE,
+  CreateProcessW(AsPath(program).c_str(), command.data(), nullptr, nullptr, TRUE,
                  EXTENDED_STARTUPINFO_PRESENT | DETACHED_PROCESS, nullptr, folder.c_str(),
                  &start.StartupInfo, &started);
   DeleteProcThreadAttributeList(start.lpAttributeList);

@@ -11,6 +11,7 @@
 #include "server/private_server.h"
 
 #ifdef TESSOCL_WITH_SERVER
+#include "runtime/paths.h"
 #include "server/socket.h"
 #endif
 
@@ -18,7 +19,7 @@ namespace tessocl {
 namespace {
 
 // As the module is loaded, since the program may change its directory later.
-const auto& server_program = *new std::string(ServerBeside(os::OwnFile()).u8string());
+const auto& server_program = *new std::string(AsText(ServerBeside(os::OwnFile())));
 
 std::atomic<const char* (*)(const TessOclNeeds*)> callers_claim = nullptr;
 

@@ -28,7 +28,6 @@ TEST(Schedule, EndsSoonOnceANetworkThatReadsGainsNothing) {
   EXPECT_LT(EndAt(2), 5000);
 }
 
-// One has begun to read after 35,000 lines.
 TEST(Schedule, WaitsLongForANetworkThatCannotReadYet) {
   EXPECT_GT(EndAt(100), 50000);
   EXPECT_LT(EndAt(100), 60000);

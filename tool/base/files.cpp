@@ -11,6 +11,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "runtime/paths.h"
 #include "tool/base/system.h"
 
 namespace tessocl {
@@ -70,7 +71,7 @@ std::string FindOpenFiles(const Folder& folder) {
     return "";
   }
   const File probe(folder / "probe", File::Mode::kCreateNew, "a file in " + folder.path());
-  fs::remove(fs::u8path(folder / "probe"));
+  fs::remove(AsPath(folder / "probe"));
   return std::ofstream(place + std::to_string(probe.descriptor())).is_open() ? place : "";
 }
 
@@ -78,8 +79,7 @@ std::string TemporaryName() {
   std::array<char, 4096> folder{};
   size_t size = folder.size();
   Checked(uv_os_tmpdir(folder.data(), &size), "cannot find the temporary folder");
-  return fs::absolute(fs::u8path(folder.data()) / ("tesseract-opencl-" + UniqueName()))
-      .generic_u8string();
+  return AsGenericText(fs::absolute(AsPath(folder.data()) / ("tesseract-opencl-" + UniqueName())));
 }
 
 }  // namespace
@@ -114,22 +114,22 @@ FileFacts Examine(const std::string& path) {
 
 bool IsLink(const std::string& path) {
   std::error_code absent;
-  return fs::is_symlink(fs::u8path(path), absent);
+  return fs::is_symlink(AsPath(path), absent);
 }
 
 std::string Resolved(const std::string& path) {
   Request request;
   if (request(uv_fs_realpath, path.c_str()) == 0) {
-    return fs::u8path(static_cast<const char*>(request.ptr)).generic_u8string();
+    return AsGenericText(AsPath(static_cast<const char*>(request.ptr)));
   }
   std::error_code ignored;
-  const fs::path whole = fs::absolute(fs::u8path(path), ignored);
+  const fs::path whole = fs::absolute(AsPath(path), ignored);
   if (!whole.has_relative_path()) {
-    return whole.generic_u8string();
+    return AsGenericText(whole);
   }
-  const fs::path resolved = fs::u8path(Resolved(whole.parent_path().u8string()));
+  const fs::path resolved = AsPath(Resolved(AsText(whole.parent_path())));
   const fs::path result = (resolved / whole.filename()).lexically_normal();
-  return (result.has_filename() ? result : result.parent_path()).generic_u8string();
+  return AsGenericText(result.has_filename() ? result : result.parent_path());
 }
 
 File::File(const std::string& path, Mode mode, const std::string& name)
@@ -190,7 +190,7 @@ Folder::Folder(std::string path) : path_(std::move(path)) {
 
 Folder::~Folder() {
   std::error_code ignored;
-  fs::remove_all(fs::u8path(path_), ignored);
+  fs::remove_all(AsPath(path_), ignored);
 }
 
 void Folder::CheckRoom() const {
@@ -204,7 +204,7 @@ TemporaryFile::TemporaryFile(const Folder& folder) {
   file_ =
       std::make_unique<File>(path_, File::Mode::kCreateNew, "temporary files in " + folder.path());
   if (!open_files.empty()) {
-    fs::remove(fs::u8path(path_));
+    fs::remove(AsPath(path_));
     path_ = open_files + std::to_string(file_->descriptor());
     named_ = false;
   }
@@ -213,7 +213,7 @@ TemporaryFile::TemporaryFile(const Folder& folder) {
 TemporaryFile::~TemporaryFile() {
   file_.reset();
   if (std::error_code ignored; named_) {
-    fs::remove(fs::u8path(path_), ignored);
+    fs::remove(AsPath(path_), ignored);
   }
 }
 

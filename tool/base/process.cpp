@@ -10,6 +10,7 @@
 #include <mutex>
 #include <optional>
 
+#include "runtime/paths.h"
 #include "tool/base/system.h"
 
 namespace tessocl {
@@ -266,7 +267,7 @@ void Process::Drain() {
   for (const auto& [path, sink] : state.invocation.files) {
     if (os::kWindows && Examine(path).error == 0) {
       File(path, File::Mode::kRead).ReadAll(sink);
-      std::filesystem::remove(std::filesystem::u8path(path));
+      std::filesystem::remove(AsPath(path));
     }
   }
 }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "runtime/paths.h"
 #include "tool/base/process.h"
 
 namespace tessocl::os {
@@ -15,7 +16,7 @@ constexpr size_t kQuotedMessageBytes = 1000;
 
 File Emptied(const std::filesystem::path& path) {
   std::filesystem::remove(path);
-  return {path.u8string(), File::Mode::kCreateNew};
+  return {AsText(path), File::Mode::kCreateNew};
 }
 
 }  // namespace

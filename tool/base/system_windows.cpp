@@ -11,6 +11,7 @@
 #include <cstdio>
 
 #include "common/settings.h"
+#include "runtime/paths.h"
 
 namespace tessocl::os {
 namespace {
@@ -18,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::wstring Wide(const std::string& text) {
-  return fs::u8path(text).wstring();
+  return AsPath(text).wstring();
 }
 
 double Seconds(const FILETIME& time) {
@@ -105,15 +106,15 @@ fs::path FindProgram(const std::string& name) {
 
 // Windows looks beside the program, and then along PATH.
 std::vector<std::string> LibrariesOf(const std::string& program) {
-  const std::string content = ReadFile(fs::u8path(program));
+  const std::string content = ReadFile(AsPath(program));
   const std::wstring folders =
-      fs::u8path(program).parent_path().wstring() + L';' + Wide(Getenv("PATH"));
+      AsPath(program).parent_path().wstring() + L';' + Wide(Getenv("PATH"));
   std::vector<std::string> libraries;
   for (size_t end = 0; (end = content.find(std::string(".dll\0", 5), end + 1)) != content.npos;) {
     const size_t start = content.rfind('\0', end) + 1;
     const fs::path found = Search(folders, Wide(content.substr(start, end + 4 - start)), nullptr);
     if (!found.empty()) {
-      libraries.push_back(found.u8string());
+      libraries.push_back(AsText(found));
     }
   }
   return libraries;

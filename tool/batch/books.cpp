@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "runtime/paths.h"
+
 namespace tessocl::batch {
 namespace {
 
@@ -40,7 +42,7 @@ bool Books::Add(const Input& input) {
   if (!HasImageExtension(input.path)) {
     return false;
   }
-  const std::string folder = std::filesystem::u8path(input.path).parent_path().u8string();
+  const std::string folder = AsText(AsPath(input.path).parent_path());
   const std::string resolved = Resolved(Join(folder, "."));
   const size_t slash = input.name.rfind('/');
   const std::string name =
@@ -57,7 +59,7 @@ void Books::ForEach(const std::function<void(const Input&)>& take) {
     images.erase(std::unique(images.begin(), images.end(),
                              [](const Input& a, const Input& b) { return a.name == b.name; }),
                  images.end());
-    const std::string folder = std::filesystem::u8path(images[0].path).parent_path().u8string();
+    const std::string folder = AsText(AsPath(images[0].path).parent_path());
     // The extension tells its outputs from those of a file with the folder's name.
     Input book{folder.empty() ? "." : folder, key.first + ".book", Examine(key.second)};
     book.facts.kind = FileFacts::Kind::kFile;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 #include "tool/batch/image/image_file.h"
 #include "tool/batch/pdf/pdf.h"
@@ -19,10 +20,10 @@ std::unique_ptr<Document> OpenImage(const Input& input, const Surroundings& surr
                                     std::string& head) {
   if (input.facts.kind != FileFacts::Kind::kFile) {
     std::error_code absent;
-    const auto target = std::filesystem::read_symlink(std::filesystem::u8path(input.path), absent);
+    const auto target = std::filesystem::read_symlink(AsPath(input.path), absent);
     throw BadFile((input.facts.error != 0 ? std::generic_category().message(input.facts.error)
                                           : "it is not a regular file") +
-                  (absent ? "" : " (it is a link to " + target.u8string() + ')'));
+                  (absent ? "" : " (it is a link to " + AsText(target) + ')'));
   }
   head = File(input.path, File::Mode::kRead, "it").Read(0, kHeadBytes);
   if (head.empty()) {

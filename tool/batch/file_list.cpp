@@ -8,6 +8,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 #include "tool/base/run.h"
 
@@ -27,7 +28,7 @@ std::string FromUtf16(std::istream& stream, const std::string& list) {
   }
   try {
     if (!units.empty() && units[0] == u'\uFEFF') {
-      return fs::path(units).u8string();
+      return AsText(fs::path(units));
     }
   } catch (const fs::filesystem_error&) {  // NOLINT(bugprone-empty-catch): as below.
   }
@@ -71,7 +72,7 @@ void ReadList(const std::string& list, bool null,
   const std::string name = list == "-" ? "standard input" : list;
   std::ifstream file;
   if (list != "-") {
-    file.open(fs::u8path(list), std::ios::binary);
+    file.open(AsPath(list), std::ios::binary);
   }
   std::istream& stream = list == "-" ? std::cin : file;
   const int first = stream ? stream.peek() : 0;

@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "common/settings.h"
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 #include "tool/base/run.h"
 #include "tool/batch/books.h"
@@ -28,9 +29,9 @@ constexpr size_t kMostSortedNames = 10000;
 // Without the root or any "..", which would lead out of the output folder.
 std::string Confined(const std::string& path) {
   std::string name;
-  for (const fs::path& part : fs::u8path(path).lexically_normal().relative_path()) {
+  for (const fs::path& part : AsPath(path).lexically_normal().relative_path()) {
     if (!part.empty() && part != "." && part != "..") {
-      name = Join(name, part.u8string());
+      name = Join(name, AsText(part));
     }
   }
   return name;
@@ -56,9 +57,9 @@ class Walk {
     }
     // A link that leads upwards would bring in the folder's neighbours.
     entered_.clear();
-    for (fs::path above = fs::u8path(Resolved(path)); above.has_relative_path();) {
+    for (fs::path above = AsPath(Resolved(path)); above.has_relative_path();) {
       above = above.parent_path();
-      entered_.insert(Examine(above.u8string()).identity);
+      entered_.insert(Examine(AsText(above)).identity);
     }
     // Each folder is entered once. Links come last, so that its own name wins.
     for (linked_.push_back(input); !linked_.empty(); linked_.pop_front()) {
@@ -72,12 +73,12 @@ class Walk {
       return;
     }
     std::error_code error;
-    fs::directory_iterator entry(fs::u8path(folder.path), error);
+    fs::directory_iterator entry(AsPath(folder.path), error);
     const auto more = [&] { return !error && entry != fs::directory_iterator(); };
     while (more()) {
       std::vector<std::string> names;
       for (; more() && names.size() < kMostSortedNames; entry.increment(error)) {
-        names.push_back(entry->path().filename().u8string());
+        names.push_back(AsText(entry->path().filename()));
       }
       std::sort(names.begin(), names.end());
       for (const std::string& name : names) {
@@ -134,7 +135,7 @@ bool HasImageExtension(const std::string& path) {
 }
 
 std::string LastPart(const std::string& path) {
-  const std::string name = Confined(fs::absolute(fs::u8path(path)).u8string());
+  const std::string name = Confined(AsText(fs::absolute(AsPath(path))));
   return name.substr(name.find_last_of('/') + 1);
 }
 

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <set>
 
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 #include "tool/base/run.h"
 #include "tool/batch/source.h"
@@ -128,14 +129,14 @@ class Planner {
     if (!output_exists_ || ExtensionOf(input.path) != ".pdf") {
       return false;
     }
-    const fs::path path = fs::u8path(input.path);
+    const fs::path path = AsPath(input.path);
     if (const fs::path folder = path.parent_path() / "."; folder != last_folder_) {
       std::error_code ignored;
       last_folder_ = folder;
-      last_place_ = fs::relative(folder, fs::u8path(options_.output), ignored);
+      last_place_ = fs::relative(folder, AsPath(options_.output), ignored);
     }
     const auto history =
-        journal_.History((last_place_ / path.filename()).lexically_normal().generic_u8string());
+        journal_.History(AsGenericText((last_place_ / path.filename()).lexically_normal()));
     return std::any_of(history.begin(), history.end(), [&](const Journal::Record& record) {
       return record.size == static_cast<uint32_t>(input.facts.size);
     });

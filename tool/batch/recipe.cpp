@@ -7,6 +7,7 @@
 #include <future>
 
 #include "image/pix.h"
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 #include "tool/base/programs.h"
 #include "tool/base/run.h"
@@ -92,8 +93,8 @@ void WriteBlankPages(const std::string& path, const Folder& folder) {
 
 std::vector<std::string> ExtensionsIn(const Folder& folder) {
   std::vector<std::string> extensions;
-  for (const fs::directory_entry& entry : fs::directory_iterator(fs::u8path(folder.path()))) {
-    const std::string name = entry.path().filename().u8string();
+  for (const fs::directory_entry& entry : fs::directory_iterator(AsPath(folder.path()))) {
+    const std::string name = AsText(entry.path().filename());
     if (Contains(name, ".processed") || extensions.size() == kMostOutputs) {
       throw WrongCall("with these options Tesseract writes a file for each page; use it directly");
     }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "runtime/paths.h"
+
 namespace tessocl::batch {
 namespace {
 
@@ -26,13 +28,12 @@ Match MatchVersion1(uint64_t origin, const Recipe& recipe, const Input& input) {
     return Match::kSame;
   }
   std::error_code ignored;
-  const fs::path given = fs::u8path(input.path).lexically_normal();
+  const fs::path given = AsPath(input.path).lexically_normal();
   const fs::path absolute = fs::absolute(given, ignored).lexically_normal();
   const fs::path relative = absolute.lexically_relative(fs::current_path(ignored));
   Match match = Match::kOtherInput;
-  for (const std::string& path :
-       {input.path, given.generic_u8string(), absolute.generic_u8string(),
-        relative.generic_u8string(), "./" + relative.generic_u8string()}) {
+  for (const std::string& path : {input.path, AsGenericText(given), AsGenericText(absolute),
+                                  AsGenericText(relative), "./" + AsGenericText(relative)}) {
     if (is_among(recipe.digests.version_1, path)) {
       return Match::kSame;
     }
@@ -64,7 +65,7 @@ Source SourceOf(const Options& options, const Recipe& recipe, const Input& input
 }
 
 Readers ReadersOf(const Input& input, const std::string& output) {
-  const std::string folder = Resolved((fs::u8path(output).parent_path() / ".").u8string());
+  const std::string folder = Resolved(AsText(AsPath(output).parent_path() / "."));
   Readers readers;
   if (input.images.empty()) {
     readers.Narrow(Resolved(input.path), folder);

@@ -11,6 +11,7 @@
 #include <fstream>
 #include <string>
 
+#include "runtime/paths.h"
 #include "tool/batch/inputs.h"
 
 namespace tessocl::batch {
@@ -26,7 +27,7 @@ class Spool {
   explicit Spool(const Folder& folder)
       : folder_(folder),
         place_(folder),
-        file_(std::filesystem::u8path(place_.path()),
+        file_(AsPath(place_.path()),
               std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary) {}
 
   void Add(Task task) {

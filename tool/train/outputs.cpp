@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <deque>
 
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 
 namespace tessocl::train {
 namespace {
 
 std::string FolderOf(const std::string& file) {
-  const std::string folder = std::filesystem::u8path(file).parent_path().u8string();
+  const std::string folder = AsText(AsPath(file).parent_path());
   return folder.empty() ? "." : folder;
 }
 

@@ -15,7 +15,7 @@ constexpr size_t kLinesPerTestedLine = 2;
 
 constexpr int kTestsWithoutGain = 3;
 constexpr int kLeastPatience = 1000;
-// A network that cannot read yet shows no gain for thousands of lines, and may for 35,000.
+// A network that cannot read yet shows no gain for thousands of lines, or tens of thousands.
 constexpr double kBeginnersError = 50;
 constexpr int kBeginnersPatience = 50000;
 

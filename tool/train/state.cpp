@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 
 namespace tessocl::train {
@@ -41,7 +42,7 @@ StateFile::StateFile(const Outputs& outputs, uint64_t origin)
       path_(Join(outputs.state_folder(), prefix_ + Hexadecimal(origin))) {}
 
 std::optional<State> StateFile::Load() const {
-  const std::string file = os::ReadFile(fs::u8path(path_));
+  const std::string file = os::ReadFile(AsPath(path_));
   if (!StartsWith(file, kFormat)) {
     return std::nullopt;
   }
@@ -80,9 +81,9 @@ void StateFile::Save(const State& state) const {
 
 std::vector<fs::path> StateFile::Rivals() const {
   std::vector<fs::path> rivals;
-  for (const fs::path& file : fs::directory_iterator(fs::u8path(outputs_.state_folder()))) {
-    if (StartsWith(file.filename().u8string(), prefix_) &&
-        file.filename() != fs::u8path(path_).filename()) {
+  for (const fs::path& file : fs::directory_iterator(AsPath(outputs_.state_folder()))) {
+    if (StartsWith(AsText(file.filename()), prefix_) &&
+        file.filename() != AsPath(path_).filename()) {
       rivals.push_back(file);
     }
   }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "common/settings.h"
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 
 namespace tessocl::train {
@@ -98,8 +99,7 @@ std::optional<double> Trainer::Train(std::string& checkpoint, int iterations,
   checkpoint = Load(training_->work / Recipe::kCheckpoint);
   const std::optional<double> error = training_->error;
   // It also writes each of its best models, and reads none of them again.
-  for (const auto& file :
-       std::filesystem::directory_iterator(std::filesystem::u8path(training_->work.path()))) {
+  for (const auto& file : std::filesystem::directory_iterator(AsPath(training_->work.path()))) {
     std::filesystem::remove(file);
   }
   if (!stays) {

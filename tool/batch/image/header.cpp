@@ -9,6 +9,7 @@
 #include <fstream>
 #include <memory>
 
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 #include "tool/batch/document.h"
 #include "tool/batch/image/jpeg.h"
@@ -28,8 +29,7 @@ constexpr double kMetresInInch = 0.0254;
 // Steps through a container's blocks. At the file's end it gives zeros.
 class Cursor {
  public:
-  explicit Cursor(const std::string& path)
-      : file_(std::filesystem::u8path(path), std::ios::binary) {}
+  explicit Cursor(const std::string& path) : file_(AsPath(path), std::ios::binary) {}
 
   bool good() const { return file_.good(); }
   void Skip(uint64_t count) {

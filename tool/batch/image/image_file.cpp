@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 #include "tool/base/system.h"
 #include "tool/batch/image/jpeg.h"
@@ -116,7 +117,7 @@ class ImageFile : public Document {
     if (format_ == ImageFormat::kTiff) {
       by_vips = TiffChecker(path_).Check(header.offset, page) || by_vips;
     } else if (format_ == ImageFormat::kJpeg) {
-      const std::string data = os::ReadFile(std::filesystem::u8path(path_));
+      const std::string data = os::ReadFile(AsPath(path_));
       if (std::optional<PageImage> same = wary ? std::nullopt : WithStatedResolution(data)) {
         return *same;
       }

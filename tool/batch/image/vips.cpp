@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 #include "tool/base/system.h"
 #include "tool/batch/image/pixels.h"
@@ -73,7 +74,7 @@ PixPtr DecodeWithVips(const std::string& path, ImageFormat format, const PageHea
   std::string name = NoOption(path);
   if (format == ImageFormat::kBmp) {
     name = folder.emplace(surroundings.temporary / UniqueName()) / "page.bmp";
-    std::filesystem::copy(std::filesystem::u8path(Resolved(path)), std::filesystem::u8path(name),
+    std::filesystem::copy(AsPath(Resolved(path)), AsPath(name),
                           os::kWindows ? std::filesystem::copy_options::none
                                        : std::filesystem::copy_options::create_symlinks);
   }

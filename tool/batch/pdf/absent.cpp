@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 #include "tool/batch/pdf/pdf.h"
 
@@ -27,8 +28,8 @@ std::unique_ptr<SearchablePdf> JoinedPdf(const Folder& /*drafts*/) {
 
 // All its PDFs are Tesseract's, which have their date on a line of its own.
 bool ArePdfsAlike(const std::string& first, const std::string& second) {
-  std::ifstream one(std::filesystem::u8path(first), std::ios::binary);
-  std::ifstream other(std::filesystem::u8path(second), std::ios::binary);
+  std::ifstream one(AsPath(first), std::ios::binary);
+  std::ifstream other(AsPath(second), std::ios::binary);
   const auto is_date = [](const std::string& line) { return StartsWith(line, "  /CreationDate "); };
   for (std::string a, b; std::getline(one, a) && std::getline(other, b);) {
     if (a != b && !(is_date(a) && is_date(b))) {

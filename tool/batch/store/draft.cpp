@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include "runtime/paths.h"
 #include "tool/batch/store/workspace.h"
 
 namespace tessocl::batch {
@@ -36,7 +37,7 @@ Draft::Draft(const Folder& drafts, std::string name, std::string path)
 Draft::~Draft() {
   file_.reset();
   if (std::error_code ignored; !hidden_path_.empty()) {
-    fs::remove(fs::u8path(hidden_path_), ignored);
+    fs::remove(AsPath(hidden_path_), ignored);
   }
 }
 
@@ -52,24 +53,24 @@ void Draft::Close() {
 }
 
 void Draft::TakeName(const Readers& readers) {
-  const fs::path path = fs::u8path(path_);
+  const fs::path path = AsPath(path_);
   const auto move = [&](const std::string& from) {
     readers.Impose(from, path_);
     std::error_code error;
-    fs::rename(fs::u8path(from), path, error);
+    fs::rename(AsPath(from), path, error);
     return error;
   };
   std::error_code error = move(hidden_path_);
   // The folder may be missing, for which Windows has no error of its own.
   if (error && error != std::errc::cross_device_link) {
-    CreateFolders(path.parent_path().u8string());
+    CreateFolders(AsText(path.parent_path()));
     error = move(hidden_path_);
   }
   if (error == std::errc::cross_device_link) {
     // The next run reuses this name.
     const fs::path beside = path.parent_path() / (".draft-" + Hexadecimal(Digest(name_)));
     fs::remove_all(beside, error);
-    const Folder folder(beside.u8string());
+    const Folder folder(AsText(beside));
     std::optional<File> copy(std::in_place, folder / "copy", File::Mode::kCreateNew, path_);
     File(hidden_path_, File::Mode::kRead).ReadAll([&](auto bytes) { copy->Write(bytes); });
     copy->Flush();

@@ -7,6 +7,7 @@
 #include <sstream>
 #include <tuple>
 
+#include "runtime/paths.h"
 #include "tool/base/errors.h"
 #include "tool/base/run.h"
 
@@ -56,9 +57,9 @@ void Journal::Refresh() {
 
 void Journal::LoadNewLines(const std::function<void(const Record&)>& take) {
   std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(fs::u8path(folder_), absent)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(AsPath(folder_), absent)) {
     ThrowIfStopped();
-    const std::string name = entry.path().filename().u8string();
+    const std::string name = AsText(entry.path().filename());
     const std::string path = Join(folder_, name);
     if (!StartsWith(name, kPrefix) || path == own_path_) {
       continue;
@@ -121,7 +122,7 @@ Scores Journal::ScoresOf(const Record& record) const {
   std::unique_lock lock(mutex_);
   const Part part = parts_.at(record.place >> kOffsetBits);
   lock.unlock();
-  std::ifstream file(fs::u8path(part.path), std::ios::binary);
+  std::ifstream file(AsPath(part.path), std::ios::binary);
   std::string line;
   file.seekg(static_cast<std::streamoff>(record.place % (uint64_t{1} << kOffsetBits)));
   std::getline(file, line);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/paths.h"
 #include "tool/base/system.h"
 
 namespace tessocl::batch {
@@ -183,9 +184,7 @@ std::string Publisher::PublishOne(const Output& output, const Source& source, Re
 }
 
 std::string NameInJournal(const std::string& path, const std::string& output_folder) {
-  return std::filesystem::u8path(Resolved(path))
-      .lexically_proximate(std::filesystem::u8path(Resolved(output_folder)))
-      .generic_u8string();
+  return AsGenericText(AsPath(Resolved(path)).lexically_proximate(AsPath(Resolved(output_folder))));
 }
 
 void Protect(const std::string& path, Readers readers) {

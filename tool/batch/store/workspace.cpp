@@ -2,6 +2,7 @@
 
 #include "tool/batch/store/workspace.h"
 
+#include "runtime/paths.h"
 #include "tool/base/system.h"
 
 namespace tessocl::batch {
@@ -22,13 +23,13 @@ bool IsAbandoned(const std::string& lock) {
 // A run makes its folder only once it holds the lock, so a lock without a folder is left alone.
 void RemoveAbandoned(const std::string& parent, const std::string& prefix) {
   std::error_code error;
-  for (fs::directory_iterator entry(fs::u8path(parent), error), end; !error && entry != end;
+  for (fs::directory_iterator entry(AsPath(parent), error), end; !error && entry != end;
        entry.increment(error)) {
     const fs::path& lock = entry->path();
     const fs::path folder = fs::path(lock).replace_extension();
     if (std::error_code ignored; lock.extension() == kLockExtension &&
-                                 StartsWith(lock.filename().u8string(), prefix) &&
-                                 fs::exists(folder, ignored) && IsAbandoned(lock.u8string())) {
+                                 StartsWith(AsText(lock.filename()), prefix) &&
+                                 fs::exists(folder, ignored) && IsAbandoned(AsText(lock))) {
       fs::remove_all(folder, ignored);
       fs::remove(lock, ignored);
     }
@@ -39,7 +40,7 @@ void RemoveAbandoned(const std::string& parent, const std::string& prefix) {
 
 void CreateFolders(const std::string& path) {
   std::error_code error;
-  fs::create_directories(fs::u8path(path), error);
+  fs::create_directories(AsPath(path), error);
   if (error) {
     throw std::system_error(error, "cannot create " + path);
   }
@@ -56,7 +57,7 @@ Workspace::Workspace(const std::string& parent, const std::string& label) {
 }
 
 Workspace::~Workspace() {
-  const fs::path lock = fs::u8path(folder_->path() + kLockExtension);
+  const fs::path lock = AsPath(folder_->path() + kLockExtension);
   folder_.reset();
   lock_.reset();
   std::error_code ignored;

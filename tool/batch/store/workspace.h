@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "runtime/paths.h"
 #include "tool/base/files.h"
 
 namespace tessocl::batch {
@@ -38,7 +39,7 @@ class TemporaryFolder {
 
  private:
   // No process is left there to tidy up after a kill, so the next run does.
-  const Workspace space_{std::filesystem::temp_directory_path().generic_u8string(),
+  const Workspace space_{AsGenericText(std::filesystem::temp_directory_path()),
                          "tesseract-opencl-batch"};
 #else
   const Folder& folder() const {

@@ -45,6 +45,8 @@ await() {
 ln -s "$1/tesseract-opencl" /run/bin
 cat >/run/bin/tesseract <<END
 #!/bin/sh
+# So that it sees every page.
+unset TESSERACT_OPENCL_RESIDENT
 case \$1 in archive/*) ;; *) exec "$1/tesseract" "\$@" ;; esac
 if [ \$SLURM_ARRAY_TASK_ID = 3 ] && [ -z "\$SLURM_RESTART_COUNT" ] && ! mkdir did-a-page; then
   echo half >"\$2.txt" && echo \$PPID >halfway && exec sleep 600

@@ -36,6 +36,9 @@ tesseract/patched.stamp: config.status $(srcdir)/patches/* $(srcdir)/patches/*/*
 	  $(STAGE_OPTION) patched '$(TESSERACT_SOURCE)' '$(TESSERACT_TREE)' '$(TESSERACT_PREFIX)' \
 	  $(tesseract_options)
 	$(AM_V_at)touch $@
+
+$(TREE_LIBS): tesseract/patched.stamp
+	@:
 endif
 
 if BUILD_STOCK

@@ -42,7 +42,7 @@ await() {
 }
 
 # The third task finishes one page, and hangs halfway through the output of its next.
-ln -s "$1/tesseract-opencl" /run/bin
+cp "$1/tesseract-opencl" /run/bin # It runs the `tesseract` beside it.
 cat >/run/bin/tesseract <<END
 #!/bin/sh
 # So that it sees every page.

@@ -8,10 +8,10 @@
 #include <ctime>
 #include <memory>
 
+#include "runtime/paths.h"
 #include "server/private_server.h"
 
 #ifdef TESSOCL_WITH_SERVER
-#include "runtime/paths.h"
 #include "server/socket.h"
 #endif
 

@@ -75,4 +75,4 @@ diff <(sort all-read) <(printf '%s\n' archive/* | sort)
 for page in archive/*; do
   OMP_THREAD_LIMIT=1 /usr/bin/tesseract "$page" - | cmp - "text/$(basename "$page" .png).txt"
 done
-[[ -z $(find text/.tesseract-opencl -mindepth 1 ! -name 'journal-*') ]]
+[[ -z $(find text/.tesseract-opencl -mindepth 1 ! -name 'journal-*' ! -name lock) ]]

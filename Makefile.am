@@ -11,6 +11,8 @@ AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/opencl -Iopencl -I$(srcdir)/patche
   $(ZLIB_CFLAGS) $(PNG_CFLAGS) $(ICU_CFLAGS) $(GTEST_CFLAGS)
 AM_CFLAGS = -Wall -Wextra $(WERROR_FLAGS)
 AM_CXXFLAGS = $(AM_CFLAGS) -pthread $(EXACT_CXXFLAGS) $(SYSTEM_CXXFLAGS)
+# GCC 12 warns wrongly of its own AVX-512 header. Highway's pragma against that is lost with -flto.
+AM_LDFLAGS = -Wno-uninitialized -Wno-maybe-uninitialized
 
 bin_PROGRAMS =
 check_DATA =

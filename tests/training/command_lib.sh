@@ -48,33 +48,36 @@ stock_repeats() {
   cmp "$1/again.traineddata" "$2"
 }
 
-# killed_before ITERATIONS COMMAND...: the tool is killed as it sets out for that many lines.
-# Until then it starts the trainer anew at each pause, as it must with stock's.
-killed_before() {
+# with_prelude COMMAND...: each run of `lstmtraining` begins with the script on standard input.
+with_prelude() {
   mkdir -p deadly && ln -sf "$programs"/{tesseract,lstmeval} deadly
   cat >deadly/lstmtraining <<END
 #!/bin/bash
-[[ " \$* " != *" --max_iterations $1 "* ]] || kill -KILL \$PPID
-unset TESSERACT_OPENCL_RESIDENT
+$(cat)
 exec "$programs/lstmtraining" "\$@"
 END
   chmod +x deadly/lstmtraining
-  programs=$scratch/deadly "${@:2}"
+  programs=$scratch/deadly "$@"
 } 2>/dev/null
+
+# killed_before ITERATIONS COMMAND...: the tool is killed as it sets out for that many lines.
+# Until then it starts the trainer anew at each pause, as it must with stock's.
+killed_before() {
+  with_prelude "${@:2}" <<END
+[[ " \$* " != *" --max_iterations $1 "* ]] || kill -KILL \$PPID
+unset TESSERACT_OPENCL_RESIDENT
+END
+}
 
 # killed_at_test N COMMAND...: the tool is killed at its Nth test, while its trainer has gone ahead.
 # The file `trainers` gets the number of each trainer's process.
 killed_at_test() {
-  mkdir -p deadly && ln -sf "$programs"/{tesseract,lstmeval} deadly && : >tests
-  cat >deadly/lstmtraining <<END
-#!/bin/bash
+  : >tests
+  with_prelude "${@:2}" <<END
 if [[ " \$* " != *" --stop_training"* ]]; then
   echo \$\$ >>"$PWD/trainers"
 elif echo >>"$PWD/tests" && ((\$(wc -l <"$PWD/tests") == $1)); then
   kill -KILL \$PPID && exit
 fi
-exec "$programs/lstmtraining" "\$@"
 END
-  chmod +x deadly/lstmtraining
-  programs=$scratch/deadly "${@:2}"
-} 2>/dev/null
+}

@@ -19,7 +19,8 @@ measure() {
   check "$2 is read to its end" equal "${2%.*}" "$(grep -c '^1' out.tsv)"
 }
 
-for pages in 100 1000; do
+# Both TIFF files are over 64 MB, so they are read in the same way.
+for pages in 300 3000; do
   for ((i = 0; i < pages; i++)); do
     page 8 1 $((i % 5)) tif
   done >$pages.txt
@@ -27,16 +28,17 @@ for pages in 100 1000; do
   tiffcp "${files[@]}" $pages.tif
 done
 
-OMP_THREAD_LIMIT=1 measure "$TEST_STOCK" 100.txt
+OMP_THREAD_LIMIT=1 measure "$TEST_STOCK" 300.txt
 stock_kilobytes=$kilobytes
 
 for kind in txt tif; do
-  measure "$TEST_PATCHED" 100.$kind
+  measure "$TEST_PATCHED" 300.$kind
   short_kilobytes=$kilobytes short_centiseconds=$centiseconds
-  measure "$TEST_PATCHED" 1000.$kind
-  # The margins are for malloc's luck, and for a machine's changing load.
+  measure "$TEST_PATCHED" 3000.$kind
+  # The peak is higher if the threads happen to load their models at the same moment. The margin
+  # for that comes to 4 kB a page. The one for time allows for a machine's changing load.
   check "$kind: ten times the pages take the same memory" \
-    test "$kilobytes" -le $((short_kilobytes * 11 / 10))
+    test "$kilobytes" -le $((short_kilobytes + 3500 * TESSERACT_THREADS))
   check "$kind: no more memory than a stock process a thread" \
     test "$kilobytes" -le $((stock_kilobytes * TESSERACT_THREADS))
   check "$kind: ten times the pages take ten times as long" \

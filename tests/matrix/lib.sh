@@ -66,7 +66,7 @@ patched_source() {
 }
 
 # build_tesseract patched|stock VERSION DIRECTORY [CONFIGURE OPTION...]: installs into
-# DIRECTORY/prefix. It does not optimize, which saves time and changes no result.
+# DIRECTORY/prefix. It does not optimize, which saves time.
 build_tesseract() {
   "$top/build-aux/build-tesseract" "$1" "$(tarball "$2")" "$3/tree" "$3/prefix" CXXFLAGS=-O0 "${@:4}"
 }

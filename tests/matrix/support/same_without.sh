@@ -16,6 +16,9 @@ TESSERACT_THREADS=2 check "a list" same_as_stock "$scratch/pages" out tsv hocr p
 TESSERACT_OPENCL_NATIVE=off check "Tesseract's own network" reads "$(page 8 2 1 png)"
 check "orientation" same_as_stock "$(page 8 6 1 png)" out --psm 0
 
+# Stock was optimized, and this build may not be. GCC fuses the last products of Tesseract's dot
+# product only when it optimizes, and the AVX version fuses none.
+export DOTPRODUCT=avx
 lines one "$(page 8 2 1 png)"
 list training one
 arguments=(lstmtraining --traineddata "$english" --train_listfile "$scratch/training" --model_output out

@@ -7,7 +7,8 @@ noinst_LTLIBRARIES += %D%/libbase.la
   %D%/base/letters.cpp \
   %D%/base/process.cpp \
   %D%/base/programs.cpp \
-  %D%/base/run.cpp
+  %D%/base/run.cpp \
+  %D%/base/scratch.cpp
 %C%_libbase_la_LIBADD = $(UV_LIBS)
 
 bin_PROGRAMS += %D%/tesseract-opencl

@@ -96,6 +96,10 @@ check "patched twice" refuses "unpatched" \
 OCL_ICD_VENDORS=$scratch/no-drivers check "a mode that lacks its device" \
   refuses "needs a device" "${fake[@]}" --mode one-thread "${pages[0]}"
 check "no file is left behind" equal "" "$(ls temporary)"
+{ FAULT='kill' "$TEST_TOOL" "${fake[@]}" three.tif; } >/dev/null 2>&1
+check "bench is killed" equal 137 $?
+check "which leaves no copy of a page either" eventually rmdir temporary
+mkdir -p temporary
 
 check "shortcuts need a register" \
   refuses "no register" bench --tesseract ./patched --mode shortcuts "${pages[0]}"

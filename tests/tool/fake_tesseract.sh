@@ -14,6 +14,7 @@ if [[ $FAULT == status ]]; then
   echo "Failed loading language" >&2
   exit 1
 fi
+[[ $FAULT != kill ]] || exec kill -KILL "$PPID"
 
 pages=("$1")
 [[ $1 == *.@(png|tif) ]] || mapfile -t pages <"$1"

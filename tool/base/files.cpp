@@ -5,7 +5,6 @@
 #include <uv.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cerrno>
 #include <fstream>
@@ -73,13 +72,6 @@ std::string FindOpenFiles(const Folder& folder) {
   const File probe(folder / "probe", File::Mode::kCreateNew, "a file in " + folder.path());
   fs::remove(AsPath(folder / "probe"));
   return std::ofstream(place + std::to_string(probe.descriptor())).is_open() ? place : "";
-}
-
-std::string TemporaryName() {
-  std::array<char, 4096> folder{};
-  size_t size = folder.size();
-  Checked(uv_os_tmpdir(folder.data(), &size), "cannot find the temporary folder");
-  return AsGenericText(fs::absolute(AsPath(folder.data()) / ("tesseract-opencl-" + UniqueName())));
 }
 
 }  // namespace
@@ -236,8 +228,6 @@ std::string_view GrowingBytes::View() {
   }
   return {spill_ ? mapped_.get() : bytes_.data(), size_};
 }
-
-os::Scratch::Scratch() : Folder(TemporaryName()) {}
 
 std::string os::ReadFile(const fs::path& path) {
   std::ostringstream content;

@@ -125,12 +125,6 @@ class GrowingBytes {
 
 namespace os {
 
-// A new folder among this user's temporary files.
-class Scratch : public Folder {
- public:
-  Scratch();
-};
-
 // Empty if the file cannot be read.
 std::string ReadFile(const std::filesystem::path& path);
 

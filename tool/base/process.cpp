@@ -7,10 +7,10 @@
 #include <csignal>
 #include <cstring>
 #include <list>
-#include <mutex>
 #include <optional>
 
 #include "runtime/paths.h"
+#include "tool/base/scratch.h"
 #include "tool/base/system.h"
 
 namespace tessocl {
@@ -19,29 +19,13 @@ namespace {
 constexpr uint64_t kMomentMilliseconds = 50;
 constexpr int kNoSignal = -1;
 
-// The guardian hears of each process group that starts or ends. When its pipe closes, which even
-// SIGKILL brings about, it ends those that are left and removes the temporary folder. As a shell it
-// escapes a kill by our name. SIGTERM comes first, so that a wrapper script can tidy up.
-constexpr const char* kGuardian = R"(trap '' HUP INT TERM
-groups=' '
-while read -r change id <&3; do
-  if [ "$change" = + ]; then groups="$groups$id "; else groups="${groups%% $id *} ${groups#* $id }"; fi
-done
-for id in $groups; do kill -s TERM -- "-$id"; done
-rm -rf -- "$0"
-[ "$groups" = ' ' ] || sleep 1
-for id in $groups; do kill -s KILL -- "-$id"; done)";
-
 std::atomic<int> stop_cause = 0;
 std::atomic<bool> supervised = false;
-std::mutex guardian_mutex;
-std::unique_ptr<Process> guardian;
+std::atomic<const Guardian*> guardian = nullptr;
 
-void TellGuardian(char change, int group) {
-  const std::lock_guard lock(guardian_mutex);
-  if (guardian) {
-    guardian->Send(change + (' ' + std::to_string(group)) + '\n');
-    guardian->Drain();
+void TellGuardian(int group, bool runs) {
+  if (const Guardian* const told = guardian) {
+    told->Watch(group, runs);
   }
 }
 
@@ -212,13 +196,13 @@ Process::Process(Invocation invocation) : state_(std::make_unique<State>()) {
   std::vector<char*> variables = Pointers(environment);
   std::vector<char*> arguments = Pointers(call.arguments);
   // On Windows, libuv itself ends the children with this process.
-  state.leads_group = supervised && !os::kWindows;
+  state.leads_group = supervised && !os::kWindows && !call.survives;
   uv_process_options_t options{};
   options.exit_cb = State::OnExit;
   options.file = arguments.at(0);
   options.args = arguments.data();
   options.env = variables.data();
-  options.flags = state.leads_group ? UV_PROCESS_DETACHED : 0;
+  options.flags = state.leads_group || call.survives ? UV_PROCESS_DETACHED : 0;
   options.stdio_count = static_cast<int>(streams.size());
   options.stdio = streams.data();
   if (const int result = uv_spawn(&state.loop, &state.process, &options); result < 0) {
@@ -226,7 +210,7 @@ Process::Process(Invocation invocation) : state_(std::make_unique<State>()) {
   }
   state.CloseTheirEnds();
   if (state.leads_group) {
-    TellGuardian('+', state.process.pid);
+    TellGuardian(state.process.pid, /*runs=*/true);
   }
   for (State::Source& source : state.sources) {
     uv_read_start(reinterpret_cast<uv_stream_t*>(&source.pipe), State::Allocate, State::OnBytes);
@@ -240,7 +224,7 @@ Process::~Process() {
     Reap(/*wait=*/true);
   }
   if (state.leads_group) {
-    TellGuardian('-', state.process.pid);
+    TellGuardian(state.process.pid, /*runs=*/false);
   }
 }
 
@@ -330,20 +314,15 @@ os::Usage Process::usage() const {
   return state_->exit.value().usage;
 }
 
-Supervision::Supervision(const Folder& temporary) {
+Supervision::Supervision(const Guardian* on_duty) {
   os::PrepareToSupervise([](int number) { stop_cause = number; });
+  guardian = on_duty;
   supervised = true;
-  if (!os::kWindows) {
-    Invocation shell{{"/bin/sh", "-c", kGuardian, temporary.path()}};
-    shell.replies = [](std::string_view) {};
-    guardian = std::make_unique<Process>(std::move(shell));
-  }
 }
 
 Supervision::~Supervision() {
   supervised = false;
-  // Outside the variable, so that it is not told of its own end.
-  const std::unique_ptr<Process> ending = std::move(guardian);
+  guardian = nullptr;
 }
 
 void AskToStop() {

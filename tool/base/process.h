@@ -30,6 +30,8 @@ struct Invocation {
   // Files that take the place of `output` and `messages`.
   const File* output_file = nullptr;
   const File* messages_file = nullptr;
+  // It goes on if this process or its group is killed, even under Supervision.
+  bool survives = false;
 };
 
 class Process {
@@ -65,10 +67,10 @@ class Process {
 };
 
 // While it exists, Ctrl-C and its kin only ask for a stop. No Process, nor any of its children,
-// survives this process, and neither does the folder.
+// survives this process. Except on Windows, that needs a guardian.
 class Supervision {
  public:
-  explicit Supervision(const Folder& temporary);
+  explicit Supervision(const Guardian* on_duty);
   ~Supervision();
   Supervision(const Supervision&) = delete;
   Supervision& operator=(const Supervision&) = delete;

@@ -12,11 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "tool/base/files.h"
-
-namespace tessocl {
-class Process;
-}
+#include "tool/base/scratch.h"
 
 namespace tessocl::os {
 

@@ -88,9 +88,8 @@ int Batch(const Options& options) {
   if (Examine(options.report).kind == FileFacts::Kind::kFolder) {
     throw WrongCall("--report needs a file's name, and " + options.report + " is a folder");
   }
-  const TemporaryFolder own_folder;
+  const SupervisedFolder own_folder;
   const Folder& temporary = own_folder.folder();
-  const Supervision supervision(temporary);
 
   auto trial = std::async(std::launch::async, [&] { return TryOptions(options, temporary); });
   Spool found(temporary);

@@ -115,8 +115,7 @@ int Train(const Options& options) {
   const Start start = StartOf(options);
   ProgramPaths paths{Beside(options.tesseract, "lstmtraining"),
                      Beside(options.tesseract, "lstmeval")};
-  const batch::TemporaryFolder temporary;
-  const Supervision supervision(temporary.folder());
+  const batch::SupervisedFolder temporary;
   StatusLine status;
 
   const Truth truth(options.truth, start.alphabet, start.shape, temporary.folder(), status);

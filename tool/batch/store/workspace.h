@@ -9,7 +9,7 @@
 #include <string>
 
 #include "runtime/paths.h"
-#include "tool/base/files.h"
+#include "tool/base/process.h"
 
 namespace tessocl::batch {
 
@@ -29,8 +29,8 @@ class Workspace {
   std::optional<Folder> folder_;
 };
 
-// For a run's temporary files.
-class TemporaryFolder {
+// For a run's temporary files. The run is under Supervision while it exists.
+class SupervisedFolder {
  public:
 #ifdef _WIN32
   const Folder& folder() const {
@@ -41,6 +41,7 @@ class TemporaryFolder {
   // No process is left there to tidy up after a kill, so the next run does.
   const Workspace space_{AsGenericText(std::filesystem::temp_directory_path()),
                          "tesseract-opencl-batch"};
+  const Supervision supervision_{nullptr};
 #else
   const Folder& folder() const {
     return scratch_;
@@ -48,6 +49,7 @@ class TemporaryFolder {
 
  private:
   const os::Scratch scratch_;
+  const Supervision supervision_{&scratch_};
 #endif
 };
 

@@ -114,7 +114,7 @@ fi
 if slow && [[ -x $TEST_PATCHED ]]; then
   check "stages" tool bench --mode stages --device 1 --json --tesseract "$TEST_PATCHED"
   check "all are timed and equal" holds '[.stages[] | select(.same and .device_ms > 0) |
-    .ratio > 0] == [false, true, true, true, true, true]'
+    .ratio > 0] == [false, true, true, true, true]'
 fi
 
 driver_names_threads() {

@@ -6,14 +6,21 @@
 
 . "$TEST_SOURCE/tests/faults/lib.sh"
 
-# struck JOB PLAN: the job ends as stock's, and leaves no process.
+# struck JOB FAULT CALL USE: the job ends as stock's, and leaves no process. How often it makes a call
+# varies with the machine's load, so a run that ends before that use is repeated with its own last one.
 struck() {
-  "$1" "pace=1 $2" && went_well && (($(logged injected) > 0)) && return
-  echo "under the plan: $2"
+  local use=$4 made
+  while "$1" "pace=1 fail=$2 call=$3 use=$use" && went_well; do
+    (($(logged injected) == 0)) || return 0
+    made=$(logged "call $3 ")
+    ((made > 0 && made < use)) || break
+    use=$made
+  done
+  echo "under the plan: fail=$2 call=$3 use=$use"
   return 1
 }
 
-# noticed JOB PLAN: the same, and the failure was counted.
+# noticed JOB FAULT CALL USE: the same, and the failure was counted.
 noticed() {
   struck "$@" && (($(report .failures) > 0))
 }
@@ -34,7 +41,7 @@ sweep() {
   while read -r count call; do
     for use in $(uses "$count" 1); do
       for fault in "signal signal=11" exit; do
-        check "$job: $fault at $call $use" alone struck "$job" "fail=$fault call=$call use=$use"
+        check "$job: $fault at $call $use" alone struck "$job" "$fault" "$call" "$use"
       done
     done
     case $call in
@@ -45,7 +52,7 @@ sweep() {
     # The last launch may be that of a checksum, which stays right, and on a busy machine the
     # clean run has a few more launches than this one.
     for use in $(uses $((count - 4 - count / 20)) 6); do
-      check "$job: $fault at $call $use" alone noticed "$job" "fail=$fault call=$call use=$use"
+      check "$job: $fault at $call $use" alone noticed "$job" "$fault" "$call" "$use"
     done
   done < <(count_calls)
 }

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: Apache-2.0
 #
-# Fails the calls of a whole process: each name once, or with $TEST_SLOW every use in every way.
+# Fails the calls of a whole process: each name once, or with $TEST_SLOW their uses in every way.
 # faults_test has every use for the module alone.
 
 . "$TEST_SOURCE/tests/faults/lib.sh"
@@ -17,20 +17,25 @@ fail_at() {
   injected=$((injected + 1))
 }
 
+# every_use FAULT CALL: most calls set a kernel's argument, and those of one launch all fail alike.
 every_use() {
-  local use=0
-  while true; do
-    fail_at "fail=$1 use=$((++use))" || return $(($? == 2 && use > 20 ? 0 : 1))
+  local use step=1
+  [[ $2 != clSetKernelArg ]] || step=10
+  for ((use = 1; ; use += step)); do
+    fail_at "fail=$1 call=$2 use=$use" || return $(($? == 2 && use > 1 ? 0 : 1))
   done
 }
 
+run pace=1
+calls=$(count_calls)
 if slow; then
-  for fault in "${faults[@]}" event; do
-    check "every use of every call: $fault" every_use "$fault"
-  done
+  while read -r _ call; do
+    for fault in "${faults[@]}"; do
+      check "every use of $call: $fault" every_use "$fault" "$call"
+    done
+  done <<<"$calls"
+  check "every command fails after it was queued" every_use event ""
 else
-  run pace=1
-  calls=$(count_calls)
   while read -r uses call; do
     plan="fail=${faults[injected % 3]} call=$call use=$(((uses + 2) / 3))"
     check "$plan" fail_at "$plan"

@@ -71,7 +71,8 @@ if tiffset -s 283 150 turned.tif; then
   rm -r "${TMPDIR:?}"/*
 fi
 
-# killed_at CALL: kills a run at each use of that system call by its main thread in turn.
+# killed_at CALLS: kills a run at each use of those system calls by its main thread in turn, and runs
+# it again.
 killed_at() {
   local use=0 status=137
   while ((status == 137)); do
@@ -79,13 +80,16 @@ killed_at() {
     { env "$mark" strace -o /dev/null -e "inject=$1:signal=KILL:when=$((++use))" \
       "${command[@]}" stuck/a.png -o traced; } 2>/dev/null
     status=$?
-    all_end && equal "" "$(find "$TMPDIR" -mindepth 1 -print -delete)" || return
+    all_end && equal "" "$(find "$TMPDIR" -mindepth 1 -print -delete)" &&
+      ends 0 stuck/a.png -o traced && leaves_nothing traced || return
   done
   equal 0 "$status" && ((use > 1))
 }
 if strace -o /dev/null true 2>/dev/null; then
   check "nothing stays after a kill while a process is started" killed_at socketpair
   check "or while the command waits for one to end" killed_at wait4
+  check "or while it makes a folder" killed_at '?mkdir,mkdirat'
+  check "or removes a file" killed_at '?unlink,unlinkat'
 fi
 
 touch resident

@@ -2,6 +2,8 @@
 
 #include "tool/batch/store/workspace.h"
 
+#include <cerrno>
+
 #include "runtime/paths.h"
 #include "tool/base/system.h"
 
@@ -12,26 +14,27 @@ namespace fs = std::filesystem;
 
 constexpr const char* kLockExtension = ".lock";
 
-bool IsAbandoned(const std::string& lock) {
+// It holds the lock meanwhile, so that a run which has only just made that file can tell.
+void RemoveIfAbandoned(const fs::path& lock) {
   try {
-    return os::LockFile(File(lock, File::Mode::kOpenOrCreate).descriptor(), /*wait=*/false);
+    const File file(AsText(lock), File::Mode::kOpenOrCreate);
+    if (os::LockFile(file.descriptor(), /*wait=*/false)) {
+      std::error_code ignored;
+      fs::remove_all(fs::path(lock).replace_extension(), ignored);
+      fs::remove(lock, ignored);
+    }
   } catch (const std::system_error&) {
-    return false;  // It is another user's.
+    return;  // It is another user's.
   }
 }
 
-// A run makes its folder only once it holds the lock, so a lock without a folder is left alone.
 void RemoveAbandoned(const std::string& parent, const std::string& prefix) {
   std::error_code error;
   for (fs::directory_iterator entry(AsPath(parent), error), end; !error && entry != end;
        entry.increment(error)) {
     const fs::path& lock = entry->path();
-    const fs::path folder = fs::path(lock).replace_extension();
-    if (std::error_code ignored; lock.extension() == kLockExtension &&
-                                 StartsWith(AsText(lock.filename()), prefix) &&
-                                 fs::exists(folder, ignored) && IsAbandoned(AsText(lock))) {
-      fs::remove_all(folder, ignored);
-      fs::remove(lock, ignored);
+    if (lock.extension() == kLockExtension && StartsWith(AsText(lock.filename()), prefix)) {
+      RemoveIfAbandoned(lock);
     }
   }
 }
@@ -49,10 +52,14 @@ void CreateFolders(const std::string& path) {
 Workspace::Workspace(const std::string& parent, const std::string& label) {
   CreateFolders(parent);
   RemoveAbandoned(parent, label + '-');
-  const std::string path = Join(parent, label + '-' + UniqueName());
-  // If the file system has no locks, nobody will remove this folder.
-  os::LockFile(lock_.emplace(path + kLockExtension, File::Mode::kCreateNew).descriptor(),
-               /*wait=*/false);
+  std::string path;
+  // Until it is locked, another run may take the new file for abandoned. If the file system has no
+  // locks, nobody will remove this folder.
+  do {
+    path = Join(parent, label + '-' + UniqueName());
+    os::LockFile(lock_.emplace(path + kLockExtension, File::Mode::kCreateNew).descriptor(),
+                 /*wait=*/true);
+  } while (Examine(path + kLockExtension).error == ENOENT);
   folder_.emplace(path);
 }
 
